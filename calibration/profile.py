@@ -1,0 +1,85 @@
+"""A profile's file: a zip of `profile.json`, `arrays/NAME.npy` and `pictures/NAME.jpg`."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.errors import CalibrationError
+from calibration.files import write_atomically
+
+FORMAT_VERSION = 1
+MAX_BYTES = 100_000_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError, MemoryError)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """What was learned about one set. Each game gives `facts` and `arrays` their meaning."""
+
+    kind: str
+    facts: Mapping[str, Any]
+    arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+    """The set-up pictures as JPEG, so that a later release can learn more without asking the owner again."""
+
+
+def save_profile(profile: Profile, path: Path) -> None:
+    header = {"version": FORMAT_VERSION, "kind": profile.kind, "facts": profile.facts}
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("profile.json", json.dumps(header, indent=1))
+        for name, array in profile.arrays.items():
+            with archive.open(f"arrays/{name}.npy", "w") as member:
+                np.save(member, array, allow_pickle=False)
+        for name, jpeg in profile.pictures.items():
+            archive.writestr(f"pictures/{name}.jpg", jpeg, zipfile.ZIP_STORED)
+    try:
+        write_atomically(path, content.getvalue())
+    except OSError as error:
+        raise CalibrationError(
+            f"Cannot write the profile {path}: {error.strerror}. Free some space or choose another place."
+        ) from error
+
+
+def load_profile(path: Path, kind: str) -> Profile:
+    cure = f"Set the game up again, on the page or with `companion calibrate {kind}`."
+    try:
+        with zipfile.ZipFile(path) as archive:
+            profile = _unpack(archive, path)
+    except FileNotFoundError as error:
+        raise CalibrationError(
+            f"There is no profile at {path}. Set the game up on the page or with `companion calibrate {kind}`."
+        ) from error
+    except OSError as error:
+        raise CalibrationError(f"Cannot read the profile {path}: {error.strerror}. {cure}") from error
+    except _DAMAGE as error:
+        raise CalibrationError(f"{path} is damaged, or is not a profile. {cure}") from error
+    if profile.kind != kind:
+        raise CalibrationError(f"{path} describes a {profile.kind} set, not {kind}. Choose the {kind} profile.")
+    return profile
+
+
+def _unpack(archive: zipfile.ZipFile, path: Path) -> Profile:
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise CalibrationError(
+            f"{path} unpacks to more than {MAX_BYTES // 10**6} MB, which no profile does. Choose another file."
+        )
+    header = json.loads(archive.read("profile.json"))
+    if header["version"] > FORMAT_VERSION:
+        raise CalibrationError(f"{path} was written by a newer companion. Upgrade this one to use it.")
+    arrays, pictures = {}, {}
+    for name in archive.namelist():
+        member = PurePosixPath(name)
+        if member.suffix == ".npy":
+            arrays[member.stem] = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+        elif member.suffix == ".jpg":
+            pictures[member.stem] = archive.read(name)
+    return Profile(str(header["kind"]), dict(header["facts"]), arrays, pictures)

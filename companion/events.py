@@ -1,0 +1,107 @@
+"""What flows in and out of a referee."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+from companion.errors import CompanionError
+
+Json: TypeAlias = dict[str, Any]
+
+
+class Sound(StrEnum):
+    READY = "ready"
+    START = "start"
+    TURN = "turn"
+    UNSEEN = "unseen"
+    TIME_UP = "time_up"
+    TICK = "tick"
+    FOUL = "foul"
+    COUNTDOWN = "countdown"
+    QUESTION = "question"
+    WIN = "win"
+    ACCEPTED = "accepted"
+    ERROR = "error"
+    GOODBYE = "goodbye"
+
+
+@dataclass(frozen=True)
+class Event:
+    """One entry in a game's record. `kind` and `data` are stored, so their meaning never changes."""
+
+    t: float
+    """Seconds on the game's clock, which reads 0 when the game begins."""
+    kind: str
+    text: str
+    """A sentence for the players, shown and spoken."""
+    data: Mapping[str, Any] = field(default_factory=dict)
+    sound: Sound | None = None
+    call: bool = False
+    """A decision: it keeps its pictures, can be overruled, and is one step of undo."""
+    also_seen_at: tuple[float, ...] = ()
+    """Capture times, within the last two seconds, of earlier frames to keep beside the newest one."""
+    seq: int = 0
+    """Its place in the game, from 1. The table numbers it."""
+
+    def to_json(self) -> Json:
+        return {"t": round(self.t, 3), "event": self.kind, **self.data, "text": self.text}
+
+
+@dataclass(frozen=True)
+class Command:
+    """A request from the button or the page. Its `args` are untrusted: read them through the methods."""
+
+    name: str
+    args: Mapping[str, Any] = field(default_factory=dict)
+
+    def number(self, key: str, allowed: range) -> int:
+        value = self.args.get(key)
+        if type(value) is not int or value not in allowed:
+            raise self._needs(key, f"a whole number from {allowed.start} to {allowed.stop - 1}")
+        return value
+
+    def word(self, key: str, allowed: Iterable[str]) -> str:
+        value, words = self.args.get(key), list(allowed)
+        if not isinstance(value, str) or value not in words:
+            raise self._needs(key, f"one of {', '.join(words)}")
+        return value
+
+    def text(self, key: str) -> str:
+        value = self.args.get(key)
+        if not isinstance(value, str):
+            raise self._needs(key, "text")
+        return value
+
+    def _needs(self, key: str, wanted: str) -> CompanionError:
+        return CompanionError(f'"{self.name}" needs "{key}" to be {wanted}.')
+
+
+TAP = Command("tap")
+HOLD = Command("hold")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A command that players can send as it is, and the words on its button."""
+
+    label: str
+    command: Command
+
+    def to_json(self) -> Json:
+        return {"label": self.label, "command": self.command.name, "args": dict(self.command.args)}
+
+
+UNDO = "undo"
+
+
+def standing(record: Iterable[Event]) -> list[Event]:
+    """The events that still count. An undo strikes out the event numbered `from` and all after it."""
+    kept: list[Event] = []
+    for event in record:
+        if event.kind != UNDO:
+            kept.append(event)
+            continue
+        while kept and kept[-1].seq >= event.data["from"]:
+            kept.pop()
+    return kept

@@ -1,0 +1,85 @@
+"""Who plays what, under which house rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from companion.errors import CompanionError
+from companion.events import Json
+
+_YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A house rule. It becomes a settings key, a command-line flag and a field on the page."""
+
+    name: str
+    label: str
+    default: bool | int | float | str
+    """Its type is the switch's type. A word needs `choices`, and a number needs `limits`."""
+    choices: tuple[str, ...] = ()
+    limits: tuple[float, float] = (0, 0)
+    per_player: bool = False
+    """Each player has a value, so a match holds a list in seat order."""
+    replay_only: bool = False
+
+    def parse(self, given: object, players: int) -> Any:
+        """Check a value from the page, the settings or a flag."""
+        if not self.per_player:
+            return self._parse_one(given)
+        if isinstance(given, str) and "," in given:
+            given = given.split(",")
+        if not isinstance(given, list | tuple):
+            given = [given] * players
+        if len(given) != players:
+            raise CompanionError(f'"{self.name}" needs one value for each of the {players} players.')
+        return [self._parse_one(value) for value in given]
+
+    def _parse_one(self, given: object) -> bool | int | float | str:
+        word = str(given).strip().lower()
+        if isinstance(self.default, bool):
+            if word in _YES + _NO:
+                return word in _YES
+            wanted = "true or false"
+        elif isinstance(self.default, str):
+            if word in self.choices:
+                return word
+            wanted = f"one of {', '.join(self.choices)}"
+        else:
+            low, high = self.limits
+            whole = isinstance(self.default, int)
+            try:
+                number = float(word)
+                if low <= number <= high and (number.is_integer() or not whole):
+                    return int(number) if whole else number
+            except ValueError:
+                pass
+            wanted = f"a {'whole ' * whole}number from {low:g} to {high:g}"
+        raise CompanionError(f'"{self.name}" cannot be {str(given)[:40]!r}. Make it {wanted}.')
+
+    def to_json(self) -> Json:
+        return {
+            "name": self.name,
+            "label": self.label,
+            "type": {bool: "flag", int: "whole", float: "number", str: "choice"}[type(self.default)],
+            "default": self.default,
+            "choices": list(self.choices),
+            "limits": list(self.limits),
+            "per_player": self.per_player,
+        }
+
+
+@dataclass(frozen=True)
+class Match:
+    game: str
+    players: tuple[str, ...]
+    """Names in seat order. Events and commands number the players from 1."""
+    rules: Mapping[str, Any]
+    """A checked value for every one of the game's switches."""
+
+    def name(self, player: int) -> str:
+        return self.players[player - 1]
+
+    def to_json(self) -> Json:
+        return {"game": self.game, "players": list(self.players), "rules": dict(self.rules)}

@@ -1,0 +1,3 @@
+"""Private. Pixels become sightings, and set-up pictures become profiles. Knows no rules."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Private. Cameras, button, buzzer and watchdog. Knows no game and imports no companion code."""
+
+__all__: list[str] = []

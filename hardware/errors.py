@@ -1,0 +1,9 @@
+"""What a device raises. Each message names the cause and the cure, and is shown to the owner as it is."""
+
+
+class HardwareError(Exception):
+    """A device is missing, busy or broken."""
+
+
+class CameraError(HardwareError):
+    """The camera, or the clip that plays its part, gave no picture."""
