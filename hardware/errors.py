@@ -7,3 +7,11 @@ class HardwareError(Exception):
 
 class CameraError(HardwareError):
     """The camera, or the clip that plays its part, gave no picture."""
+
+
+class CameraBusyError(CameraError):
+    """Another program holds the camera."""
+
+
+class CameraStuckError(CameraError):
+    """The driver will not let go. Leave by `os._exit`, since an ordinary exit would wait for it too."""

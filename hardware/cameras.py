@@ -1,0 +1,38 @@
+"""Choosing a live camera. A missing one is an error: nothing stands in for it."""
+
+import re
+
+from hardware.camera import Camera
+from hardware.errors import CameraError
+
+FRAME_WIDTH = 1280
+
+
+def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> Camera:
+    """Open "auto", "pi", "usb" or "usb:N", already settled to the room's light."""
+    choice = re.fullmatch(r"(auto|pi|usb)|usb:([0-9]{1,3})", source.strip().lower())
+    if choice is None:
+        raise CameraError(f'"{source}" is not a camera. Choose auto, pi, usb, or usb:N for /dev/videoN.')
+    # Imported here so that a command which needs no camera starts without OpenCV.
+    from hardware import picamera, usb
+
+    kind, number = choice.groups()
+    camera: Camera
+    if kind == "pi" or (kind == "auto" and picamera.is_attached()):
+        camera = picamera.PiCamera(width=FRAME_WIDTH, fps=fps, mains_hz=mains_hz)
+    else:
+        index = usb.first_index() if number is None else int(number)
+        if index is None:
+            raise CameraError(_NONE_AT_ALL if kind == "auto" else "No USB camera was found. Plug one in.")
+        camera = usb.UsbCamera(index, width=FRAME_WIDTH, fps=fps, mains_hz=mains_hz)
+    try:
+        camera.settle()
+    except BaseException:
+        camera.close()
+        raise
+    return camera
+
+
+_NONE_AT_ALL = (
+    "No camera was found. Plug in a USB camera, or shut down and seat the Pi camera's ribbon cable at both ends."
+)

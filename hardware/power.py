@@ -1,0 +1,28 @@
+"""Switching the Pi off from a service that has no privileges.
+
+The service only makes a file under /run. `companion-shutdown.path` watches for it, and powers off as root.
+"""
+
+import os
+from pathlib import Path
+
+from hardware.errors import HardwareError
+
+REQUEST_VARIABLE = "COMPANION_SHUTDOWN_FILE"
+
+
+def can_shut_down() -> bool:
+    """True only in the installed service, so a laptop is never switched off."""
+    return bool(os.environ.get(REQUEST_VARIABLE))
+
+
+def shut_down() -> None:
+    """Returns at once. systemd then stops the service with SIGTERM, as at any shutdown."""
+    if not can_shut_down():
+        raise HardwareError("Only the installed service can switch this computer off. Shut it down as usual.")
+    try:
+        Path(os.environ[REQUEST_VARIABLE]).touch()
+    except OSError as error:
+        raise HardwareError(
+            f"Could not ask for a shutdown: {error.strerror}. Run `sudo poweroff`, and later the installer again."
+        ) from error

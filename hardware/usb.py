@@ -1,0 +1,198 @@
+"""A USB webcam, or a laptop's own, through OpenCV."""
+
+import os
+import struct
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+from hardware.camera import Frame, Image
+from hardware.deadline import release_within, within
+from hardware.errors import CameraBusyError, CameraError, CameraStuckError
+from hardware.opencv import hush
+
+T = TypeVar("T")
+
+DEVICES = Path("/dev")
+SYSFS = Path("/sys/class/video4linux")
+LINUX = sys.platform == "linux"
+
+CAPTURE_SECONDS = 3.0
+OPEN_SECONDS = 15.0
+# OpenCV itself waits 10 s for a frozen camera, and only then can it be released.
+CLOSE_SECONDS = 9.0
+DRIVER_BUFFERS = 4
+FRESH_SECONDS = 0.12
+MAX_PLAUSIBLE_AGE = 3600.0
+ADAPT_FRAMES = 20
+CONTROL_DELAY_FRAMES = 5
+COLOUR_TOLERANCE = 0.08
+SHARPNESS_KEPT = 0.7
+
+# Each automatic control, with Video4Linux's values for on and off.
+_AUTOMATIC = ((cv2.CAP_PROP_AUTO_EXPOSURE, 3, 1), (cv2.CAP_PROP_AUTO_WB, 1, 0), (cv2.CAP_PROP_AUTOFOCUS, 1, 0))
+_LARGER_THAN_ANY = 10_000
+_VIDIOC_S_CTRL = 0xC008561C
+_POWER_LINE_FREQUENCY = 0x00980918
+_REPLUG = "Unplug it and plug it in again, straight into the computer rather than a hub."
+
+
+def first_index() -> int | None:
+    """A Pi has a dozen video devices that are not cameras, and each webcam has a second one for metadata."""
+    if not LINUX:
+        return 0
+    found = []
+    for node in SYSFS.glob("video*"):
+        with suppress(OSError):  # unplugged as we look
+            on_usb = (node / "device/subsystem").resolve().name == "usb"
+            if on_usb and (node / "index").read_text().strip() == "0":
+                found.append(int(node.name.removeprefix("video")))
+    return min(found, default=None)
+
+
+class UsbCamera:
+    def __init__(self, index: int, *, width: int, fps: float, mains_hz: int) -> None:
+        hush()
+        self._width = width
+        # A call that missed its deadline may still be inside the driver.
+        self._driver_lock = threading.Lock()
+        if LINUX:
+            _prepare(DEVICES / f"video{index}", mains_hz)
+        try:
+            self._device = within(OPEN_SECONDS, lambda: _open(index, width, fps))
+        except TimeoutError:
+            raise CameraStuckError(f"The USB camera does not answer. {_REPLUG} Failing that, reboot.") from None
+
+    def capture(self) -> Frame:
+        frame = self._call(self._read_fresh)
+        height, width = frame.image.shape[:2]
+        if width <= self._width:
+            return frame
+        size = (self._width, round(height * self._width / width))
+        return Frame(cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA), frame.time)
+
+    def settle(self) -> None:
+        self._call(self._automate)
+        adapted = self._picture_after(ADAPT_FRAMES)
+        if LINUX:  # elsewhere the values differ by driver, and most refuse them
+            for control, on, off in _AUTOMATIC:
+                self._hold(control, on, off, adapted)
+
+    def close(self) -> None:
+        def release() -> None:
+            with self._driver_lock:
+                try:
+                    self._automate()  # a webcam remembers its controls for the next program
+                finally:
+                    self._device.release()
+
+        release_within(CLOSE_SECONDS, release)
+
+    def _call(self, call: Callable[[], T]) -> T:
+        def locked() -> T:
+            with self._driver_lock:
+                return call()
+
+        try:
+            return within(CAPTURE_SECONDS, locked)
+        except TimeoutError:
+            raise CameraError(f"The USB camera has frozen. {_REPLUG}") from None
+        except cv2.error as error:
+            raise CameraError(f"The USB camera sent a broken picture. {_REPLUG}") from error
+
+    def _automate(self) -> None:
+        if LINUX:
+            for control, on, _ in _AUTOMATIC:
+                self._device.set(control, on)
+
+    def _hold(self, control: int, on: int, off: int, adapted: Image) -> None:
+        """Many webcams jump to a stored value instead of holding; those do better left automatic."""
+        accepted = self._call(lambda: self._device.set(control, off))
+        if accepted and not _alike(adapted, self._picture_after(CONTROL_DELAY_FRAMES)):
+            self._call(lambda: self._device.set(control, on))
+            self._picture_after(ADAPT_FRAMES)
+
+    def _picture_after(self, frames: int) -> Image:
+        for _ in range(frames):
+            self._call(self._grab)
+        return self.capture().image
+
+    def _grab(self) -> float:
+        """Take the driver's oldest frame without decoding it, and say when it was captured."""
+        if not self._device.grab():
+            raise CameraError(f"The USB camera was unplugged, or has stopped. {_REPLUG}")
+        now = time.monotonic()
+        stamp = self._device.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        # Video4Linux stamps frames on the monotonic clock. Other drivers have clocks of their own.
+        return stamp if LINUX and stamp > 0 and 0 <= now - stamp < MAX_PLAUSIBLE_AGE else now
+
+    def _read_fresh(self) -> Frame:
+        for _ in range(DRIVER_BUFFERS + 1):
+            captured = self._grab()
+            if time.monotonic() - captured < FRESH_SECONDS:
+                break
+        decoded, image = self._device.retrieve()
+        if not decoded:
+            raise CameraError(f"The USB camera sent a broken picture. {_REPLUG}")
+        return Frame(image, captured)
+
+
+def _prepare(node: Path, mains_hz: int) -> None:
+    """Tell missing from forbidden, which OpenCV cannot, and set the flicker filter, which it lacks."""
+    import fcntl
+
+    try:
+        handle = os.open(node, os.O_RDWR | os.O_NONBLOCK)
+    except PermissionError as error:
+        raise CameraError(
+            f"This user may not use {node}. Run `sudo adduser $USER video`, then log in again."
+        ) from error
+    except OSError as error:
+        raise CameraError(f"There is no camera at {node}. Plug it in, or choose the auto camera.") from error
+    with suppress(OSError):  # not every webcam has the filter
+        fcntl.ioctl(handle, _VIDIOC_S_CTRL, struct.pack("Ii", _POWER_LINE_FREQUENCY, 1 if mains_hz == 50 else 2))
+    os.close(handle)
+
+
+def _open(index: int, width: int, fps: float) -> cv2.VideoCapture:
+    device = cv2.VideoCapture(index, cv2.CAP_V4L2 if LINUX else cv2.CAP_ANY)
+    if not device.isOpened():
+        if LINUX:
+            raise CameraBusyError(
+                "Another program is using the USB camera. Close it; if it is the companion's service, "
+                "run `sudo systemctl stop companion`."
+            )
+        raise CameraError(
+            "No camera could be opened. Plug one in, close other programs that use it, "
+            "and let this terminal use the camera in the system's privacy settings."
+        )
+    device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw frames overfill USB 2
+    # The largest size shows the whole sensor; a smaller one does only if it has the same shape.
+    full_width, full_height = _ask_size(device, _LARGER_THAN_ANY, _LARGER_THAN_ANY)
+    if full_width > width:
+        got_width, got_height = _ask_size(device, width, round(width * full_height / full_width))
+        if got_width < width or not np.isclose(got_height / got_width, full_height / full_width, rtol=0.03):
+            _ask_size(device, full_width, full_height)
+    device.set(cv2.CAP_PROP_FPS, fps)
+    return device
+
+
+def _ask_size(device: cv2.VideoCapture, width: int, height: int) -> tuple[int, int]:
+    device.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+    device.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
+    return int(device.get(cv2.CAP_PROP_FRAME_WIDTH)), int(device.get(cv2.CAP_PROP_FRAME_HEIGHT))
+
+
+def _alike(before: Image, after: Image) -> bool:
+    def sharpness(image: Image) -> float:
+        return float(cv2.Laplacian(image[::2, ::2, 1], cv2.CV_32F).std())
+
+    same_colour = np.allclose(cv2.mean(after), cv2.mean(before), rtol=COLOUR_TOLERANCE, atol=2)
+    return same_colour and sharpness(after) >= SHARPNESS_KEPT * sharpness(before)
