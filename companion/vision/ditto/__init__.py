@@ -1,0 +1,3 @@
+"""Private. Finds and names Ditto! cards. Importing `sighting` alone loads no OpenCV."""
+
+__all__: list[str] = []

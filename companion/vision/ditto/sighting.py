@@ -1,0 +1,44 @@
+"""What one picture of a Ditto! table shows."""
+
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from companion.events import Json
+
+Point: TypeAlias = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    name: str | None
+    """The name of its set-up picture, or None where unsure."""
+    corners: tuple[Point, ...]
+    """Four pixels, in order round the edge."""
+
+    @property
+    def at(self) -> Point:
+        return sum(x for x, _ in self.corners) / 4, sum(y for _, y in self.corners) / 4
+
+    @property
+    def length(self) -> float:
+        return max(math.dist(self.corners[0], self.corners[1]), math.dist(self.corners[1], self.corners[2]))
+
+
+@dataclass(frozen=True)
+class Spread:
+    size: tuple[int, int]
+    """The picture's width and height."""
+    cards: tuple[SeenCard, ...] = ()
+    """Face up."""
+    backs: tuple[SeenCard, ...] = ()
+    """Decks, and other cards lying face down."""
+    still: bool = True
+    """False while things move, when the cards are only those of the last still moment."""
+
+    def to_json(self) -> Json:
+        return {"cards": [{"card": card.name or "?", "at": [round(v) for v in card.at]} for card in self.cards]}
+
+    def describe(self) -> str:
+        places = [f"{card.name or '?'} at ({card.at[0]:.0f}, {card.at[1]:.0f})" for card in self.cards]
+        return ", ".join(places) or "No card is face up."
