@@ -1,0 +1,44 @@
+"""Dotto's entry in the registry."""
+
+from calibration.profile import Profile
+from companion.events import TAP
+from companion.games.game import Game
+from companion.match import Switch
+from companion.referee.dotto.referee import DottoReferee
+from companion.rules.dotto import judge
+from companion.vision.base import Eyes, Teacher
+from companion.vision.dotto.sighting import DottoSighting
+
+
+# Vision is imported on first use: a game with no camera never pays for OpenCV.
+def _eyes(profile: Profile) -> Eyes[DottoSighting]:
+    from companion.vision.dotto.eyes import DottoEyes
+
+    return DottoEyes(profile, judge)
+
+
+def _teacher() -> Teacher:
+    from companion.vision.dotto.teacher import DottoTeacher
+
+    return DottoTeacher(judge)
+
+
+DOTTO = Game(
+    name="dotto",
+    title="Dotto",
+    set_name="dotto",
+    players=range(1, 6),
+    switches=(
+        Switch("handicap", "Head start on every turn, in seconds", 0, limits=(0, 60), per_player=True),
+        Switch("tokens", "Tokens", 3, limits=(1, 9), per_player=True),
+        Switch("timer_min", "Shortest round, in seconds", 20, limits=(1, 600)),
+        Switch("timer_max", "Longest round, in seconds", 60, limits=(1, 600)),
+        Switch("too_close", "Too close to call: replay the round, or lose", "replay", choices=("replay", "lose")),
+        Switch("buzz_at", "Time of the first buzzer, or 0 for random", 0.0, limits=(0, 86400), replay_only=True),
+    ),
+    referee=DottoReferee,
+    eyes=_eyes,
+    teacher=_teacher,
+    opening=(TAP,),
+    replay_ends_on="buzz",
+)

@@ -1,0 +1,59 @@
+"""One round's secret deadline, and whether the camera can vouch for the round."""
+
+from dataclasses import dataclass
+from math import inf
+
+from companion.vision.dotto.sighting import DottoSighting
+
+LEAD_IN = 2.0
+PHOTO_FINISH = 0.5
+# A frame is judged up to this long after its capture, by when a buzzer that was due has already sounded.
+LATENCY = 0.4
+LONGEST_FRAME_GAP = 2.0
+LONGEST_WITHOUT_GRID = 8.0
+
+
+@dataclass
+class Timer:
+    deadline: float
+    fixed: bool = False
+    """A replayed buzzer keeps its time, whatever the handicaps."""
+    rung: bool = False
+    _paused_until: float = -inf
+
+    def pause_until(self, until: float, t: float) -> None:
+        """Stand still from `t` to `until`, in place of what is left of an earlier pause."""
+        if self.fixed or self.rung or self.deadline - t < LATENCY:
+            return
+        self.deadline += max(until, t) - max(self._paused_until, t)
+        self._paused_until = until
+
+    @classmethod
+    def drawn(cls, seconds: float, t: float) -> "Timer":
+        return cls(t + LEAD_IN + seconds, _paused_until=t + LEAD_IN)
+
+
+class Witness:
+    """What the camera saw of one round, up to its buzzer."""
+
+    def __init__(self, t: float) -> None:
+        self.blinked = False
+        self.hidden_at_buzzer = False
+        self.last_before_buzzer: tuple[float, ...] = ()
+        self._frame_at = self._grid_at = t
+
+    def see(self, sighting: DottoSighting, t: float, deadline: float) -> None:
+        if t - self._frame_at > LONGEST_FRAME_GAP or t - self._grid_at > LONGEST_WITHOUT_GRID:
+            self.blinked = True
+        self._frame_at = max(self._frame_at, t)
+        if sighting.grid and any(sighting.grid.cells):
+            self._grid_at = t
+        if t <= deadline:
+            self.hidden_at_buzzer = sighting.grid is None or None in sighting.grid.cells
+            self.last_before_buzzer = (t,)
+
+    def absent(self, t: float) -> bool:
+        return self.blinked or t - self._frame_at > LONGEST_FRAME_GAP
+
+    def saw_until(self, deadline: float) -> bool:
+        return not self.blinked and self._frame_at >= deadline
