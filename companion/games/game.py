@@ -44,10 +44,12 @@ class Game:
     """The kind of event after which a replay stops."""
     notation: Notation | None = None
 
-    def match(self, players: int | Sequence[str] | None = None, rules: Mapping[str, Any] | None = None) -> Match:
-        """Check players, given by count or by name, and house rules; fill in the defaults."""
+    def match(self, players: object = None, rules: Mapping[str, Any] | None = None) -> Match:
+        """Check players, given as a count or a list of names, and house rules; fill in the defaults."""
         if players is None:
             players = max(2, self.players.start)
+        if not isinstance(players, int | list | tuple):
+            raise CompanionError('Give "players" as a number or as a list of names.')
         count = players if isinstance(players, int) else len(players)
         if count not in self.players:
             low, high = self.players[0], self.players[-1]
@@ -64,7 +66,9 @@ class Game:
         values = {name: switch.parse(rules.get(name, switch.default), count) for name, switch in switches.items()}
         return Match(self.name, names, values)
 
-    def _name(self, given: str, seat: int) -> str:
+    def _name(self, given: object, seat: int) -> str:
+        if not isinstance(given, str):
+            raise CompanionError(f"Give player {seat + 1}'s name as text.")
         name = " ".join(given.split())
         # Joiners are unprintable, but hold emoji and several scripts together.
         if len(name) > MAX_NAME_LENGTH or not name.replace("\u200c", "").replace("\u200d", "").isprintable():

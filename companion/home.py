@@ -1,0 +1,34 @@
+"""The folder that holds everything an owner has stored."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+_APPLIANCE_FOLDER = Path("/var/lib/companion")
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path
+    chosen_profiles: Mapping[str, Path] = field(default_factory=dict)
+    """Profiles kept elsewhere, by set name."""
+
+    @classmethod
+    def find(cls) -> "Home":
+        named = os.environ.get("COMPANION_HOME") or os.environ.get("STATE_DIRECTORY")
+        if named:
+            # Absolute, because importing lgpio may change the working directory.
+            return cls(Path(named).absolute())
+        return cls(_APPLIANCE_FOLDER if _APPLIANCE_FOLDER.is_dir() else Path.home() / ".local/share/companion")
+
+    @property
+    def settings(self) -> Path:
+        return self.folder / "settings.toml"
+
+    @property
+    def journal(self) -> Path:
+        return self.folder / "journal.sqlite"
+
+    def profile(self, set_name: str) -> Path:
+        return self.chosen_profiles.get(set_name) or self.folder / "profiles" / f"{set_name}.profile"
