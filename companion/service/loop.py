@@ -1,0 +1,197 @@
+"""The one thread that touches the station. Camera, button and page only leave things in its inbox."""
+
+import logging
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+
+from companion.errors import OWNER_ERRORS, CompanionError
+from companion.events import Command, Json, Sound
+from companion.journal import is_sound
+from companion.service.feed import CameraFeed
+from companion.service.snapshot import Snapshots
+from companion.service.station import Mode, Station
+from companion.vision.light import advise
+from hardware.camera import Camera, Frame, Image
+from hardware.errors import CameraError, CameraStuckError
+from hardware.watchdog import Watchdog
+
+MAX_WAITING_COMMANDS = 32
+_FRAMES_WAITING = 3
+_LONGEST_WAIT_SECONDS = 1.0
+_PAUSE_AFTER_CRASH_SECONDS = 0.1
+_ATTENTION_SECONDS = 5.0
+_CAMERA_CLOSE_SECONDS = 10.0
+_CRASHED = "Something went wrong inside the companion, and it carried on. Check the last call on the page."
+
+_log = logging.getLogger("companion")
+
+
+class Loop:
+    """`ask`, `button`, `stop`, `snapshot`, `live_picture` and `advice` are safe from any thread."""
+
+    def __init__(
+        self,
+        station: Station,
+        open_camera: Callable[[], Camera] | None,
+        *,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.station = station
+        self.feed = CameraFeed(open_camera, self._receive) if open_camera else None
+        self.camera_stuck = False
+        """The camera hung while closing, and only a new process can try it again."""
+        self.watchers: list[Callable[[Json], None]] = []
+        """Given each new snapshot, on the loop's thread: they must not block."""
+        self._clock = clock
+        self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._frames: deque[Frame | CameraError] = deque(maxlen=_FRAMES_WAITING)
+        self._command_slots = threading.BoundedSemaphore(MAX_WAITING_COMMANDS)
+        self._snapshots = Snapshots(station)
+        self.snapshot = self._snapshots.take()
+        self._attended_until = 0.0
+        self._stopping = False
+
+    def ask(self, command: Command) -> Future[None]:
+        """The future ends, with an owner's error if refused, once `snapshot` shows the result."""
+        answer: Future[None] = Future()
+        if self._command_slots.acquire(blocking=False):
+            self._inbox.put(partial(self._obey, command, self._clock(), answer))
+        else:
+            answer.set_exception(CompanionError("The table is busy. Try again in a moment."))
+        return answer
+
+    def button(self, down: bool) -> None:
+        self._inbox.put(partial(self.station.button, down, self._clock()))
+        self._attend()
+
+    def stop(self) -> None:
+        """Also safe in a signal handler."""
+        self._stopping = True
+        self._inbox.put(_nothing)
+
+    def live_picture(self) -> Image | None:
+        self._attend()
+        frame = self.station.frame
+        return frame.image if frame else None
+
+    def advice(self) -> list[str]:
+        """On light, focus and, during a set-up, framing. Slow: keep it off the loop's thread."""
+        image, setup = self.live_picture(), self.station.setup
+        if image is None:
+            return []
+        return advise(image) or (setup.aim(image) if setup else [])
+
+    def run(self, watchdog: Watchdog | None = None) -> None:
+        """Until `stop`."""
+        capturing = threading.Thread(target=self.feed.run if self.feed else _nothing, name="camera", daemon=True)
+        capturing.start()
+        threading.Thread(target=self.check_journal, name="journal check", daemon=True).start()
+        self.station.notices.sound(Sound.READY)
+        if watchdog:
+            watchdog.ready()
+        try:
+            wait = 0.0
+            while not self._stopping:
+                wait = self.step(wait)
+                if watchdog:
+                    watchdog.feed()
+        finally:
+            if watchdog:
+                watchdog.stopping()
+            self.station.close()
+            if self.feed:
+                self.feed.stop()
+            capturing.join(_CAMERA_CLOSE_SECONDS)
+            self.camera_stuck |= capturing.is_alive()
+
+    def step(self, wait: float = 0.0) -> float:
+        """Deal with all that has arrived, waiting for it if need be. Returns how long the next may wait."""
+        jobs = []
+        with suppress(queue.Empty):
+            jobs.append(self._inbox.get(timeout=wait))
+            while True:
+                jobs.append(self._inbox.get_nowait())
+        # Read first: every frame that had arrived by then is judged before time is allowed to pass.
+        now = self._clock()
+        frames = [partial(self._see, self._frames.popleft()) for _ in range(len(self._frames))]
+        jobs = [*frames, *jobs, partial(self.station.tick, now), self._show]
+        went_well = [self._guard(job) for job in jobs]
+        self._pace_camera(now)
+        due = self.station.wakes_at
+        wait = _LONGEST_WAIT_SECONDS if due is None else min(due - self._clock(), _LONGEST_WAIT_SECONDS)
+        return max(wait, 0.0 if all(went_well) else _PAUSE_AFTER_CRASH_SECONDS)
+
+    def check_journal(self) -> None:
+        if not is_sound(self.station.memory.path):
+            self._inbox.put(self.station.replace_damaged_journal)
+
+    def _receive(self, item: Frame | CameraError) -> None:
+        self._frames.append(item)
+        self._inbox.put(_nothing)
+
+    def _attend(self) -> None:
+        self._attended_until = self._clock() + _ATTENTION_SECONDS
+        if self.feed:
+            self.feed.rest(False)
+
+    def _see(self, item: Frame | CameraError) -> None:
+        if isinstance(item, Frame):
+            self.station.see(item)
+            return
+        self.station.lose_camera(str(item))
+        if isinstance(item, CameraStuckError):
+            self.camera_stuck = True
+
+    def _obey(self, command: Command, now: float, answer: Future[None]) -> None:
+        self._command_slots.release()
+        if not answer.set_running_or_notify_cancel():
+            return
+        try:
+            self.station.obey(command, now)
+            self._show()
+        except OWNER_ERRORS as refusal:
+            answer.set_exception(refusal)
+        except Exception:
+            answer.set_exception(CompanionError(_CRASHED))
+            raise
+        else:
+            answer.set_result(None)
+
+    def _guard(self, job: Callable[[], None]) -> bool:
+        try:
+            job()
+        except Exception:
+            if "crash" not in self.station.notices.warnings:
+                _log.exception("Unexpected error")
+            self.station.notices.warn("crash", _CRASHED)
+            with suppress(Exception):
+                if self.station.table:
+                    self.station.table.recover()
+            return False
+        return True
+
+    def _show(self) -> None:
+        snapshot = self._snapshots.take()
+        if snapshot != self.snapshot:
+            self.snapshot = snapshot
+            for watcher in self.watchers:
+                watcher(snapshot)
+
+    def _pace_camera(self, now: float) -> None:
+        station = self.station
+        if self.feed:
+            self.feed.rest(station.between_games and now > self._attended_until)
+            self.feed.may_settle = station.table is None or station.table.referee.alarm is None
+        # Restarting frees a stuck camera, but it can wait until the game in hand is over.
+        if self.camera_stuck and station.mode is not Mode.PLAYING:
+            self.stop()
+
+
+def _nothing() -> None:
+    pass

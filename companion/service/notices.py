@@ -1,0 +1,39 @@
+"""What the table has to tell its owner, apart from a game's own events."""
+
+import logging
+
+from companion.events import Json, Sound
+from companion.sounds import TUNES
+from hardware.buzzer import Buzzer
+
+_log = logging.getLogger("companion")
+
+
+class Notices:
+    def __init__(self, buzzer: Buzzer) -> None:
+        self._buzzer = buzzer
+        self.warnings: dict[str, str] = {}
+        """Faults that last, by subject."""
+        self.latest: Json | None = None
+        self._count = 0
+
+    def say(self, text: str, sound: Sound | None = None) -> None:
+        self._count += 1
+        self.latest = {"id": self._count, "text": text, "error": sound is Sound.ERROR}
+        _log.info("%s", text)
+        if sound:
+            self.sound(sound)
+
+    def sound(self, sound: Sound) -> None:
+        self._buzzer.play(TUNES[sound])
+
+    def warn(self, subject: str, text: str) -> None:
+        """Sounds once, however often the fault is reported."""
+        if subject not in self.warnings:
+            self.sound(Sound.ERROR)
+        if self.warnings.get(subject) != text:
+            _log.warning("%s", text)
+        self.warnings[subject] = text
+
+    def clear(self, subject: str) -> None:
+        self.warnings.pop(subject, None)

@@ -1,0 +1,283 @@
+"""The table between games and during them. Every command, from the button or the page, lands in `obey`."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from enum import StrEnum
+from random import Random
+
+from companion.errors import OWNER_ERRORS, CompanionError
+from companion.events import HOLD, TAP, Command, Event, Sound
+from companion.export import from_text
+from companion.games import GAME_NAMES, game_named
+from companion.gestures import Gesture, GestureReader
+from companion.history import MAX_ID, PastGame
+from companion.home import Home
+from companion.match import Match
+from companion.service.guided import GuidedSetUp
+from companion.service.memory import Memory
+from companion.service.notices import Notices
+from companion.service.shelf import Shelf, live_match
+from companion.settings import Settings
+from companion.table import Listener, Table
+from companion.vision.light import COVERED, is_covered
+from hardware.buzzer import Buzzer
+from hardware.camera import Frame
+
+_COMMANDS = {
+    Gesture.TAP: TAP,
+    Gesture.HOLD: HOLD,
+    Gesture.PUT_AWAY: Command("put_away"),
+    Gesture.SHUT_DOWN: Command("shut_down"),
+}
+
+
+class Mode(StrEnum):
+    IDLE = "idle"
+    OFFER = "offer"
+    SETUP = "setup"
+    PLAYING = "playing"
+    OVER = "over"
+
+
+def _cannot_shut_down() -> None:
+    raise CompanionError("Only the installed service can shut the machine down. Stop this program with Ctrl-C.")
+
+
+class Station:
+    """Single-threaded, and given every time, so that tests drive it exactly as the loop does."""
+
+    def __init__(
+        self, home: Home, settings: Settings, *, buzzer: Buzzer, chance: Random, worker: Executor
+    ) -> None:
+        self.notices = Notices(buzzer)
+        self.memory = Memory(home.journal, self.notices, picture_bytes=settings.journal_pictures_mb * 10**6)
+        self.memory.open()
+        self.shelf = Shelf(home, settings, self.memory.history, self.notices)
+        self.offer: PastGame | None = self.memory.unfinished()
+        self.table: Table | None = None
+        self.setup: GuidedSetUp | None = None
+        self.frame: Frame | None = None
+        """The newest frame, while the camera works."""
+        self.listeners: list[Listener] = []
+        """Told of events once they are on disk."""
+        self.admit_phone: Callable[[], bool] = lambda: False
+        """Lets in the phone that is asking, if there is one. Only the button reaches it."""
+        self.shut_down: Callable[[], None] = _cannot_shut_down
+        self.make_table: Callable[..., Table] = Table
+        self._home = home
+        self._buzzer = buzzer
+        self._chance = chance
+        self._worker = worker
+        self._gestures = GestureReader()
+        if settings.problems:
+            self.notices.warn("settings", f"{settings.problems[0]} Until then, the default is used.")
+
+    @property
+    def mode(self) -> Mode:
+        if self.setup:
+            return Mode.SETUP
+        if self.table:
+            return Mode.OVER if self.table.referee.outcome.over else Mode.PLAYING
+        return Mode.OFFER if self.offer else Mode.IDLE
+
+    @property
+    def between_games(self) -> bool:
+        return self.mode not in (Mode.PLAYING, Mode.SETUP)
+
+    def see(self, frame: Frame) -> None:
+        self.frame = frame
+        # An idle table in a dark room is not a fault.
+        if not self.between_games and is_covered(frame.image):
+            self.notices.warn("camera", COVERED)
+        else:
+            self.notices.clear("camera")
+        if self.table and self.mode is Mode.PLAYING:
+            self.table.see(frame)
+            if self.table.eyes and (profile := self.table.eyes.take_refreshed_profile()):
+                self.shelf.keep_refreshed(self.table.game, profile)
+
+    def lose_camera(self, reason: str) -> None:
+        self.frame = None
+        self.notices.warn("camera", reason)
+        if self.table:
+            self.table.lose_sight()
+
+    def button(self, down: bool, now: float) -> None:
+        self._perform(self._gestures.edge(down, now, in_game=not self.between_games), now)
+
+    @property
+    def wakes_at(self) -> float | None:
+        times = (self._gestures.wakes_at, self.table.wakes_at if self.table else None)
+        return min((t for t in times if t is not None), default=None)
+
+    def tick(self, now: float) -> None:
+        self._perform(self._gestures.tick(now), now)
+        if self.table:
+            self.table.tick(now)
+        if self.setup and self.setup.poll():
+            self.shelf.take_stock()
+            self.notices.clear(f"profile-{self.setup.game.set_name}")
+
+    def obey(self, command: Command, now: float) -> None:
+        """Raises an owner's error, having changed nothing, if the command cannot be followed."""
+        match self.mode, command.name:
+            case _, "shut_down":
+                self.shut_down()
+                self.notices.say("Shutting down. Unplug the Pi when its green light stays off.", Sound.GOODBYE)
+            case _, "delete":
+                self._delete(command)
+            case Mode.SETUP, _:
+                self._obey_in_setup(command, now)
+            case Mode.PLAYING, "start" | "setup" | "load":
+                raise CompanionError("A game is being played. Finish it, or put it away first.")
+            case Mode.PLAYING | Mode.OVER, "put_away":
+                self._put_away()
+            case Mode.OFFER, "decline" | "hold" | "put_away":
+                self._put_away()
+            case Mode.OFFER, "resume" | "tap":
+                self._resume(now)
+            case Mode.IDLE | Mode.OVER, "tap":
+                self._start_what_lies_there(now)
+            case Mode.IDLE | Mode.OVER, "hold":
+                pass
+            case _, "start":
+                self._start_as_asked(command, now)
+            case _, "load":
+                match, events = from_text(command.text("text"))
+                self._lay_table(match).resume(events, now, sighted=self._sighted)
+            case _, "setup":
+                self._begin_setup(command)
+            case _ if self.table:
+                self.table.obey(command, now)
+            case _:
+                raise CompanionError(f"{command.name[:40]!r} means nothing between games. Start a game first.")
+
+    def replace_damaged_journal(self) -> None:
+        self.memory.replace_damaged()
+        self.offer = None
+        if self.table:
+            self.memory.save(self.table, [])
+
+    def close(self) -> None:
+        self._clear_table()
+        self.memory.close()
+
+    @property
+    def _sighted(self) -> bool:
+        return self.frame is not None and not is_covered(self.frame.image)
+
+    def _perform(self, gestures: Sequence[Gesture], now: float) -> None:
+        if self._gestures.stuck:
+            self.notices.warn("stuck", "The button is stuck down. Free it, or use the buttons on the page.")
+        else:
+            self.notices.clear("stuck")
+        for gesture in gestures:
+            try:
+                if gesture is Gesture.ADMIT:
+                    self._admit()
+                elif gesture is not Gesture.SHUT_DOWN or self.between_games:
+                    self.obey(_COMMANDS[gesture], now)
+            except OWNER_ERRORS as error:
+                self.notices.say(str(error), Sound.ERROR)
+
+    def _admit(self) -> None:
+        if not (self.between_games and self.admit_phone()):
+            raise CompanionError("No phone was admitted. Open the page on one phone, ask to join, and try again.")
+        self.notices.say("A phone was admitted.", Sound.ACCEPTED)
+
+    def _start_as_asked(self, command: Command, now: float) -> None:
+        game = game_named(command.word("game", GAME_NAMES))
+        rules = command.args.get("rules", {})
+        if not isinstance(rules, dict):
+            raise CompanionError('"start" needs "rules" to be an object of house rules.')
+        self._lay_table(live_match(game, command.args.get("players"), rules)).begin(now, sighted=self._sighted)
+
+    def _start_what_lies_there(self, now: float) -> None:
+        game = self.shelf.game_on_table(self.frame.image if self.frame else None)
+        table = self._lay_table(self.shelf.usual_match(game))
+        table.begin(now, sighted=self._sighted)
+        for command in game.opening:
+            table.obey(command, now)
+
+    def _resume(self, now: float) -> None:
+        assert self.offer
+        past, record = self.offer, self.memory.history.record(self.offer.id)
+        # Through `match` again, which gives a default to any switch added since the game was stored.
+        table = self._lay_table(live_match(game_named(past.match.game), past.match.players, past.match.rules))
+        self.memory.follow(past.id, len(record))
+        table.resume(record, now, sighted=self._sighted)
+
+    def _lay_table(self, match: Match) -> Table:
+        game = game_named(match.game)
+        eyes = self.shelf.eyes(game)
+        if eyes is None and game.needs_camera:
+            raise CompanionError(
+                self.notices.warnings.get(f"profile-{game.set_name}")
+                or f"{game.title} is not set up yet. Use the page, or run `companion calibrate {game.name}`."
+            )
+        table = self.make_table(
+            game, match, eyes=eyes, chance=self._chance, listener=self._tell, buzzer=self._buzzer
+        )
+        self._clear_table()
+        self.table, self.offer = table, None
+        self.memory.follow()
+        self.shelf.note_played(match)
+        self.notices.clear("crash")
+        if eyes is None:
+            self.notices.say(f"{game.title} has not been set up, so the camera will not judge this game.")
+        return table
+
+    def _tell(self, table: Table, events: Sequence[Event]) -> None:
+        self.memory.save(table, events)
+        for listener in self.listeners:
+            listener(table, events)
+
+    def _clear_table(self) -> None:
+        if self.table:
+            self.table.close()
+        self.table = None
+
+    def _put_away(self) -> None:
+        self._clear_table()
+        self.offer = None
+        self.memory.put_away()
+        self.notices.say("The game was put away.", Sound.ACCEPTED)
+
+    def _delete(self, command: Command) -> None:
+        game_id = None if command.args.get("all") is True else command.number("id", range(1, MAX_ID))
+        current = game_id in (None, self.memory.game_id)
+        if current and self.mode is Mode.PLAYING:
+            raise CompanionError("That game is being played. Put it away first.")
+        self.memory.delete(game_id)
+        if current:
+            self._clear_table()
+        if self.offer and game_id in (None, self.offer.id):
+            self.offer = None
+
+    def _begin_setup(self, command: Command) -> None:
+        game = game_named(command.word("game", GAME_NAMES))
+        grid = command.number("grid", range(1, 100)) if command.args.get("grid") is not None else None
+        self.setup = GuidedSetUp(game, grid, self._home.profile(game.set_name), self.notices, self._worker)
+        self._clear_table()
+        if self.setup.step:
+            self.notices.say(self.setup.step.instruction, Sound.QUESTION)
+
+    def _obey_in_setup(self, command: Command, now: float) -> None:
+        assert self.setup
+        match command.name:
+            case "hold" | "leave_setup":
+                self.setup = None
+                self.shelf.take_stock()
+            case _ if self.setup.lesson:
+                self.setup = None
+                self.obey(command, now)
+            case "tap" if self.frame:
+                self.setup.take(self.frame.image)
+            case "tap":
+                raise CompanionError(self.notices.warnings.get("camera", "Set-up needs a camera. Connect one."))
+            case "outline":
+                self.setup.outline(command.args.get("corners"))
+            case "retake":
+                self.setup.back()
+            case _:
+                raise CompanionError("A set-up is under way. Finish it, or leave it first.")
