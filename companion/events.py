@@ -95,6 +95,11 @@ class Choice:
 UNDO = "undo"
 
 
+def instead_of(call: Event, command: Command) -> Command:
+    """Take back a call and all after it, then obey `command`: both or neither."""
+    return Command(UNDO, {"from": call.seq, "then": command.name, "args": dict(command.args)})
+
+
 def standing(record: Iterable[Event]) -> list[Event]:
     """The events that still count. An undo strikes out the event numbered `from` and all after it."""
     kept: list[Event] = []

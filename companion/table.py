@@ -115,8 +115,7 @@ class Table:
 
     def recover(self) -> None:
         """After a crash in vision or the referee: trust only the record, and claim to have seen nothing."""
-        self.referee.take_events()
-        self.referee.restore(standing(self.record))
+        self._fall_back_on_record()
         self.lose_sight()
 
     def close(self) -> None:
@@ -154,6 +153,20 @@ class Table:
         self.referee.restore(standing([*self.record, undo]))
         self.referee.announce(undo)
         self.referee.on_undo(t)
+        if "then" in command.args:
+            self._obey_instead(command, t)
+
+    def _obey_instead(self, undo: Command, t: float) -> None:
+        args = undo.args.get("args")
+        try:
+            self.referee.on_command(Command(undo.text("then"), args if isinstance(args, dict) else {}), t)
+        except CompanionError:
+            self._fall_back_on_record()
+            raise
+
+    def _fall_back_on_record(self) -> None:
+        self.referee.take_events()
+        self.referee.restore(standing(self.record))
 
     def _publish(self) -> None:
         self._set_alarm()
