@@ -1,0 +1,77 @@
+"""List the legal moves of a Dittle Battle or Clash position."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+
+from companion.errors import CompanionError
+from companion.events import Json
+from companion.games.dittle import CLASH, DITTLE
+from companion.rules.dittle import Board, Rules, Side
+from companion.rules.dittle.text import MAX_POSITION_LENGTH
+
+_GAMES = {game.name: game for game in (DITTLE, CLASH)}
+_FLAGS = {switch.name: switch for game in _GAMES.values() for switch in game.switches if switch.default is False}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", type=str.lower, choices=_GAMES)
+    parser.add_argument(
+        "position",
+        nargs="*",
+        help='such as "w Ba7=645 Wa1=632", or "start"; without it, each line of standard input',
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object a position")
+    for name, switch in _FLAGS.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=switch.label)
+
+
+def run(args: argparse.Namespace) -> None:
+    switches = {name: True for name in _FLAGS if getattr(args, name)}
+    _GAMES[args.game].match(rules=switches)  # Refuses the other game's switches.
+    rules = Rules(clash=args.game == CLASH.name, **switches)
+    for board in [_board(" ".join(args.position), rules)] if args.position else _boards_from_input(rules):
+        print(json.dumps(_to_json(board)) if args.json else _describe(board), flush=True)
+
+
+def _board(text: str, rules: Rules) -> Board:
+    return Board.start(rules) if text.strip().lower() == "start" else Board.from_text(text, rules)
+
+
+def _boards_from_input(rules: Rules) -> Iterator[Board]:
+    lines = iter(lambda: sys.stdin.buffer.readline(MAX_POSITION_LENGTH + 1), b"")
+    for number, line in enumerate(lines, 1):
+        text = line.decode("utf-8-sig", "replace")
+        if text.strip():
+            try:
+                yield _board(text, rules)
+            except CompanionError as error:
+                raise CompanionError(f"Line {number}: {error}") from error
+
+
+def _to_json(board: Board) -> Json:
+    moves = [
+        {
+            "from": move.origin,
+            "to": move.target,
+            "after": str(board.after(move)),
+            "path": move.path,
+            "removed": move.removed,
+        }
+        for move in board.legal_moves
+    ]
+    winner = board.outcome and (board.outcome.winner or "draw")
+    return {"moves": moves, "must_pass": board.must_pass, "winner": winner}
+
+
+def _describe(board: Board) -> str:
+    mover = board.turn.name.title()
+    if outcome := board.outcome:
+        result = f"{outcome.winner.name.title()} has won" if outcome.winner else "It is a draw"
+        sums = ", ".join(f"{side.name.title()} {board.score(side)}" for side in Side)
+        return f"The game is over. {result}{'' if board.rules.clash else f': {sums}'}."
+    if board.must_pass:
+        return f"{mover} has no legal move, and passes."
+    lines = [f"  {move}, showing {move.die.up}" for move in board.legal_moves]
+    return "\n".join([f"{mover} has {len(lines)} legal move{'s' * (len(lines) > 1)}:", *lines])

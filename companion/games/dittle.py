@@ -1,0 +1,50 @@
+"""Dittle Battle and Dittle Clash: two games from one box."""
+
+from dataclasses import replace
+from typing import Any
+
+from calibration.profile import Profile
+from companion.games.game import Game
+from companion.match import Switch
+from companion.referee.dittle.referee import DittleReferee
+from companion.vision.base import Eyes, Teacher
+
+
+def _eyes(profile: Profile) -> Eyes[Any]:
+    from companion.vision.dittle.eyes import DittleEyes
+
+    return DittleEyes(profile)
+
+
+def _teacher() -> Teacher:
+    from companion.vision.dittle.teacher import DittleTeacher
+
+    return DittleTeacher()
+
+
+_FIRST = Switch("first", "Who moves first", "anyone", choices=("anyone", "white", "black", "roll"))
+
+DITTLE = Game(
+    name="dittle",
+    title="Dittle Battle",
+    set_name="dittle",
+    players=range(2, 3),
+    switches=(
+        _FIRST,
+        Switch("turning_hops", "Hops may turn a corner without a tilt first", False),
+        Switch("no_blocking", "A full base row ends the game, and a die left at home costs 10", False),
+    ),
+    referee=DittleReferee,
+    eyes=_eyes,
+    teacher=_teacher,
+    seats=("White", "Black"),
+    needs_camera=True,
+    replay_ends_on="game_over",
+)
+
+CLASH = replace(
+    DITTLE,
+    name="clash",
+    title="Dittle Clash",
+    switches=(_FIRST, Switch("arrival_wins", "Reaching the far row wins before any clash", False)),
+)

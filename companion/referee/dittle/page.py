@@ -1,0 +1,105 @@
+"""What the page shows of a game, and the buttons that it offers."""
+
+from companion.events import Choice, Command, Event, Json, instead_of
+from companion.match import Match
+from companion.referee.dittle import calls
+from companion.referee.dittle.explain import differences
+from companion.referee.dittle.record import DRAW, Record
+from companion.referee.dittle.words import how_to_arrange, player, take_off
+from companion.rules.dittle import Side
+from companion.vision.dittle.sighting import BoardSighting, rows_of
+
+ROLL = "Each of you, roll two of your dice in view of the camera. The higher sum starts."
+MOST_OTHER_MOVES = 6
+
+
+def view(match: Match, record: Record, seen: BoardSighting | None, *, arranging: bool, advice: str) -> Json:
+    position, step = record.position, record.stages[-1].step
+    wrong = differences(position.look, record.leaving, seen) if seen and (arranging or advice) else []
+    phase = _phase(record, arranging=arranging and (bool(wrong) or not seen))
+    fix = how_to_arrange(position.look, seen.dice, wrong) if seen and wrong else ""
+    return {
+        "headline": _headline(match, record, phase, fix, advice),
+        "phase": phase,
+        "board": rows_of(position.look),
+        "turn": position.turn.value if position.turn and not record.result else None,
+        "ply": record.ply,
+        "last_move": step and calls.move_data(step),
+        "foul": record.foul and {**record.foul.data, "text": record.foul.text},
+        "remove": [{"square": square, "die": cell} for square, cell in sorted(record.leaving.items())],
+        "fix": wrong if phase in ("arrange", "play") else [],
+        "sums": calls.sums(position),
+        "dice": {side.value: sum(cell[0] == side for cell in position.look.values()) for side in Side},
+        "roll": record.roll and dict(record.roll.data),
+        "winner": record.result and record.result.data["winner"],
+    }
+
+
+def choices(record: Record, seen: BoardSighting | None) -> list[Choice]:
+    if record.result:
+        return []
+    stop = Choice("Stop and call it a draw" if record.position.rules.clash else "Stop and score", Command("stop"))
+    if record.position.board.outcome:
+        stop = Choice("End the game", Command("stop"))
+    if record.foul or (seen and not record.rolling and differences(record.position.look, record.leaving, seen)):
+        return [Choice("Play on from the board as it stands", Command("adopt")), stop]
+    return [stop]
+
+
+def overrules(match: Match, record: Record, call: Event) -> list[Choice]:
+    return [Choice(other.label, instead_of(call, other.command)) for other in _alternatives(match, record, call)]
+
+
+def _alternatives(match: Match, record: Record, call: Event) -> list[Choice]:
+    match call.kind:
+        case "move":
+            return [*_other_moves(record, call), Choice("Use the board as it stands", Command("adopt"))]
+        case "foul":
+            return [Choice("Allow it", Command("adopt", {"board": " ".join(call.data["board"])}))]
+        case "game_over":
+            labels = {**{side.value: f"{player(match, side)} won" for side in Side}, DRAW: "It was a draw"}
+            del labels[call.data["winner"]]
+            return [Choice(label, Command("declare", {"winner": winner})) for winner, label in labels.items()]
+    return []
+
+
+def _phase(record: Record, *, arranging: bool) -> str:
+    phases = {
+        "over": record.result,
+        "roll": record.rolling,
+        "foul": record.foul,
+        "arrange": arranging,
+        "remove": record.leaving,
+    }
+    return next((name for name, applies in phases.items() if applies), "play")
+
+
+def _headline(match: Match, record: Record, phase: str, fix: str, advice: str) -> str:
+    if call := record.result or record.foul:
+        return call.text
+    if phase == "roll":
+        return record.roll.text if record.roll else ROLL
+    if phase == "arrange":
+        if len(record.stages) == 1:
+            return f"Set the dice on their base rows, with 6 up and 3 toward their owner. {fix}".strip()
+        return f"Set the board as the game has it. {fix}".strip()
+    if phase == "remove":
+        return take_off(record.leaving)
+    if record.position.board.outcome:
+        return "The game is at its end. Take a move back, or hold the button to score it."
+    return advice or calls.whose_turn(match, record.position)
+
+
+def _other_moves(record: Record, call: Event) -> list[Choice]:
+    """What else the same die could have done, with another top on the same square first."""
+    ply, origin, called = call.data["ply"], call.data["from"], (call.data["to"], call.data["top"])
+    steps = record.before(ply)[-1].position.steps([origin])
+    others = [end for step in steps if (end := (step.move.target, step.move.die.up)) != called]
+    others.sort(key=lambda end: end[0] != called[0])
+    return [
+        Choice(
+            f"It was {origin} to {target}, showing {top}",
+            Command("move", {"ply": ply, "from": origin, "to": target, "top": top}),
+        )
+        for target, top in others[:MOST_OTHER_MOVES]
+    ]

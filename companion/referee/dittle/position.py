@@ -1,0 +1,117 @@
+"""A position as far as a camera above it can know: each die is a set of possible orientations."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
+
+from companion.errors import CompanionError
+from companion.rules.dittle import Board, Die, Move, Rules, Side
+from companion.rules.dittle.board import moves_from
+from companion.rules.dittle.dice import DICE_A_SIDE, mirrored, showing
+
+Look: TypeAlias = Mapping[str, str]
+"""The dice from above, by square: a colour and a top, such as "W6"."""
+
+
+def side_of(cell: str) -> Side:
+    return Side(cell[0])
+
+
+def top_of(cell: str) -> int:
+    return int(cell[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    dice: Mapping[str, frozenset[Die]]
+    turn: Side | None
+    """None when either side may move next."""
+    rules: Rules
+
+    @classmethod
+    def start(cls, rules: Rules, first: Side | None) -> "Position":
+        dice = Board.start(rules).dice
+        return cls({square: frozenset({die, mirrored(die)}) for square, die in dice.items()}, first, rules)
+
+    @cached_property
+    def board(self) -> Board:
+        """One of the possible boards. They all agree on paths, clashes, sums and the outcome."""
+        return Board(
+            {square: min(dice) for square, dice in self.dice.items()}, self.turn or Side.WHITE, self.rules
+        )
+
+    @cached_property
+    def look(self) -> Look:
+        return {square: f"{die.side}{die.up}" for square, die in self.board.dice.items()}
+
+    def steps(self, origins: Iterable[str]) -> Iterator["Step"]:
+        """The legal moves that start on any of these squares."""
+        if self.board.outcome:
+            return
+        for origin in sorted(origins):
+            if origin in self.dice and self.turn in (None, self.board.dice[origin].side):
+                yield from self._steps_from(origin)
+
+    def find_step(self, origin: str, target: str, top: int) -> "Step | None":
+        alike = (step for step in self.steps([origin]) if (step.move.target, step.move.die.up) == (target, top))
+        return next(alike, None)
+
+    def adopting(self, look: Look, turn: Side | None) -> "Position":
+        """Dice that seem untouched keep what is known of them. Any other may lie any way round."""
+        for side in Side:
+            if sum(side_of(cell) is side for cell in look.values()) > DICE_A_SIDE:
+                raise CompanionError(
+                    f"That board has more than {DICE_A_SIDE} {side.name.lower()} dice. Take the extra ones off."
+                )
+        dice = {
+            square: self.dice[square] if self.look.get(square) == cell else showing(side_of(cell), top_of(cell))
+            for square, cell in look.items()
+        }
+        return Position(dice, turn, self.rules).past_any_pass()
+
+    def past_any_pass(self) -> "Position":
+        return replace(self, turn=self.turn.opponent) if self.turn and self.board.must_pass else self
+
+    def _steps_from(self, origin: str) -> Iterator["Step"]:
+        alike: dict[tuple[str, int], list[Move]] = defaultdict(list)
+        for die in sorted(self.dice[origin]):
+            for move in moves_from(self.board, origin, die):
+                alike[move.target, move.die.up].append(move)
+        for moves in alike.values():
+            yield Step(self, min(moves, key=lambda move: len(move.path)), frozenset(move.die for move in moves))
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """All the legal moves that look the same from above."""
+
+    before: Position
+    move: Move
+    landed: frozenset[Die]
+
+    @property
+    def side(self) -> Side:
+        return self.move.die.side
+
+    @cached_property
+    def landing(self) -> Look:
+        """The board as the die is put down, before any loser of a clash is taken off."""
+        look = {**self.before.look, self.move.target: f"{self.side}{self.move.die.up}"}
+        del look[self.move.origin]
+        return look
+
+    @cached_property
+    def losers(self) -> Look:
+        return {square: self.landing[square] for square in self.move.removed}
+
+    @cached_property
+    def look(self) -> Look:
+        return {square: cell for square, cell in self.landing.items() if square not in self.losers}
+
+    @cached_property
+    def after(self) -> Position:
+        dice = {**self.before.dice, self.move.target: self.landed}
+        left = {square: dice[square] for square in self.look}
+        return Position(left, self.side.opponent, self.before.rules).past_any_pass()

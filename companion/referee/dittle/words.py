@@ -1,0 +1,49 @@
+"""Phrases that the referee's sentences share."""
+
+from collections.abc import Iterable
+
+from companion.match import Match
+from companion.referee.dittle.position import Look, side_of, top_of
+from companion.referee.dittle.record import SEATS
+from companion.rules.dittle import Side
+
+MOST_INSTRUCTIONS = 3
+
+
+def colour(cell: str) -> str:
+    return side_of(cell).name.lower()
+
+
+def player(match: Match, side: Side) -> str:
+    return match.name(SEATS[side])
+
+
+def listed(words: Iterable[object], joiner: str = "and") -> str:
+    *first, last = map(str, words)
+    return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def take_off(dice: Look) -> str:
+    return f"Take {listed(f'the {colour(cell)} {top_of(cell)} off {at}' for at, cell in sorted(dice.items()))}."
+
+
+def how_to_arrange(wanted: Look, seen: Look, squares: Iterable[str]) -> str:
+    """How to make these squares right, in a few short sentences."""
+    lacking = {square: wanted[square] for square in squares if square in wanted}
+    spare = {square: seen[square] for square in squares if square in seen}
+    sentences = []
+    for square, cell in lacking.items():
+        same_colour = [at for at in spare if colour(spare[at]) == colour(cell)]
+        top = f"showing {top_of(cell)}"
+        if square in same_colour:
+            del spare[square]
+            sentences.append(f"Turn the {colour(cell)} die on {square} to show {top_of(cell)}.")
+        elif source := next((at for at in same_colour if at not in lacking), None):
+            del spare[source]
+            sentences.append(f"Move the {colour(cell)} die from {source} to {square}, {top}.")
+        else:
+            sentences.append(f"Put a {colour(cell)} die on {square}, {top}.")
+    sentences = [take_off({at: cell}) for at, cell in spare.items()] + sentences
+    if (more := len(sentences) - MOST_INSTRUCTIONS) > 0:
+        sentences[MOST_INSTRUCTIONS:] = [f"That leaves {more} more to put right."]
+    return " ".join(sentences)
