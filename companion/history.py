@@ -43,7 +43,7 @@ class History:
 
     def games(self, *, before: int = MAX_ID, limit: int = PAGE_SIZE) -> list[PastGame]:
         """Newest first."""
-        return self._games("id < ?", [min(before, MAX_ID)], limit)
+        return self._games("id < ?", [max(0, min(before, MAX_ID))], limit)
 
     def game(self, game_id: int) -> PastGame:
         found = self._games("id = ?", [game_id], 1) if 0 < game_id <= MAX_ID else []

@@ -17,8 +17,7 @@ MAX_PICTURES = 40
 _LONGEST_SIDE = 1600
 
 
-def load_folder(folder: Path) -> dict[str, Image]:
-    """Pictures by their lower-case stem, as in `done-1`."""
+def pictures_in(folder: Path) -> list[Path]:
     try:
         paths = sorted(p for p in folder.iterdir() if p.suffix.lower() in SUFFIXES and not p.name.startswith("."))
     except OSError as error:
@@ -27,8 +26,13 @@ def load_folder(folder: Path) -> dict[str, Image]:
         raise CompanionError(
             f"{folder} holds {len(paths)} pictures. Put the set-up pictures there, {MAX_PICTURES} at most."
         )
+    return paths
+
+
+def load_folder(folder: Path) -> dict[str, Image]:
+    """Pictures by their lower-case stem, as in `done-1`."""
     pictures = {}
-    for path in paths:
+    for path in pictures_in(folder):
         name = "-".join(path.stem.lower().replace("_", " ").split())
         if name in pictures:
             raise CompanionError(f"{folder} holds two pictures called {name!r}. Keep one of them.")

@@ -9,8 +9,7 @@ from companion.vision.light import brightness
 from hardware.camera import Camera, Frame
 from hardware.errors import CameraError, CameraStuckError
 
-RETRY_SECONDS = 2.0
-RESTING_SECONDS = 2.0
+_PAUSE_SECONDS = 2.0
 _DRIFT_FACTOR = 1.6
 _DRIFT_SECONDS = 3.0
 
@@ -32,8 +31,8 @@ class CameraFeed:
         self._roused = threading.Event()
         self._stopping = False
 
-    def step(self) -> float:
-        """Deliver one frame or one fault. Returns how long to pause before the next."""
+    def step(self) -> CameraError | None:
+        """Deliver one frame, or deliver and return one fault."""
         try:
             self._camera = self._camera or self._open_camera()
             frame = self._camera.capture()
@@ -44,13 +43,13 @@ class CameraFeed:
         except Exception as error:
             _log.exception("The camera failed")
             return self._fail(CameraError(f"The camera failed ({error}). Check its cable."))
-        return RESTING_SECONDS if self.resting else 0.0
+        return None
 
     def run(self) -> None:
         while not self._stopping:
             self._roused.clear()
-            if (pause := self.step()) and not self._stopping:
-                self._roused.wait(pause)
+            if (self.step() or self.resting) and not self._stopping:
+                self._roused.wait(_PAUSE_SECONDS)
         self._close()
 
     def rest(self, resting: bool) -> None:
@@ -72,10 +71,10 @@ class CameraFeed:
             camera.settle()
             self._settled_brightness = None
 
-    def _fail(self, error: CameraError) -> float:
+    def _fail(self, error: CameraError) -> CameraError:
         self._deliver(error)
         self._close()
-        return RETRY_SECONDS
+        return error
 
     def _close(self) -> None:
         camera, self._camera, self._settled_brightness = self._camera, None, None

@@ -12,6 +12,7 @@ from functools import partial
 
 from companion.errors import OWNER_ERRORS, CompanionError
 from companion.events import Command, Json, Sound
+from companion.gestures import Gesture
 from companion.journal import is_sound
 from companion.service.feed import CameraFeed
 from companion.service.snapshot import Snapshots
@@ -69,6 +70,10 @@ class Loop:
     def button(self, down: bool) -> None:
         self._inbox.put(partial(self.station.button, down, self._clock()))
         self._attend()
+
+    def admit(self) -> None:
+        """The admitting gesture, for the keyboard of a machine that has no button."""
+        self._inbox.put(partial(self.station.perform, [Gesture.ADMIT], self._clock()))
 
     def stop(self) -> None:
         """Also safe in a signal handler."""

@@ -103,7 +103,7 @@ class Station:
             self.table.lose_sight()
 
     def button(self, down: bool, now: float) -> None:
-        self._perform(self._gestures.edge(down, now, in_game=not self.between_games), now)
+        self.perform(self._gestures.edge(down, now, in_game=not self.between_games), now)
 
     @property
     def wakes_at(self) -> float | None:
@@ -111,7 +111,7 @@ class Station:
         return min((t for t in times if t is not None), default=None)
 
     def tick(self, now: float) -> None:
-        self._perform(self._gestures.tick(now), now)
+        self.perform(self._gestures.tick(now), now)
         if self.table:
             self.table.tick(now)
         if self.setup and self.setup.poll():
@@ -166,7 +166,7 @@ class Station:
     def _sighted(self) -> bool:
         return self.frame is not None and not is_covered(self.frame.image)
 
-    def _perform(self, gestures: Sequence[Gesture], now: float) -> None:
+    def perform(self, gestures: Sequence[Gesture], now: float) -> None:
         if self._gestures.stuck:
             self.notices.warn("stuck", "The button is stuck down. Free it, or use the buttons on the page.")
         else:

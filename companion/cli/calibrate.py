@@ -1,0 +1,79 @@
+import argparse
+import re
+import time
+from pathlib import Path
+
+from companion import lessons
+from companion.cli import options, output
+from companion.errors import CompanionError
+from companion.events import Command, Json
+from companion.games import game_named
+from companion.games.game import Game
+from companion.home import Home
+from companion.pictures import save_picture
+from companion.vision.base import Lesson
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    parser.add_argument(
+        "--from", dest="folder", type=Path, metavar="FOLDER", help="learn from these pictures, not the camera"
+    )
+    parser.add_argument("--grid", type=_grid, metavar="NxN", help="the grid's size, if it is not 3x3")
+    parser.add_argument("--annotate", type=options.absolute, metavar="IMAGE", help="draw what was learned")
+    options.add_camera(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    game, home = game_named(args.game), options.home_from(args)
+    path = home.profile(game.set_name)
+    lesson = _from_folder(args, game, path) if args.folder else _from_camera(args, game, home)
+    output.show(f"The profile is saved as {path}.")
+    if args.annotate:
+        save_picture(lesson.overlay, args.annotate)
+
+
+def _grid(text: str) -> int:
+    size = re.fullmatch(r"(\d{1,2})(?:\s*[x\N{MULTIPLICATION SIGN}]\s*\1)?", text.strip().lower())
+    if not size:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a square size such as 4x4")
+    return int(size[1])
+
+
+def _from_folder(args: argparse.Namespace, game: Game, path: Path) -> Lesson:
+    teacher = game.teacher()
+    hints = lessons.hints_for(teacher, args.grid)
+    for target in filter(None, (path, args.annotate)):
+        output.refuse_to_overwrite(target, lessons.pictures_in(args.folder))
+    try:
+        output.progress("Loading the pictures")
+        lesson = lessons.learn(teacher, lessons.load_folder(args.folder), hints, path, output.progress)
+    finally:
+        output.progress("")
+    output.show(lesson.summary)
+    return lesson
+
+
+def _from_camera(args: argparse.Namespace, game: Game, home: Home) -> Lesson:
+    from companion.cli import terminal
+    from companion.devices import camera_opener, live_loop
+
+    settings = options.settings_from(args, home)
+    with live_loop(home, settings, camera_opener(settings)) as loop:
+        terminal.attach(loop)
+        terminal.wait_for_camera(loop, needed=True)
+        output.show("At each step, take your hands away and tap the button or press Enter. A hold or q gives up.")
+        loop.station.obey(Command("setup", {"game": game.name, "grid": args.grid}), time.monotonic())
+        setup = loop.station.setup
+
+        def leave_when_done(snapshot: Json) -> None:
+            if snapshot["setup"] is None or snapshot["setup"]["summary"]:
+                loop.stop()
+
+        loop.watchers.append(leave_when_done)
+        loop.run()
+    if setup is None or setup.lesson is None:
+        raise CompanionError(
+            "Set-up was left unfinished, and nothing was changed. Run it again when you are ready."
+        )
+    return setup.lesson

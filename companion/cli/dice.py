@@ -1,0 +1,18 @@
+import argparse
+
+from companion.cli import stills
+from companion.pictures import save_picture
+from companion.vision.pips.finder import annotate, find_dice
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    stills.add_pictures(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    for path, image, target in stills.each_picture(args):
+        dice = find_dice(image)
+        if target:
+            save_picture(annotate(image, dice), target)
+        listed = [{"value": die.value or "?", "at": [round(die.at[0]), round(die.at[1])]} for die in dice]
+        stills.report(args, path, {"dice": listed}, " ".join(str(die["value"]) for die in listed) or "no dice")

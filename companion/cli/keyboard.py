@@ -1,0 +1,55 @@
+"""The terminal as the button, for a machine that has none."""
+
+import sys
+import threading
+from concurrent.futures import Future
+
+from companion.events import HOLD, TAP, UNDO, Command, Json
+from companion.service.loop import Loop
+
+KEYS = "Enter is the button. Type h to hold it, a number for a choice, o to overrule, u to undo, q to quit."
+
+
+def listen(loop: Loop) -> None:
+    """Reads lines on a thread of its own until input ends."""
+    threading.Thread(target=_Keyboard(loop).run, name="keyboard", daemon=True).start()
+
+
+def show_choices(choices: list[Json]) -> None:
+    for number, choice in enumerate(choices, 1):
+        print(f"  {number}: {choice['label']}", flush=True)
+
+
+class _Keyboard:
+    def __init__(self, loop: Loop) -> None:
+        self._loop = loop
+        self._overrules: list[Json] = []
+
+    def run(self) -> None:
+        if sys.stdin is None:
+            return
+        # Unbuffered: a thread blocked inside the buffered reader's lock would abort Python's exit.
+        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as lines:
+            for line in lines:
+                self.type(line.decode(errors="replace").strip().lower())
+
+    def type(self, word: str) -> None:
+        game = self._loop.snapshot["game"] or {"choices": [], "events": []}
+        choices, self._overrules = self._overrules or game["choices"], []
+        numbered = {str(n): Command(choice["command"], choice["args"]) for n, choice in enumerate(choices, 1)}
+        if command := {"": TAP, "h": HOLD, "u": Command(UNDO), **numbered}.get(word):
+            self._loop.ask(command).add_done_callback(_show_refusal)
+        elif word == "o":
+            self._overrules = next((e["overrules"] for e in reversed(game["events"]) if e["call"]), [])
+            show_choices(self._overrules)
+        elif word == "a":
+            self._loop.admit()
+        elif word == "q":
+            self._loop.stop()
+        else:
+            print(KEYS, flush=True)
+
+
+def _show_refusal(answer: Future[None]) -> None:
+    if refusal := answer.exception():
+        print(refusal, flush=True)

@@ -1,0 +1,21 @@
+import argparse
+
+from companion.cli import options, stills
+from companion.games import game_named
+from companion.lessons import open_eyes
+from companion.pictures import save_picture
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    stills.add_pictures(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    game = game_named(args.game)
+    eyes = open_eyes(game, options.home_from(args).profile(game.set_name))
+    for path, image, target in stills.each_picture(args):
+        sighting = eyes.read(image)
+        if target:
+            save_picture(eyes.annotate(image, sighting), target)
+        stills.report(args, path, sighting.to_json(), sighting.describe())

@@ -1,0 +1,73 @@
+import argparse
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from random import SystemRandom
+
+from calibration.files import write_atomically
+from companion.cli import options, output
+from companion.events import Event, standing
+from companion.games import game_named
+from companion.lessons import open_eyes
+from companion.recording import Recording
+from companion.replay import replay_clip
+from companion.settings import Settings
+from companion.table import Table
+from companion.vision.drawing import caption
+from hardware.camera import Frame
+from hardware.clip import ClipCamera, ClipWriter
+
+_PROGRESS_EVERY = 30
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    parser.add_argument("clip", type=Path, metavar="CLIP", help="a video, or a folder from `companion record`")
+    options.add_json(parser)
+    parser.add_argument("--annotate", type=Path, metavar="VIDEO", help="write a video of what was seen")
+    parser.add_argument("--export", type=Path, metavar="FILE", help="write the game as text")
+    options.add_match(parser, replaying=True)
+
+
+def run(args: argparse.Namespace) -> None:
+    game = game_named(args.game)
+    profile = options.home_from(args).profile(game.set_name)
+    for target in filter(None, (args.annotate, args.export)):
+        output.refuse_to_overwrite(target, [args.clip, profile])
+
+    def show(_: Table, events: Sequence[Event]) -> None:
+        for event in events:
+            if args.json:
+                output.show_json(event.to_json())
+            else:
+                output.show_event(event)
+
+    with ExitStack() as stack:
+        if args.clip.is_dir():
+            recording = Recording(args.clip, game, show, args.profile)
+            table, frames, fps, total = recording.table, recording.replay(), float(Settings.camera_fps), 0
+        else:
+            match, eyes = options.match_from(args, game, game.match()), open_eyes(game, profile)
+            clip = stack.enter_context(ClipCamera(args.clip))
+            table = Table(game, match, eyes=eyes, chance=SystemRandom(), listener=show)
+            frames, fps, total = replay_clip(table, clip), clip.fps, clip.frame_count
+        _follow(
+            table, frames, total, stack.enter_context(ClipWriter(args.annotate, fps)) if args.annotate else None
+        )
+    if args.export:
+        from companion.export import to_text
+
+        write_atomically(args.export, to_text(table.match, standing(table.record)).encode())
+
+
+def _follow(table: Table, frames: Iterable[Frame], total: int, video: ClipWriter | None) -> None:
+    try:
+        for number, frame in enumerate(frames):
+            if number % _PROGRESS_EVERY == 0:
+                output.progress(f"Frame {number} of {total}" if total else f"Frame {number}")
+            if video:
+                picture = table.annotated(frame)
+                caption(picture, table.record[-1].text if table.record else table.game.title, bottom=True)
+                video.write(picture)
+    finally:
+        output.progress("")

@@ -1,0 +1,55 @@
+"""Shows a live table on the terminal."""
+
+import logging
+import sys
+from collections.abc import Sequence
+
+from companion.cli import keyboard, output
+from companion.errors import CompanionError
+from companion.events import Event, Json
+from companion.service.loop import Loop
+from companion.table import Table
+
+
+def attach(loop: Loop) -> None:
+    """Print notices, warnings, events and the game as they change, and take keys."""
+    logging.basicConfig(level=logging.INFO, format="%(message)s", stream=sys.stdout)
+    screen = _Screen(loop)
+    loop.station.listeners.append(screen.show_events)
+    loop.watchers.append(screen.show_game)
+    keyboard.listen(loop)
+
+
+def wait_for_camera(loop: Loop, *, needed: bool) -> None:
+    """Take a first frame before the loop runs, so that a missing camera is said before anything starts."""
+    if loop.feed:
+        output.progress("Opening the camera")
+        fault = loop.feed.step()
+        output.progress("")
+        if fault and needed:
+            raise fault
+        loop.step()
+    elif needed:
+        raise CompanionError("This needs a camera, and the camera is set to none. Add --camera auto.")
+
+
+class _Screen:
+    def __init__(self, loop: Loop) -> None:
+        self._station = loop.station
+        self._shown: tuple[str, list[Json]] = ("", [])
+        self._last_said = ""
+
+    def show_events(self, _: Table, events: Sequence[Event]) -> None:
+        for event in events:
+            output.show_event(event)
+            self._last_said = event.text
+
+    def show_game(self, snapshot: Json) -> None:
+        if self._station.table is None:
+            return
+        sketch, choices = self._station.table.referee.sketch(), snapshot["game"]["choices"]
+        if sketch not in (self._shown[0], self._last_said):
+            output.show(sketch)
+        if choices != self._shown[1]:
+            keyboard.show_choices(choices)
+        self._shown = sketch, choices
