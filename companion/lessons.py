@@ -40,11 +40,11 @@ def load_folder(folder: Path) -> dict[str, Image]:
     return pictures
 
 
-def hints_for(teacher: Teacher, grid: int | None) -> Hints:
+def hints_for(game: Game, grid: int | None) -> Hints:
     if grid is None:
         return Hints()
-    if grid not in teacher.grids:
-        sizes = " or ".join(f"{size}x{size}" for size in teacher.grids)
+    if grid not in game.grids:
+        sizes = " or ".join(f"{size}x{size}" for size in game.grids)
         raise CompanionError(
             f"The grid cannot be {grid}x{grid}. " + (f"Use {sizes}." if sizes else "Leave it out.")
         )

@@ -41,13 +41,12 @@ def _grid(text: str) -> int:
 
 
 def _from_folder(args: argparse.Namespace, game: Game, path: Path) -> Lesson:
-    teacher = game.teacher()
-    hints = lessons.hints_for(teacher, args.grid)
+    hints = lessons.hints_for(game, args.grid)
     for target in filter(None, (path, args.annotate)):
         output.refuse_to_overwrite(target, lessons.pictures_in(args.folder))
     try:
         output.progress("Loading the pictures")
-        lesson = lessons.learn(teacher, lessons.load_folder(args.folder), hints, path, output.progress)
+        lesson = lessons.learn(game.teacher(), lessons.load_folder(args.folder), hints, path, output.progress)
     finally:
         output.progress("")
     output.show(lesson.summary)

@@ -37,6 +37,8 @@ class Game:
     teacher: Callable[[], Teacher]
     seats: tuple[str, ...] = ()
     """Default names, where seats have them."""
+    grids: tuple[int, ...] = ()
+    """The sizes of grid that set-up can be told of, if that matters to this game."""
     needs_camera: bool = False
     opening: tuple[Command, ...] = ()
     """Sent at once when a tap or a replay starts the game, so that one press is enough."""

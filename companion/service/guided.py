@@ -27,7 +27,7 @@ class GuidedSetUp:
         self._teacher = game.teacher()
         # Aiming is asked about from another thread, so it shares nothing with the learning.
         self._aimer = game.teacher()
-        self.hints = lessons.hints_for(self._teacher, grid)
+        self.hints = lessons.hints_for(game, grid)
         self._path = path
         self._notices = notices
         self._worker = worker

@@ -103,7 +103,7 @@ class Shelf:
             "max_players": game.players[-1],
             "seats": list(game.seats),
             "switches": [switch.to_json() for switch in game.switches if not switch.replay_only],
-            "grids": list(game.teacher().grids),
+            "grids": list(game.grids),
             "needs_camera": game.needs_camera,
             "loads_text": game.notation is not None,
             "set_up": self._is_set_up(game),

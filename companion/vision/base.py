@@ -79,9 +79,6 @@ class Lesson:
 class Teacher(ABC):
     """Learns one set from named pictures. An instance serves one set-up, so it may remember its work."""
 
-    grids: tuple[int, ...] = ()
-    """The sizes that `Hints.grid` may take, if it matters to this game."""
-
     @abstractmethod
     def next_step(self, pictures: Mapping[str, Image], hints: Hints) -> Step | None:
         """What to photograph next, or None when there is enough.
