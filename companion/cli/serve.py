@@ -1,0 +1,61 @@
+"""`companion serve`: the table and its phone page, in one process."""
+
+import argparse
+import io
+import logging
+import sys
+from contextlib import ExitStack
+
+import segno
+
+from companion.cli.keyboard import KEYS, listen
+from companion.devices import camera_opener, live_loop
+from companion.errors import CompanionError
+from companion.home import Home
+from companion.settings import salvage_settings
+from companion.web.address import EVERY_ADDRESS, network_numbers, url_for
+from companion.web.server import PageServer
+from hardware import power
+from hardware.watchdog import Watchdog
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--port", type=int, metavar="N", help="the page's port, or 0 for any free one (default: from the settings)"
+    )
+    parser.add_argument(
+        "--host", default=EVERY_ADDRESS, metavar="H", help="the address to listen on (default: every IPv4 one)"
+    )
+
+
+def run(args: argparse.Namespace) -> int | None:
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    home, watchdog = Home.find(), Watchdog.from_environment()
+    settings = salvage_settings(home.settings)
+    port = settings.page_port if args.port is None else args.port
+    with live_loop(home, settings, camera_opener(settings)) as loop, ExitStack() as stack:
+        if power.can_shut_down():
+            loop.station.shut_down = power.shut_down
+        try:
+            server = stack.enter_context(PageServer(loop, home, host=args.host, port=port))
+        except CompanionError as error:
+            warning = f"The button works, but there is no page. {error}"
+            loop.station.notices.warn("page", warning)
+            watchdog.status(warning)
+        else:
+            _announce(server, args.host)
+            watchdog.status(f"The page is at {server.url}")
+        if sys.stdin and sys.stdin.isatty():
+            print(KEYS, "Type a to admit the phone that is asking.", sep="\n", flush=True)
+            listen(loop)
+        loop.run(watchdog)
+    return None
+
+
+def _announce(server: PageServer, host: str) -> None:
+    if sys.stdout.isatty():
+        code = io.StringIO()
+        segno.make_qr(server.url).terminal(code, border=2, compact=sys.stdout.encoding.lower() == "utf-8")
+        print(code.getvalue())
+    numbers = network_numbers() if host == EVERY_ADDRESS else []
+    print("The page is at", " or ".join([server.url, *(url_for(n, server.port) for n in numbers)]), flush=True)

@@ -1,0 +1,111 @@
+"""The checks that every request passes, whoever added its route."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from companion.errors import OWNER_ERRORS
+from companion.web import limits
+from companion.web.address import host_in, is_ours
+from companion.web.limits import Clock, Connections, Throttle
+from companion.web.messages import RefusedError, token_in
+from companion.web.phones import Phone, Phones
+
+if TYPE_CHECKING:
+    # Not in aiohttp 3.8.
+    from aiohttp.typedefs import Middleware
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
+    "manifest-src 'self'; frame-src 'self'; frame-ancestors 'self'; base-uri 'none'; form-action 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Server": "companion",
+}
+_THIS_COMPUTER = Phone("this-machine", "This computer", "")
+TOO_FAST = "That is too many requests at once. Wait a moment."
+
+
+class Guards:
+    def __init__(
+        self, phones: Phones, connections: Connections, clock: Clock, *, host: str, admit_all: bool
+    ) -> None:
+        self._phones = phones
+        self._connections = connections
+        self._requests = Throttle(limits.REQUESTS, clock)
+        self._host = host.lower()
+        self._admit_all = admit_all
+
+    def phone_of(self, request: web.Request) -> Phone | None:
+        return self._phones.holding(token_in(request)) or (_THIS_COMPUTER if self._admit_all else None)
+
+    def middleware(self, public: Collection[Handler]) -> "Middleware":
+        """Every handler that is not named as public needs an admitted phone."""
+
+        @web.middleware
+        async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+            try:
+                self._check(request, is_public=request.match_info.handler in public)
+                return await handler(request)
+            except RefusedError as refusal:
+                return _error(refusal.status, str(refusal))
+            except OWNER_ERRORS as error:
+                return _error(400, str(error))
+            except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
+                return _error(error.status, "There is no such route. Check the address and the method.")
+            except ConnectionError:
+                return _error(400, "The request was cut short. Send it again.")
+
+        return guard
+
+    def _check(self, request: web.Request, *, is_public: bool) -> None:
+        if not self._requests.allows(request.remote):
+            raise RefusedError(429, TOO_FAST)
+        self._connections.renew(request.transport)
+        if not is_ours(host_in(request.headers.get("Host", "")), self._host, local_address(request)[0]):
+            raise RefusedError(403, "This table does not go by that name. Use the address on its card.")
+        if _is_cross_site(request, is_public=is_public):
+            raise RefusedError(403, "Another site may not use this table. Open the table's own page.")
+        if not (is_public or self.phone_of(request)):
+            raise RefusedError(401, "This phone has not been admitted. Ask to join on the table's page.")
+        _check_body(request, limits.MAX_STRANGER_BODY_BYTES if is_public else limits.MAX_BODY_BYTES)
+
+
+def local_address(request: web.Request) -> tuple[str, int]:
+    host, port, *_ = request.get_extra_info("sockname") or ("", 0)
+    return host, port
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+
+
+def _is_cross_site(request: web.Request, *, is_public: bool) -> bool:
+    own = f"http://{request.host}".lower()
+    if request.headers.get("Origin", own).lower() != own:
+        return True
+    # A link from elsewhere may open the page, and do nothing else.
+    from_elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+    return from_elsewhere and not (is_public and request.headers.get("Sec-Fetch-Mode") == "navigate")
+
+
+def _check_body(request: web.Request, most_bytes: int) -> None:
+    if "Transfer-Encoding" in request.headers:
+        raise RefusedError(411, "Send the body whole, with a Content-Length.")
+    if (request.content_length or 0) > most_bytes:
+        raise RefusedError(413, f"That is over the limit of {most_bytes:,} bytes for a request. Send less.")
+    # No form can send JSON, and a script on another site must first ask leave, which is never given.
+    plain_json = request.content_type == "application/json" and "Content-Encoding" not in request.headers
+    if request.method == "POST" and not plain_json:
+        raise RefusedError(415, "Send the body as application/json, uncompressed.")
+
+
+def _error(status: int, text: str) -> web.Response:
+    return web.json_response({"error": text}, status=status, headers={"Retry-After": "1"} if status == 429 else {})

@@ -1,0 +1,43 @@
+"""Requests and replies as every route reads and writes them."""
+
+import json
+
+from aiohttp import web
+
+from companion.events import Json
+
+COOKIE = "companion_phone"
+_COOKIE_SECONDS = 400 * 86400
+
+
+class RefusedError(Exception):
+    """Becomes a reply with this status and `{"error": text}`. An owner's error becomes one with status 400."""
+
+    def __init__(self, status: int, text: str) -> None:
+        super().__init__(text)
+        self.status = status
+
+
+def token_in(request: web.Request) -> str:
+    return request.cookies.get(COOKIE, "")
+
+
+def give_token(response: web.Response, token: str) -> web.Response:
+    response.set_cookie(COOKIE, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="Strict")
+    return response
+
+
+async def json_in(request: web.Request) -> Json:
+    try:
+        body = json.loads(await request.read())
+    except (ValueError, RecursionError):
+        body = None
+    if not isinstance(body, dict):
+        raise RefusedError(400, "Send one JSON object.")
+    return body
+
+
+def jpeg_reply(jpeg: bytes | None, missing: str) -> web.Response:
+    if jpeg is None:
+        raise RefusedError(404, missing)
+    return web.Response(body=jpeg, content_type="image/jpeg")

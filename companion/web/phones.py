@@ -1,0 +1,124 @@
+"""The phones that were admitted. Only a hash of each token is kept, so the file lets nobody in."""
+
+import hashlib
+import json
+import logging
+import threading
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from calibration.files import write_atomically
+from companion.events import Json
+
+FORMAT_VERSION = 1
+MAX_PHONES = 50
+_ID_LENGTH = 12
+
+_log = logging.getLogger("companion")
+
+
+def digest_of(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+@dataclass(frozen=True)
+class Phone:
+    digest: str
+    name: str
+    admitted: str
+    """Wall-clock UTC, for show only."""
+
+    @property
+    def id(self) -> str:
+        return self.digest[:_ID_LENGTH]
+
+    def to_json(self) -> Json:
+        return {"id": self.id, "name": self.name, "admitted": self.admitted}
+
+
+class Phones:
+    """Safe from any thread. If the file cannot be used, the list lives in memory and `warning` says so."""
+
+    def __init__(self, path: Path) -> None:
+        self.warning: str | None = None
+        self._path = path
+        self._changing = threading.Lock()
+        self._may_write = True
+        # Replaced whole at each change, so that readers never wait for the disk.
+        self._by_digest = {phone.digest: phone for phone in self._load()}
+
+    def all(self) -> list[Phone]:
+        return list(self._by_digest.values())
+
+    def holding(self, token: str) -> Phone | None:
+        return self._by_digest.get(digest_of(token))
+
+    def add(self, digest: str, name: str) -> None:
+        """When the list is full, the phone admitted longest ago makes way."""
+        phone = Phone(digest, name, datetime.now(UTC).isoformat(timespec="seconds"))
+        with self._changing:
+            self._keep([*self.all(), phone][-MAX_PHONES:])
+
+    def forget(self, phone_id: str) -> bool:
+        with self._changing:
+            others = [phone for phone in self.all() if phone.id != phone_id]
+            known = len(others) < len(self._by_digest)
+            if known:
+                self._keep(others)
+        return known
+
+    def _keep(self, phones: list[Phone]) -> None:
+        if self._may_write:
+            stored = {"version": FORMAT_VERSION, "phones": [asdict(phone) for phone in phones]}
+            try:
+                write_atomically(self._path, json.dumps(stored, indent=1).encode())
+                self.warning = None
+            except OSError as error:
+                self._warn_unsaved(f"{error.strerror}. Free some space, or make {self._path.parent} writable.")
+        self._by_digest = {phone.digest: phone for phone in phones}
+
+    def _load(self) -> list[Phone]:
+        try:
+            stored = json.loads(self._path.read_bytes())
+            if stored["version"] > FORMAT_VERSION:
+                self._leave_alone(f"{self._path} is from a newer companion. Upgrade this one.")
+                return []
+            return [_checked(entry) for entry in stored["phones"]]
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            self._leave_alone(f"{error.strerror}. Make {self._path} readable.")
+        except (ValueError, KeyError, TypeError, RecursionError):
+            self._set_aside()
+        return []
+
+    def _set_aside(self) -> None:
+        names = (self._path.with_stem(f"{self._path.stem}-damaged-{number}") for number in count(1))
+        try:
+            aside = self._path.rename(next(name for name in names if not name.exists()))
+        except OSError:
+            self._leave_alone(f"{self._path} is damaged. Delete it.")
+        else:
+            self._warn(
+                f"The list of phones was damaged, so admit each one again. The old list is kept as {aside}."
+            )
+
+    def _leave_alone(self, why: str) -> None:
+        self._may_write = False
+        self._warn_unsaved(why)
+
+    def _warn_unsaved(self, why: str) -> None:
+        self._warn(f"Admitting or forgetting a phone lasts only until the next restart: {why}")
+
+    def _warn(self, text: str) -> None:
+        self.warning = text
+        _log.warning("%s", text)
+
+
+def _checked(entry: Json) -> Phone:
+    fields = [entry["digest"], entry["name"], entry["admitted"]]
+    if not all(isinstance(field, str) for field in fields):
+        raise TypeError("A phone's fields are text.")
+    return Phone(*fields)

@@ -1,0 +1,88 @@
+"""Asking to join, and the list of phones."""
+
+import asyncio
+import io
+
+import segno
+from aiohttp import web
+
+from companion.web import limits
+from companion.web.address import host_in, is_loopback, url_for
+from companion.web.door import Door
+from companion.web.guards import TOO_FAST, Guards, local_address
+from companion.web.limits import Clock, Throttle
+from companion.web.messages import RefusedError, give_token, json_in, token_in
+from companion.web.phones import Phones
+from companion.web.streams import Streams
+
+
+class AccessRoutes:
+    def __init__(
+        self, door: Door, phones: Phones, guards: Guards, streams: Streams, clock: Clock, *, host: str
+    ) -> None:
+        self._door = door
+        self._phones = phones
+        self._guards = guards
+        self._streams = streams
+        self._joins = Throttle(limits.JOINS, clock)
+        self._host = host
+
+    def public(self) -> list[web.RouteDef]:
+        return [
+            web.get("/api/join", self._state),
+            web.post("/api/join", self._ask),
+            web.delete("/api/join", self._withdraw),
+        ]
+
+    def guarded(self) -> list[web.RouteDef]:
+        return [
+            web.get("/api/phones", self._list),
+            web.delete("/api/phones/{id}", self._forget),
+            web.get("/api/address.svg", self._qr_code),
+        ]
+
+    async def _state(self, request: web.Request) -> web.Response:
+        token = token_in(request)
+        state = "admitted" if self._guards.phone_of(request) else self._door.state_of(token)
+        response = web.json_response({"state": state})
+        # Browsers keep a cookie for 400 days at most, so each visit renews it.
+        return give_token(response, token) if self._phones.holding(token) else response
+
+    async def _ask(self, request: web.Request) -> web.Response:
+        if self._guards.phone_of(request):
+            return await self._state(request)
+        if not self._joins.allows(request.remote):
+            raise RefusedError(429, TOO_FAST)
+        token = self._door.ask((await json_in(request)).get("name", ""), token_in(request))
+        return give_token(web.json_response({"state": self._door.state_of(token)}), token)
+
+    async def _withdraw(self, request: web.Request) -> web.Response:
+        self._door.withdraw(token_in(request))
+        return await self._state(request)
+
+    async def _list(self, request: web.Request) -> web.Response:
+        this, connected = self._guards.phone_of(request), self._streams.phones
+        phones = [
+            {**phone.to_json(), "this": phone == this, "connected": phone in connected}
+            for phone in self._phones.all()
+        ]
+        return web.json_response(
+            {"phones": phones, "address": self._address(request), "warning": self._phones.warning}
+        )
+
+    async def _forget(self, request: web.Request) -> web.Response:
+        phone_id = request.match_info["id"]
+        if not await asyncio.to_thread(self._phones.forget, phone_id):
+            raise RefusedError(404, "There is no such phone. It may have been forgotten already.")
+        self._streams.end(phone_id)
+        return web.json_response({"warning": self._phones.warning})
+
+    async def _qr_code(self, request: web.Request) -> web.Response:
+        drawing = io.BytesIO()
+        segno.make_qr(self._address(request)).save(drawing, kind="svg", light="#fff", omitsize=True)
+        return web.Response(body=drawing.getvalue(), content_type="image/svg+xml")
+
+    def _address(self, request: web.Request) -> str:
+        """The name that brought one phone here will bring the next, unless it only means "this computer"."""
+        used = host_in(request.host)
+        return url_for(self._host if is_loopback(used) else used, local_address(request)[1])

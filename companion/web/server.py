@@ -1,0 +1,134 @@
+"""The page's server. It has a thread of its own, and the loop never waits for it."""
+
+import asyncio
+import errno
+import logging
+import socket
+import threading
+import time
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Self
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from companion.errors import CompanionError
+from companion.events import Json
+from companion.home import Home
+from companion.service.loop import Loop
+from companion.web.address import LOOPBACK, is_loopback, url_for
+from companion.web.door import Door
+from companion.web.guards import Guards, add_headers
+from companion.web.limits import MAX_BODY_BYTES, QUIET_SECONDS, Clock, Connections, Turnstile
+from companion.web.phones import Phones
+from companion.web.routes.access import AccessRoutes
+from companion.web.routes.history import HistoryRoutes
+from companion.web.routes.shell import ShellRoutes
+from companion.web.routes.table import TableRoutes
+from companion.web.streams import Streams
+
+_CLOSE_SECONDS = 3.0
+
+_log = logging.getLogger("companion.web")
+# A malformed request is answered with 400. A traceback for each would let a stranger fill the log.
+_log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
+
+
+class PageServer:
+    """Takes its port when made, and serves inside `with`. Port 0 means any free one.
+
+    `routes` are added behind the same guards, and `front_page` names the static file served at "/".
+    `admit_all` skips admission, so it is allowed only on loopback.
+    """
+
+    def __init__(
+        self,
+        loop: Loop,
+        home: Home,
+        *,
+        host: str = LOOPBACK,
+        port: int = 0,
+        routes: Iterable[web.AbstractRouteDef] = (),
+        front_page: str = "index.html",
+        admit_all: bool = False,
+        clock: Clock = time.monotonic,
+    ) -> None:
+        if admit_all and not is_loopback(host):
+            raise ValueError("Only a server on loopback may admit everyone.")
+        self._loop = loop
+        self._connections = Connections(clock)
+        self._workers = [ThreadPoolExecutor(1, "page pictures"), ThreadPoolExecutor(1, "page history")]
+        phones = Phones(home.folder / "phones.json")
+        guards = Guards(phones, self._connections, clock, host=host, admit_all=admit_all)
+        self._door = Door(phones, clock)
+        self._streams = Streams(loop, self._connections, guards.phone_of)
+        access = AccessRoutes(self._door, phones, guards, self._streams, clock, host=host)
+        table = TableRoutes(loop, self._streams, self._workers[0], clock)
+        history = HistoryRoutes(loop.station.memory.history, self._workers[1])
+        public = [*ShellRoutes(front_page).public(), *access.public()]
+        self.app = web.Application(
+            middlewares=[guards.middleware([route.handler for route in public])],
+            client_max_size=MAX_BODY_BYTES + 1,
+        )
+        self.app.add_routes([*public, *access.guarded(), *table.guarded(), *history.guarded(), *routes])
+        self.app.on_response_prepare.append(add_headers)
+        self._socket = _listen(host, port)
+        self.port: int = self._socket.getsockname()[1]
+        self.url = url_for(host, self.port)
+
+    def __enter__(self) -> Self:
+        self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self._events = self._runner.get_loop()
+        self._stopping = asyncio.Event()
+        self._thread = threading.Thread(target=self._run, name="page", daemon=True)
+        self._thread.start()
+        self._loop.station.admit_phone = self._door.admit
+        self._loop.watchers.append(self._on_snapshot)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._loop.watchers.remove(self._on_snapshot)
+        with suppress(RuntimeError):
+            self._events.call_soon_threadsafe(self._stopping.set)
+        self._thread.join(_CLOSE_SECONDS)
+        for worker in self._workers:
+            worker.shutdown(wait=False, cancel_futures=True)
+
+    def _on_snapshot(self, snapshot: Json) -> None:
+        with suppress(RuntimeError):
+            self._events.call_soon_threadsafe(self._streams.wake)
+
+    def _run(self) -> None:
+        with self._runner:
+            self._runner.run(self._serve())
+
+    async def _serve(self) -> None:
+        runner = web.AppRunner(self.app, access_log=None, logger=_log, auto_decompress=False)
+        await runner.setup()
+        assert runner.server
+        turnstile = partial(Turnstile, self._connections, runner.server)
+        listener = await self._events.create_server(turnstile, sock=self._socket)
+        while not self._stopping.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stopping.wait(), QUIET_SECONDS / 2)
+            self._connections.drop_quiet()
+        listener.close()
+        self._streams.end()
+        self._connections.drop_all()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CompanionError(
+                f"Port {port} is taken. Stop the program that has it, or choose another with --port."
+            ) from error
+        raise CompanionError(
+            f"Cannot listen on {host[:60]!r}, port {port}. Choose one of this machine's addresses, "
+            "and a port from 1024 to 65535."
+        ) from error
