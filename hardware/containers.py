@@ -5,6 +5,7 @@ FFmpeg would play half a file without complaint, and follow a playlist to other 
 
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import Enum, auto
 from typing import BinaryIO
 
@@ -33,6 +34,19 @@ def outline(file: BinaryIO, size: int) -> Outline:
     except struct.error:
         return Outline.CUT_SHORT
     return Outline.WHOLE if end <= size else Outline.CUT_SHORT
+
+
+def playing_seconds(file: BinaryIO, size: int) -> float | None:
+    """How long an MP4 says it plays. One trimmed on a phone holds more frames than it shows."""
+    with suppress(StopIteration, struct.error, ZeroDivisionError):
+        start, stop = 0, size
+        for wanted in (b"moov", b"mvhd"):
+            start, stop = next((a, b) for name, a, b in _boxes(file, start, stop) if name == wanted)
+        file.seek(start)
+        header = file.read(32)
+        ticks_a_second, ticks = struct.unpack_from(">20xIQ" if header[:1] == b"\x01" else ">12xII", header)
+        return ticks / ticks_a_second or None
+    return None
 
 
 def _boxes(file: BinaryIO, start: int, end: int) -> Iterator[tuple[bytes, int, int]]:

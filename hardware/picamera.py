@@ -131,9 +131,11 @@ class PiCamera:
         return metadata
 
     def _wait_until_applied(self, exposure: int, gain: float) -> None:
-        for _ in range(2 * CONTROL_DELAY_FRAMES):
+        for count in range(2 * CONTROL_DELAY_FRAMES):
             metadata = self._metadata()
-            if _close((metadata["ExposureTime"], metadata["AnalogueGain"]), (exposure, gain)):
+            shown = (metadata["ExposureTime"], metadata["AnalogueGain"])
+            # The automatic values may happen to match before the held ones arrive.
+            if count >= CONTROL_DELAY_FRAMES and _close(shown, (exposure, gain)):
                 return
 
     def _focus(self) -> dict[str, Any]:

@@ -29,6 +29,7 @@ OPEN_SECONDS = 15.0
 # OpenCV itself waits 10 s for a frozen camera, and only then can it be released.
 CLOSE_SECONDS = 9.0
 DRIVER_BUFFERS = 4
+MAX_GARBLED_FRAMES = 3
 FRESH_SECONDS = 0.12
 MAX_PLAUSIBLE_AGE = 3600.0
 ADAPT_FRAMES = 20
@@ -105,7 +106,7 @@ class UsbCamera:
         except TimeoutError:
             raise CameraError(f"The USB camera has frozen. {_REPLUG}") from None
         except cv2.error as error:
-            raise CameraError(f"The USB camera sent a broken picture. {_REPLUG}") from error
+            raise CameraError(f"The USB camera failed. {_REPLUG}") from error
 
     def _automate(self) -> None:
         if LINUX:
@@ -134,14 +135,15 @@ class UsbCamera:
         return stamp if LINUX and stamp > 0 and 0 <= now - stamp < MAX_PLAUSIBLE_AGE else now
 
     def _read_fresh(self) -> Frame:
-        for _ in range(DRIVER_BUFFERS + 1):
+        for attempt in range(DRIVER_BUFFERS + MAX_GARBLED_FRAMES):
             captured = self._grab()
-            if time.monotonic() - captured < FRESH_SECONDS:
-                break
-        decoded, image = self._device.retrieve()
-        if not decoded:
-            raise CameraError(f"The USB camera sent a broken picture. {_REPLUG}")
-        return Frame(image, captured)
+            if attempt < DRIVER_BUFFERS and time.monotonic() - captured > FRESH_SECONDS:
+                continue
+            with suppress(cv2.error):  # a lost USB packet spoils one frame, not the camera
+                decoded, image = self._device.retrieve()
+                if decoded:
+                    return Frame(image, captured)
+        raise CameraError(f"The USB camera sends broken pictures. {_REPLUG}")
 
 
 def _prepare(node: Path, mains_hz: int) -> None:
