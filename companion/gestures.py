@@ -5,7 +5,7 @@ from enum import Enum, auto
 HOLD_SECONDS = 1.0
 PUT_AWAY_SECONDS = 5.0
 STUCK_SECONDS = 20.0
-_BOUNCE_SECONDS = 0.04
+_BOUNCE_SECONDS = 0.015
 _SERIES_GAP_SECONDS = 0.6
 
 # (what to do, when, what it does), for the printed card and the page.
@@ -42,14 +42,12 @@ class GestureReader:
         self._up_at = float("-inf")
         self._in_game = False
         self._held = False
-        self._bounced = False
         self._taps = 0
 
     def edge(self, down: bool, t: float, *, in_game: bool) -> list[Gesture]:
         gestures = self.tick(t)
         if down and self._down_at is None:
             self._down_at, self._in_game, self._held = t, in_game, False
-            self._bounced = t - self._up_at < _BOUNCE_SECONDS
         elif not down and self._down_at is not None:
             gestures += self._release(t - self._down_at)
             self._down_at, self._up_at, self.stuck = None, t, False
@@ -58,7 +56,7 @@ class GestureReader:
     def _release(self, seconds: float) -> list[Gesture]:
         if self._held:
             return [Gesture.PUT_AWAY] if self._in_game and PUT_AWAY_SECONDS <= seconds < STUCK_SECONDS else []
-        if self._bounced:
+        if seconds < _BOUNCE_SECONDS:
             return []
         if self._in_game:
             return [Gesture.TAP]

@@ -144,7 +144,7 @@ class Station:
                 self._start_as_asked(command, now)
             case _, "load":
                 match, events = from_text(command.text("text"))
-                self._lay_table(match).resume(events, now, sighted=self._sighted)
+                self._start(match, now, events)
             case _, "setup":
                 self._begin_setup(command)
             case _ if self.table:
@@ -190,14 +190,23 @@ class Station:
         rules = command.args.get("rules", {})
         if not isinstance(rules, dict):
             raise CompanionError('"start" needs "rules" to be an object of house rules.')
-        self._lay_table(live_match(game, command.args.get("players"), rules)).begin(now, sighted=self._sighted)
+        self._start(live_match(game, command.args.get("players"), rules), now)
 
     def _start_what_lies_there(self, now: float) -> None:
         game = self.shelf.game_on_table(self.frame.image if self.frame else None)
-        table = self._lay_table(self.shelf.usual_match(game))
-        table.begin(now, sighted=self._sighted)
+        table = self._start(self.shelf.usual_match(game), now)
         for command in game.opening:
             table.obey(command, now)
+
+    def _start(self, match: Match, now: float, record: Sequence[Event] = ()) -> Table:
+        table = self._lay_table(match)
+        if record:
+            table.resume(record, now, sighted=self._sighted)
+        else:
+            table.begin(now, sighted=self._sighted)
+        # Saved even before its first event, so that the players' names outlast a power cut.
+        self.memory.save(table, [])
+        return table
 
     def _resume(self, now: float) -> None:
         assert self.offer

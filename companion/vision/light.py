@@ -17,7 +17,7 @@ _DIM_HIGHLIGHTS = 60
 _BURNT_SHARE = 0.25
 _FOCUS_WIDTH = 640
 _CLEAR_EDGE = 40
-_SHARP_EDGE_SHARE = 0.42
+_SHARP_EDGE_SHARE = 0.25
 
 
 def _samples(image: Image) -> Image:

@@ -1,0 +1,106 @@
+"""A station on a fake clock, with a buzzer that only listens."""
+
+from concurrent.futures import Executor, Future
+from random import Random
+
+from companion.events import Command, standing
+from companion.home import Home
+from companion.service.loop import Loop
+from companion.service.station import Station
+from companion.settings import Settings
+from companion.sounds import TUNES
+
+_SOUNDS = {tune: sound for sound, tune in TUNES.items()}
+
+
+class ListeningBuzzer:
+    def __init__(self):
+        self.played = []
+        self.scheduled = None
+
+    def play(self, tune):
+        self.played.append(_SOUNDS[tune])
+
+    def schedule(self, tune, at):
+        self.scheduled = _SOUNDS[tune], at
+
+    def cancel(self):
+        self.scheduled = None
+
+    def close(self):
+        pass
+
+
+class AtOnce(Executor):
+    def submit(self, work, /, *args, **kwargs):
+        future = Future()
+        try:
+            future.set_result(work(*args, **kwargs))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+class Family:
+    """Uses a table as people would: the button, the page's commands, and waiting."""
+
+    def __init__(self, folder, *, camera=None, settings=None, seed=1):
+        self.now = 1000.0
+        self.buzzer = ListeningBuzzer()
+        self.station = Station(
+            Home(folder), settings or Settings(), buzzer=self.buzzer, chance=Random(seed), worker=AtOnce()
+        )
+        self.loop = Loop(self.station, camera, clock=lambda: self.now)
+
+    def wait(self, seconds, step=0.1):
+        for _ in range(round(seconds / step)):
+            self.now += step
+            if self.loop.feed:
+                self.loop.feed.step()
+            self.loop.step()
+
+    def press(self, seconds):
+        self.loop.button(True)
+        self.wait(seconds)
+        self.loop.button(False)
+        self.wait(0.2)
+
+    def tap(self):
+        self.press(0.1)
+        self.wait(0.6)
+
+    def taps_then_hold(self, taps):
+        for _ in range(taps):
+            self.press(0.1)
+        self.press(1.2)
+
+    def ask(self, name, **args):
+        answer = self.loop.ask(Command(name, args))
+        self.loop.step()
+        answer.result(timeout=0)
+
+    def lose_round(self, player):
+        """One round of Dotto on the timer alone."""
+        self.ask("tap")
+        self.wait(65, step=1)
+        self.ask("set_loser", round=self.view["round"], player=player)
+
+    @property
+    def page(self):
+        return self.loop.snapshot
+
+    @property
+    def view(self):
+        return self.page["game"]["view"]
+
+    @property
+    def tokens(self):
+        return [player["tokens"] for player in self.view["players"]]
+
+    @property
+    def warnings(self):
+        return {warning["about"]: warning["text"] for warning in self.page["warnings"]}
+
+    @property
+    def kinds(self):
+        return [event.kind for event in standing(self.station.table.record)]

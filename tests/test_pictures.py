@@ -1,0 +1,74 @@
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from companion.errors import CompanionError
+from companion.lessons import load_folder
+from companion.pictures import load_picture, save_picture
+
+PICTURE = cv2.resize(np.random.default_rng(1).integers(0, 256, (3, 4, 3), np.uint8), (160, 120))
+RGB = Image.fromarray(PICTURE[..., ::-1].copy())
+
+
+def turned_by_exif(path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    RGB.rotate(90, expand=True).save(path, "JPEG", exif=exif, quality=98)
+
+
+WAYS_TO_SAVE = {
+    "phone.jpg": turned_by_exif,
+    "alpha.png": lambda path: RGB.convert("RGBA").save(path),
+    "deep.png": lambda path: cv2.imwrite(str(path), PICTURE.astype(np.uint16) * 257),
+    "print.jpg": lambda path: RGB.convert("CMYK").save(path, quality=98),
+    "Zoë's café 1.JPG": lambda path: RGB.save(path, "JPEG", quality=98),
+    "misnamed.jpg": lambda path: RGB.save(path, "PNG"),
+}
+
+
+@pytest.mark.parametrize("name", WAYS_TO_SAVE)
+def test_pictures_read_alike_however_they_were_saved(tmp_path, name):
+    WAYS_TO_SAVE[name](tmp_path / name)
+    loaded = load_picture(tmp_path / name)
+    assert (loaded.shape, loaded.dtype) == (PICTURE.shape, np.uint8)
+    assert cv2.absdiff(loaded, PICTURE).mean() < 3
+
+
+def test_16_bit_grey_is_scaled_not_clipped(tmp_path):
+    cv2.imwrite(str(tmp_path / "grey.png"), PICTURE[..., 0].astype(np.uint16) * 257)
+    assert (load_picture(tmp_path / "grey.png")[..., 1] == PICTURE[..., 0]).all()
+
+
+@pytest.mark.parametrize("side", [9000, 60000])
+def test_a_huge_picture_is_refused_from_its_header(tmp_path, side):
+    png = bytearray(cv2.imencode(".png", PICTURE)[1])
+    png[16:24] = struct.pack(">II", side, side)
+    png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
+    (tmp_path / "huge.png").write_bytes(png)
+    with pytest.raises(CompanionError, match="64 megapixels"):
+        load_picture(tmp_path / "huge.png")
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [(b"", "not a picture"), (b"hello", "not a picture"), (cv2.imencode(".jpg", PICTURE)[1][:1500], "cut short")],
+    ids=["empty", "text", "truncated"],
+)
+def test_a_bad_picture_is_named(tmp_path, content, said):
+    (tmp_path / "bad.jpg").write_bytes(bytes(content))
+    with pytest.raises(CompanionError, match=f"bad.jpg.*{said}"):
+        load_picture(tmp_path / "bad.jpg")
+
+
+def test_a_set_up_folder_is_read_whatever_the_spelling(tmp_path):
+    for name in ("Done 1.JPG", "flip_flop.png", "._empty.jpg"):
+        save_picture(PICTURE, tmp_path / name)
+    (tmp_path / "notes.txt").write_text("not a picture")
+    assert set(load_folder(tmp_path)) == {"done-1", "flip-flop"}
+    save_picture(PICTURE, tmp_path / "done-1.png")
+    with pytest.raises(CompanionError, match="two pictures called 'done-1'"):
+        load_folder(tmp_path)
