@@ -1,0 +1,48 @@
+"""`companion card`: write the printable card, and say the table's address."""
+
+import argparse
+import re
+from pathlib import Path
+
+from calibration.files import write_atomically
+from companion.card import card_html
+from companion.errors import CompanionError
+from companion.home import Home
+from companion.settings import salvage_settings
+from companion.web.address import EVERY_ADDRESS, url_for
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--output",
+        type=Path,
+        default=Path("card.html"),
+        metavar="FILE",
+        help="where to write (default: card.html)",
+    )
+    parser.add_argument(
+        "--host",
+        type=_host,
+        default=EVERY_ADDRESS,
+        metavar="H",
+        help="a name or number (default: the .local name)",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.output.suffix.lower() not in (".html", ".htm"):
+        raise CompanionError(f"The card is a web page, so {args.output} will not do. End its name in .html.")
+    # Salvaged, as the service does, so that the port is the one in use even if the file is damaged.
+    address = url_for(args.host, salvage_settings(Home.find().settings).page_port)
+    try:
+        write_atomically(args.output, card_html(address).encode())
+    except OSError as error:
+        raise CompanionError(f"Cannot write {args.output}: {error.strerror}. Choose another place.") from error
+    print(f"The card is {args.output}. Open it in a browser to print it.")
+    print(f"The table is at {address}")
+
+
+def _host(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9.-]{1,253}", text):
+        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a name such as table.local or 192.168.1.20")
+    return text
