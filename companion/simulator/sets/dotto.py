@@ -1,0 +1,269 @@
+"""Dotto: a grid, ten dice, a deck and an untidy pile, and players who race the buzzer."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from math import dist, inf
+from random import Random
+from typing import cast
+
+from companion.events import Json, Sound
+from companion.rules.dotto import Standing, judge
+from companion.simulator.artwork import turned
+from companion.simulator.lens import Lamp, Lens, Spot
+from companion.simulator.motion import Script, cut_short
+from companion.simulator.panel import Panel
+from companion.simulator.pieces import Cube, Piece, Slab
+from companion.simulator.scene import Scene
+from companion.simulator.sets.dotto_art import COLOURS, DICE, EMPTY, REVERSE, SKIP, WHITE, DottoSet
+from companion.simulator.stage import Room
+from companion.simulator.surfaces import OAK
+from companion.sounds import TUNES
+
+PATTERN = "pattern"
+_GRID, _PILE, _DECK = (0.0, -62.0), (48.0, 88.0), (-76.0, 90.0)
+_DECK_THICKNESS = 11.0
+_FLOOR_THICKNESS = 1.0
+_PILE_SHOWN = 4
+_BUZZER_HERTZ = TUNES[Sound.TIME_UP][0].hertz
+_CLOSE_CALL_SECONDS = 0.7
+_KINDS = (PATTERN, PATTERN, SKIP, PATTERN, REVERSE)
+
+
+@dataclass(frozen=True)
+class _Card:
+    kind: str
+    plan: dict[int, tuple[int, int]] = field(default_factory=dict)
+    """One way to build it: for each die that it needs, the cell and the face."""
+
+
+class DottoScene(Scene):
+    home = Room(Lens(430, lean=13), Lamp(warmth=0.15), OAK, grain=4)
+    house_rules = {"tokens": 2, "timer_min": 16, "timer_max": 30}  # noqa: RUF012
+    hint = "Drag dice into the grid to copy the card. Click a die to turn it over."
+    setup_steps = ("empty", *(f"done-{number}" for number in range(1, 7)), SKIP, REVERSE)
+
+    def unpack(self, look: Random) -> None:
+        side = self.grid or 3
+        self.set = DottoSet.drawn(side, look) if self.seed else DottoSet.standard(side)
+        faces = {colour: self.set.face(colour) for colour in (*COLOURS, WHITE)}
+        self._back = self.set.card_back()
+        self._grid_angle = look.uniform(-14, 14) if self.seed else -3.0
+        self._cells = [turned(cell, self._grid_angle, _GRID) for cell in self.set.cells(self.set.pitch)]
+        self._resting: list[Cube] = []
+        for die, colours in enumerate(DICE):
+            row, hand = divmod(die, 2)
+            x = (self.set.grid_size * 0.6 + 26 + 30 * (row % 2)) * (1 if hand else -1) + look.uniform(-3, 3)
+            cube = Cube(tuple(faces[c] for c in colours), at=(x, -4 - 28 * row), angle=look.uniform(0, 90))
+            self._resting.append(cube.showing(look.randrange(5)))
+        self._furniture: dict[str, Piece] = {
+            "deck": Slab(self._back, thickness=_DECK_THICKNESS, at=_DECK, angle=look.uniform(-20, 20)),
+            "walls": Slab(
+                self.set.grid_walls(), thickness=3, at=_GRID, z=_FLOOR_THICKNESS, angle=self._grid_angle
+            ),
+        }
+        if self.set.floored:
+            self._furniture["floor"] = Slab(
+                self.set.grid_floor(), None, _FLOOR_THICKNESS, at=_GRID, angle=self._grid_angle
+            )
+        for colour, at in (("red", (150, 116)), ("yellow", (168, 92)), ("dark green", (146, 74))):
+            self._furniture[f"token {colour}"] = Slab(self.set.token(colour), thickness=2.5, at=at)
+
+    def lay_out(self) -> None:
+        self.pieces = self._furniture | {_key(die): cube for die, cube in enumerate(self._resting)}
+        self._pile: list[tuple[_Card, Slab]] = []
+        self._decided_at = -inf
+
+    def pose(self, step: str) -> None:
+        self.lay_out()
+        chance = Random(f"{step} {self.seed}")
+        if step in (SKIP, REVERSE):
+            self._put_on_pile(self._new_pattern(chance), chance)
+            self._put_on_pile(_Card(step), chance)
+        elif step != "empty":
+            first = 4 * (int(step.removeprefix("done-")) - 1)
+            card = self._new_pattern(chance, [COLOURS[(first + n) % len(COLOURS)] for n in range(4)])
+            self._put_on_pile(card, chance)
+            self.pieces.update(self._moves_to_build(card))
+
+    def scatter(self) -> None:
+        self.lay_out()
+        for _ in range(self.chance.randint(1, _PILE_SHOWN)):
+            card = self._new_pattern(self.chance)
+            self._put_on_pile(card, self.chance)
+        self.pieces.update(self._moves_to_build(card))
+        luck = self.chance.random()
+        if luck < 0.15:
+            self._put_on_pile(_Card(self.chance.choice((SKIP, REVERSE))), self.chance)
+        elif luck < 0.55:
+            die = self.chance.choice(list(card.plan))
+            self.pieces[_key(die)] = self.poked(_key(die)) if luck < 0.45 else self._resting[die]
+
+    def truth(self) -> Json:
+        card, grid = self._pile[-1][0] if self._pile else None, self._pattern(self._in_grid())
+        pattern = self._pattern(card.plan) if card and card.plan else None
+        complete = pattern is not None and judge(pattern, grid).complete
+        return {"card": card and card.kind, "complete": complete, "pattern": pattern, "grid": grid}
+
+    def play(self, panel: Panel) -> Script:
+        kinds: list[str] = []
+        while panel.playing:
+            self.caption = "A tap of the button starts the round. Nobody knows when the buzzer will go."
+            yield from self.wait(1)
+            yield from panel.tap(self)
+            self._standing = _standing_in(panel.view)
+            yield from cut_short(self._take_turns(panel, kinds), lambda: panel.hertz == _BUZZER_HERTZ)
+            close = self.now - self._decided_at < _CLOSE_CALL_SECONDS
+            self.happened.append(
+                {"event": "buzz"} | ({"close": True} if close else {"loser": self._standing.turn})
+            )
+            self.caption = "Time is up!"
+            yield from self._let_go()
+            yield from self.wait(2)
+
+    def stunts(self, panel: Panel) -> dict[str, Callable[[], Script]]:
+        return {
+            "Lay a pattern": partial(self._lay, 1, PATTERN),
+            "Lay a skip": partial(self._lay, 1, SKIP),
+            "Lay a reverse": partial(self._lay, 1, REVERSE),
+            "Build all but one": partial(self._build, 1, leave=1),
+            "Build it": partial(self._build, 1),
+        }
+
+    def loose(self) -> list[str]:
+        return [_key(die) for die in range(len(DICE))]
+
+    def dropped(self, key: str, was: Piece, at: Spot) -> Piece:
+        cell = min(self._cells, key=partial(dist, at))
+        goal = (
+            self._in_cell(cast(Cube, was), cell) if dist(cell, at) < self.set.pitch else replace(was, at=at, z=0)
+        )
+        others = (self.pieces[other] for other in self.loose() if other != key)
+        return was if any(dist(other.at, goal.at) < self.set.die for other in others) else goal
+
+    def poked(self, key: str) -> Piece:
+        cube = cast(Cube, self.pieces[key])
+        return cube.showing(cube.facing() % 5 + 1)
+
+    def _take_turns(self, panel: Panel, kinds: list[str]) -> Script:
+        """Until the buzzer cuts it short. `kinds` is what is left of the deck."""
+        laid = bool(panel.view.get("card") and self._pile)
+        while True:
+            player = self._standing.turn
+            name = panel.view["players"][player - 1]["name"]
+            if not laid:
+                kinds[:] = kinds or [*self.chance.sample(_KINDS, len(_KINDS)), PATTERN]
+                self.caption = f"{name} turns a card over."
+                yield from self._lay(player, kinds.pop(), self._pass_turn)
+            laid = False
+            if self._pile[-1][0].plan:
+                self.caption = f"{name} copies the card. The turn passes the moment the camera sees it finished."
+                yield from self._build(player, done=self._pass_turn)
+            yield from self.wait(0.5)
+
+    def _pass_turn(self, because: str) -> None:
+        self._standing = self._standing.reversed() if because == REVERSE else self._standing.passed()
+        self._decided_at = self.now
+        self.happened.append({"event": "turn", "player": self._standing.turn, "because": because})
+
+    def _lay(self, player: int, kind: str, done: Callable[[str], None] | None = None) -> Script:
+        card = self._new_pattern(self.chance) if kind == PATTERN else _Card(kind)
+        slab, deck = self._printed(card, self.chance), self.pieces["deck"]
+        yield from self.reach(player, deck.at, deck.top)
+        self.pieces["drawn"] = replace(slab, at=deck.at, z=deck.top, angle=deck.angle, flip=180)
+        yield from self.carry(player, "drawn", slab, 0.4)
+        del self.pieces["drawn"]
+        self._stack(card, slab)
+        if done and kind != PATTERN:
+            done(kind)
+        yield from self.withdraw(player)
+        yield from self.wait(0.4)
+
+    def _build(self, player: int, leave: int = 0, done: Callable[[str], None] | None = None) -> Script:
+        moves = self._moves_to_build(self._pile[-1][0]) if self._pile and self._pile[-1][0].plan else []
+        for key, goal in moves[: len(moves) - leave]:
+            yield from self.carry(player, key, goal, 0.26)
+        if done:
+            done("complete")
+        yield from self.withdraw(player)
+
+    def _let_go(self) -> Script:
+        """A die or card that is in the air goes back where it came from."""
+        self.pieces.pop("drawn", None)
+        for die, resting in enumerate(self._resting):
+            if self.pieces[_key(die)].lift:
+                yield from self.glide({_key(die): resting}, 0.2)
+        yield from self.withdraw_all()
+
+    def _in_grid(self) -> dict[int, tuple[int, int]]:
+        """As in a card's plan."""
+        cubes = [cast(Cube, self.pieces[key]) for key in self.loose()]
+        return {
+            die: (cell, cube.facing())
+            for die, cube in enumerate(cubes)
+            for cell, centre in enumerate(self._cells)
+            if dist(cube.at, centre) < self.set.gap and not cube.lift
+        }
+
+    def _pattern(self, plan: dict[int, tuple[int, int]]) -> tuple[str, ...]:
+        shown = {cell: DICE[die][face] for die, (cell, face) in plan.items()}
+        return tuple(shown.get(cell, EMPTY) for cell in range(len(self._cells)))
+
+    def _new_pattern(self, chance: Random, wanted: Iterable[str] = ()) -> _Card:
+        """Most dice that are in the grid keep their cells, as quick players would have it."""
+        count = len(self._cells) if self.set.side == 3 else chance.randint(7, len(DICE))
+        places = {die: cell for die, (cell, _) in self._in_grid().items() if chance.random() < 0.9}
+        faces: dict[int, int] = {}
+        for colour in wanted:
+            die = chance.choice([die for die, own in enumerate(DICE) if colour in own and die not in faces])
+            faces[die] = DICE[die].index(colour)
+        dice = list(dict.fromkeys([*faces, *places, *chance.sample(range(len(DICE)), len(DICE))]))[:count]
+        free = [cell for cell in range(len(self._cells)) if cell not in map(places.get, dice)]
+        chance.shuffle(free)
+        plan = {
+            die: (places[die] if die in places else free.pop(), faces.get(die, chance.randrange(6)))
+            for die in dice
+        }
+        return _Card(PATTERN, plan)
+
+    def _moves_to_build(self, card: _Card) -> list[tuple[str, Piece]]:
+        now, out, into = self._in_grid(), [], []
+        for die, (cell, _) in now.items():
+            if die not in card.plan or card.plan[die][0] != cell:
+                out.append((_key(die), self._resting[die]))
+        for die, (cell, face) in sorted(card.plan.items(), key=lambda entry: entry[1]):
+            if die not in now or now[die][0] != cell or DICE[die][now[die][1]] != DICE[die][face]:
+                cube = cast(Cube, self.pieces[_key(die)]).showing(face)
+                into.append((_key(die), self._in_cell(cube, self._cells[cell])))
+        return [*out, *into]
+
+    def _in_cell(self, cube: Cube, centre: Spot) -> Cube:
+        x, y, angle = (self.chance.uniform(-most, most) for most in (0.6, 0.6, 2.5))
+        return replace(cube, at=(centre[0] + x, centre[1] + y), z=_FLOOR_THICKNESS, angle=self._grid_angle + angle)
+
+    def _printed(self, card: _Card, chance: Random) -> Slab:
+        art = self.set.pattern_card(self._pattern(card.plan)) if card.plan else self.set.special_card(card.kind)
+        x, y = (centre + chance.uniform(-7, 7) for centre in _PILE)
+        below = self._pile[-1][1] if self._pile else Slab(art, at=_PILE)
+        angle = below.angle + chance.choice((-1, 1)) * chance.uniform(12, 40) + 90 * chance.randrange(4)
+        return Slab(art, self._back, at=(x, y), z=_PILE_SHOWN * below.thickness, angle=angle)
+
+    def _put_on_pile(self, card: _Card, chance: Random) -> None:
+        self._stack(card, self._printed(card, chance))
+
+    def _stack(self, card: _Card, slab: Slab) -> None:
+        self._pile = [*self._pile, (card, slab)][-_PILE_SHOWN:]
+        for depth, (_, lying) in enumerate(reversed(self._pile)):
+            self.pieces[f"card {depth}"] = replace(lying, z=(_PILE_SHOWN - 1 - depth) * lying.thickness)
+
+
+def _key(die: int) -> str:
+    return f"die {die}"
+
+
+def _standing_in(view: Json) -> Standing:
+    """Each round starts from what the phone shows, so that a close call cannot put the players out of step."""
+    return Standing(tuple(player["tokens"] for player in view["players"]), view["turn"], view["direction"])
+
+
+SCENE = DottoScene
