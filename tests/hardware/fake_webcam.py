@@ -1,7 +1,6 @@
 """Stands in for a USB webcam: its device node, its entry in sysfs, and cv2.VideoCapture."""
 
 import threading
-import time
 from dataclasses import dataclass, field
 
 import cv2
@@ -23,6 +22,7 @@ class Webcam:
     hung: threading.Event = field(default_factory=threading.Event)
     controls: dict = field(default_factory=dict)
     opened_index: int | None = None
+    grabbed: int = 0
     released: bool = False
 
     def open(self, index, _api):
@@ -50,7 +50,8 @@ class Webcam:
         if self.hang:
             self.hung.set()
             self.hang.wait()
-        self.stamp = time.monotonic() - (self.buffered_ages.pop(0) if self.buffered_ages else 0)
+        self.grabbed += 1
+        self.stamp = usb.time.monotonic() - (self.buffered_ages.pop(0) if self.buffered_ages else 0)
         return self.plugged
 
     def retrieve(self):
