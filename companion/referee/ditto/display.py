@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from companion.events import Choice, Command, Event, Json
+from companion.events import Choice, Command, Event, Json, instead_of
 from companion.match import Match
 from companion.referee.ditto import words
 from companion.referee.ditto.lookout import Lookout
@@ -172,6 +172,10 @@ def wager_data(before: State, cards: int) -> Json:
 
 
 def overrules(match: Match, call: Event) -> list[Choice]:
+    return [Choice(choice.label, instead_of(call, choice.command)) for choice in _alternatives(match, call)]
+
+
+def _alternatives(match: Match, call: Event) -> list[Choice]:
     data = call.data
     if call.kind == "reveal":
         return _other_reveals(match, data["cards"])

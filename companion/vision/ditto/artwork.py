@@ -1,0 +1,149 @@
+"""Which of the owner's cards lies at an outline, and exactly where."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.vision.ditto.patches import Aligner, Picture, outline_in, signature
+from companion.vision.ditto.proof import Telltales, weakest_proof
+from companion.vision.ditto.quads import Array, Quad, mapped, mapping
+from hardware.camera import Image
+
+_COARSE_WIDTH, _FINE_WIDTH = 32, 72
+_BORDER = 0.16
+_WORTH_A_CLOSER_LOOK = 0.35
+_WORTH_COMPARING = 0.5
+_BEYOND_IMPROVING = 0.95
+_RUNNER_UP = 0.95
+# How far two set-up outlines can disagree, as a share of a card's width.
+_MAX_MISFIT = 0.15
+_MIN_TELLTALES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    name: str
+    quad: Quad
+    likeness: float = 0.0
+    """From -1 to 1."""
+    heart: float = 0.0
+    """The likeness of its middle alone, since any straight edge looks somewhat like a card's border."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Rival:
+    """Another artwork, either way up, laid over a card so that what they share coincides."""
+
+    name: str
+    quad: Quad
+    """In the pixels of the card's own artwork."""
+    telltales: Telltales
+
+
+class _Gallery:
+    """Every artwork at one size."""
+
+    def __init__(self, art: Mapping[str, Picture], width: int, aspect: float) -> None:
+        self.size = (width, round(width * aspect))
+        self.patches = {name: picture.cut(picture.frame, self.size) for name, picture in art.items()}
+        self.aligners = {name: Aligner(patch) for name, patch in self.patches.items()}
+        self._names = list(art)
+        self._signatures = np.stack([signature(p[::way, ::way]) for p in self.patches.values() for way in (1, -1)])
+        inside = slice(round(_BORDER * width), -round(_BORDER * width))
+        self._heart = np.arange(self._signatures.shape[1]).reshape(-1, width, 3)[inside, inside].ravel()
+
+    def likeliest(self, picture: Picture, quad: Quad) -> Fit:
+        """The card, either way up, that best fits exactly this outline."""
+        seen = signature(picture.cut(quad, self.size))
+        scores = self._signatures @ seen
+        best = int(scores.argmax())
+        ours, theirs = self._signatures[best][self._heart], seen[self._heart]
+        heart = float(ours @ theirs / (np.sqrt((ours @ ours) * (theirs @ theirs)) + 1e-6))
+        return Fit(self._names[best // 2], np.roll(quad, 2 * (best % 2), axis=0), float(scores[best]), heart)
+
+    def aligned(self, picture: Picture, fit: Fit) -> Fit:
+        return self.likeliest(picture, self.aligners[fit.name].align(picture, fit.quad))
+
+
+class Artwork:
+    def __init__(self, art: Mapping[str, Image]) -> None:
+        self._art = {name: Picture(image) for name, image in art.items()}
+        self._frame = next(iter(self._art.values())).frame
+        self.aspect = float(self._frame[2, 1] / self._frame[2, 0])
+        self._coarse, self._fine = (
+            _Gallery(self._art, width, self.aspect) for width in (_COARSE_WIDTH, _FINE_WIDTH)
+        )
+        self._rivals: dict[str, list[_Rival]] = {}
+
+    def glance(self, picture: Picture, quad: Quad) -> Fit:
+        return self._coarse.likeliest(picture, quad)
+
+    def settle(self, picture: Picture, guess: Fit) -> Fit:
+        """Improve a rough guess, which may turn out to be another card."""
+        rough = self._coarse.aligned(picture, guess)
+        if rough.likeness < _WORTH_A_CLOSER_LOOK and not guess.likeness:
+            return Fit(rough.name, rough.quad)
+        if rough.name != guess.name:
+            rough = self._coarse.aligned(picture, rough)
+        # A fine pattern, as on many backs, is lost at the coarse size and misleads the alignment there.
+        start = likest([self._fine.likeliest(picture, fit.quad) for fit in (rough, guess)])
+        if start.likeness < _WORTH_A_CLOSER_LOOK:
+            return start
+        best = self._fine.aligned(picture, start)
+        if best.name != start.name:
+            best = self._fine.aligned(picture, best)
+        if best.likeness < _WORTH_COMPARING or best.heart > _BEYOND_IMPROVING:
+            return best
+        to_picture = mapping(self._frame, best.quad)
+        poses = [
+            mapped(rival.quad, to_picture) for rival in self._rivals_of(best.name) if rival.quad is not self._frame
+        ]
+        others = [fit for pose in poses if (fit := self._fine.likeliest(picture, pose)).name != best.name]
+        if others and likest(others).likeness > _RUNNER_UP * best.likeness:
+            return likest([best, self._fine.aligned(picture, likest(others))])
+        return best
+
+    def proof(self, picture: Picture, fit: Fit, covers: Sequence[Quad] = ()) -> float:
+        """From 0 to 1. `covers` are the outlines of other cards, which may lie on this one."""
+        size, telltales = self._fine.size, [rival.telltales for rival in self._rivals_of(fit.name)]
+        in_view = _in_view(picture, fit.quad, covers, size)
+        return weakest_proof(picture.cut(fit.quad, size), self._fine.patches[fit.name], telltales, in_view)
+
+    def twin_of(self, name: str) -> str | None:
+        """Another card that this one cannot be told from."""
+        alike = (rival for rival in self._rivals_of(name) if len(rival.telltales.pixels) < _MIN_TELLTALES)
+        return next((rival.name for rival in alike), None)
+
+    def _rivals_of(self, name: str) -> list[_Rival]:
+        if name not in self._rivals:
+            others = [other for other in self._art if other != name]
+            self._rivals[name] = [self._laid_over(name, other, turn) for other in others for turn in (0, 2)]
+        return self._rivals[name]
+
+    def _laid_over(self, name: str, other: str, turn: int) -> _Rival:
+        picture, quad, pose = self._art[other], np.roll(self._frame, turn, axis=0), self._frame
+        aligned = self._coarse.aligners[name].align(picture, quad)
+        likeness = signature(picture.cut(aligned, self._coarse.size)) @ signature(self._coarse.patches[name])
+        if likeness > _WORTH_COMPARING:
+            aligned = self._fine.aligners[name].align(picture, aligned)
+            if np.abs(aligned - quad).max() < _MAX_MISFIT * self._frame[2, 0]:
+                quad, pose = aligned, mapped(self._frame, mapping(aligned, self._frame))
+        return _Rival(other, pose, Telltales.between(self._fine.patches[name], picture.cut(quad, self._fine.size)))
+
+
+def likest(fits: Sequence[Fit]) -> Fit:
+    return max(fits, key=lambda fit: fit.likeness)
+
+
+def _in_view(picture: Picture, quad: Quad, covers: Sequence[Quad], size: tuple[int, int]) -> Array:
+    """Which pixels of a card's patch are inside the picture and under no other card."""
+    to_picture = mapping(outline_in(size), quad)
+    rows, columns = np.indices(size[::-1]).reshape(2, -1)
+    points = mapped(np.column_stack([columns, rows]), to_picture)
+    inside = (points > picture.frame[0]) & (points < picture.frame[2])
+    mask = (inside[:, 0] & inside[:, 1]).reshape(size[::-1]).astype(np.uint8)
+    for cover in covers:
+        cv2.fillConvexPoly(mask, np.rint(mapped(cover, np.linalg.inv(to_picture))).astype(np.int32), (0,))
+    return mask > 0

@@ -1,0 +1,118 @@
+"""Guessing where cards lie from their print alone, for those whose outline is broken or does not show."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, product
+
+import cv2
+import numpy as np
+
+from companion.vision.ditto.artwork import Fit
+from companion.vision.ditto.patches import Picture, shrunk
+from companion.vision.ditto.quads import Array, Quad
+from hardware.camera import Image
+
+# Pictures are shrunk until a card is about this many pixels long, but searched at no more than MAX_SIZE.
+_CARD_LENGTH = 96
+_MAX_SIZE = 900
+# SIFT needs some 240 bytes a pixel, so it works on tiles.
+_TILE, _TILE_MARGIN = 320, 24
+_CONTRAST = 0.03
+_NEIGHBOURS = 4
+_MAX_DISTANCE = 300
+# Two votes agree when they put a card's centre and top this close, in card lengths.
+_AGREEMENT = 0.22
+_MAX_VOTES, _MAX_GUESSES = 400, 8
+_SIZES = (0.45, 2.2)
+
+
+class Landmarks:
+    """Each SIFT keypoint that resembles one on a card votes for where that card lies."""
+
+    def __init__(self, art: Mapping[str, Image]) -> None:
+        self._sift = cv2.SIFT.create(contrastThreshold=_CONTRAST, edgeThreshold=15)
+        self._names = list(art)
+        height, width = art[self._names[0]].shape[:2]
+        # Points are complex numbers, in card lengths from the centre, so that a product turns and scales them.
+        self._corners = np.array([-1, 1, 1, -1]) * width / height / 2 + np.array([-1, -1, 1, 1]) * 0.5j
+        found = [
+            (index, *self._on_card(image, length))
+            for index, image in enumerate(art.values())
+            for length in (_CARD_LENGTH, _CARD_LENGTH * 0.7)
+        ]
+        self._cards = np.concatenate([np.full(len(places), index) for index, places, _, _ in found])
+        self._places, self._arrows, self._looks = (np.concatenate([row[i] for row in found]) for i in (1, 2, 3))
+
+    def _on_card(self, art: Image, length: float) -> tuple[Array, Array, Array]:
+        grey = cv2.cvtColor(shrunk(art, length / len(art)), cv2.COLOR_BGR2GRAY)
+        places, arrows, looks = self._detect(cv2.normalize(grey, grey, 30, 230, cv2.NORM_MINMAX), None)
+        centre = complex(grey.shape[1] - 1, grey.shape[0] - 1) / 2
+        return (places - centre) / length, arrows / length, looks
+
+    def _detect(self, grey: Image, mask: Image | None) -> tuple[Array, Array, Array]:
+        """Each keypoint's place, an arrow of its size and direction, and its descriptor."""
+        points, looks = self._sift.detectAndCompute(grey, mask)
+        places = np.array([complex(*point.pt) for point in points], complex)
+        arrows = np.array([point.size * np.exp(1j * np.radians(point.angle)) for point in points], complex)
+        return places, arrows, looks if points else np.empty((0, 128), np.float32)
+
+    def guesses(self, picture: Picture, length: float, wanted: Image) -> Iterator[Fit]:
+        """Best supported first. `wanted` masks where to look, at any size, and cards are about `length` long."""
+        scale = min(1.0, _CARD_LENGTH / length, _MAX_SIZE / max(picture.level(0).shape))
+        grey = shrunk(cv2.cvtColor(picture.level(0), cv2.COLOR_BGR2GRAY), scale)
+        grey = cv2.convertScaleAbs(grey, alpha=220 / max(20.0, float(np.percentile(grey[::4, ::4], 99.5))))
+        mask = cv2.resize(wanted, grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        places, arrows, looks = self._in_tiles(grey, mask)
+        if not len(looks) or not len(self._looks):
+            return
+        matches = cv2.BFMatcher().knnMatch(looks, self._looks, k=_NEIGHBOURS)
+        pairs = sorted((m.distance, m.queryIdx, m.trainIdx) for row in matches for m in row)
+        distances, here, there = (np.array(column) for column in zip(*pairs, strict=True))
+        turns = arrows[here] / self._arrows[there] / scale
+        centres = places[here] / scale - turns * self._places[there]
+        sizes = np.abs(turns) / length
+        kept = np.flatnonzero((distances < _MAX_DISTANCE) & (sizes > _SIZES[0]) & (sizes < _SIZES[1]))
+        weights, groups = 1 - distances / _MAX_DISTANCE, []
+        # Each card has its own count, or the repeating pattern of a back would drown a plain digit.
+        for card in range(len(self._names)):
+            own = kept[self._cards[there[kept]] == card][:_MAX_VOTES]
+            agreeing = islice(_agreeing(centres[own], turns[own], weights[own]), _MAX_GUESSES)
+            marks = math.sqrt(np.count_nonzero(self._cards == card))
+            groups += [(weights[own[group]].sum() / marks, own[group]) for group in agreeing]
+        for _, votes in sorted(groups, key=lambda group: -group[0]):
+            quad = self._outline(self._places[there[votes]], places[here[votes]] / scale, turns[votes].mean())
+            yield Fit(self._names[self._cards[there[votes[0]]]], quad)
+
+    def _in_tiles(self, grey: Image, mask: Image) -> Sequence[Array]:
+        found = [(np.empty(0, complex), np.empty(0, complex), np.empty((0, 128), np.float32))]
+        for top, left in product(range(0, grey.shape[0], _TILE), range(0, grey.shape[1], _TILE)):
+            own = np.zeros_like(mask)
+            tile = np.s_[top : top + _TILE, left : left + _TILE]
+            own[tile] = mask[tile]
+            x, y, width, height = cv2.boundingRect(own)
+            if width:
+                x0, y0 = max(0, x - _TILE_MARGIN), max(0, y - _TILE_MARGIN)
+                padded = np.s_[y0 : y + height + _TILE_MARGIN, x0 : x + width + _TILE_MARGIN]
+                places, arrows, looks = self._detect(grey[padded], own[padded])
+                found.append((places + complex(x0, y0), arrows, looks))
+        return [np.concatenate(column) for column in zip(*found, strict=True)]
+
+    def _outline(self, on_card: Array, in_picture: Array, turn: complex) -> Quad:
+        """Keypoints far apart fix the card's size and direction better than their own arrows do."""
+        spread, trust_in_arrows = on_card - on_card.mean(), 0.02
+        turn = (np.vdot(spread, in_picture) + trust_in_arrows * turn) / (np.vdot(spread, spread) + trust_in_arrows)
+        corners = in_picture.mean() + turn * (self._corners - on_card.mean())
+        return np.column_stack([corners.real, corners.imag]).astype(np.float32)
+
+
+def _agreeing(centres: Array, turns: Array, weights: Array) -> Iterator[Array]:
+    """Groups of at least two votes for the same pose, heaviest first."""
+    centres, turns = centres.astype(np.complex64), turns.astype(np.complex64)
+    apart = np.abs(centres[:, None] - centres) + np.abs(turns[:, None] - turns) / 2
+    agree = apart < _AGREEMENT * np.abs(turns)[:, None]
+    free = np.ones(len(turns), bool)
+    for vote in np.argsort(-(agree @ weights)):
+        group = np.flatnonzero(agree[vote] & free)
+        if free[vote] and len(group) >= 2:
+            free[group] = False
+            yield group

@@ -1,0 +1,133 @@
+"""Every card in one picture: guess where each lies, settle the guess, and name it only with proof."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import cv2
+import numpy as np
+
+from calibration.ditto import BACK, CardSet
+from companion.vision.ditto import quads
+from companion.vision.ditto.artwork import Artwork, Fit
+from companion.vision.ditto.landmarks import Landmarks
+from companion.vision.ditto.patches import Picture
+from companion.vision.ditto.quads import Quad
+from hardware.camera import Image
+
+MIN_PROOF = 0.6
+_NAMED_LIKENESS = 0.55
+_CARD_LIKENESS = 0.45
+_PLAIN_LIKENESS = 0.8
+_PROMISING = 0.2
+
+# An outline may be a printed frame, this far inside the card's edge as a share of its width.
+_FRAME_INSETS = (0.0, 0.05, 0.1)
+# A card's length against the length at set-up, since the camera may have been moved.
+_SIZES = (0.4, 2.5)
+_MAX_STRETCH = 1.4
+_MAX_TRIES = 24
+_SAME_CARD, _SAME_PLACE = 0.6, 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    fit: Fit
+    sure: bool
+
+
+class Reader:
+    def __init__(self, cards: CardSet) -> None:
+        self.artwork = Artwork(cards.art)
+        self._landmarks = Landmarks(cards.art)
+        self._length = cards.length
+
+    def read(self, picture: Picture, kept: Sequence[Found] = (), changed: Image | None = None) -> list[Found]:
+        """`kept` cards are known already. Given a `changed` mask, of any size, others are sought only there."""
+        length = self._length * max(picture.level(0).shape)
+        wanted = np.full(picture.level(2).shape[:2], 255, np.uint8)
+        if changed is not None:
+            wanted = cv2.resize(changed, wanted.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        fits = [found.fit for found in kept]
+        fits += self._settle(picture, self._outlined(picture, length, wanted), fits)
+        if plain := [fit for fit in fits if fit.likeness > _PLAIN_LIKENESS]:
+            length = float(np.median([quads.extent(fit.quad)[1] for fit in plain]))
+            for fit in plain:
+                cv2.fillConvexPoly(wanted, np.rint(fit.quad / 4).astype(np.int32), (0,))
+        fits += self._settle(picture, self._landmarks.guesses(picture, length, wanted), fits)
+        fits = _distinct([fit for fit in fits if self._is_card(picture, fit, length)])
+        judged = {found.fit: found for found in kept}
+        found = [judged.get(fit) or Found(fit, self._is_sure(picture, fit, fits)) for fit in fits]
+        return [one for one in found if one.sure or _stands_alone(one.fit, fits)]
+
+    def _outlined(self, picture: Picture, length: float, wanted: Image) -> list[Fit]:
+        smallest, largest = ((size * length / 2) ** 2 / self.artwork.aspect for size in _SIZES)
+        guesses = []
+        for half_size in quads.find_quads(picture.level(1), smallest, largest):
+            x, y = np.clip(half_size.mean(axis=0) / 2, 0, np.array(wanted.shape[::-1]) - 1).astype(int)
+            if not wanted[y, x]:
+                continue
+            ways = [quad for quad in (2 * half_size, np.roll(2 * half_size, 1, axis=0)) if self._is_shaped(quad)]
+            fits = [
+                self.artwork.glance(picture, self._grown(way, inset)) for way in ways for inset in _FRAME_INSETS
+            ]
+            guesses += sorted(fits, key=lambda fit: fit.likeness)[-1:]
+        return sorted((fit for fit in guesses if fit.likeness > _PROMISING), key=lambda fit: -fit.likeness)
+
+    def _grown(self, quad: Quad, inset: float) -> Quad:
+        card = quads.box(1, self.artwork.aspect)
+        frame = quads.box(1 - 2 * inset, self.artwork.aspect - 2 * inset) + inset
+        return quads.mapped(card, quads.mapping(frame, quad))
+
+    def _settle(self, picture: Picture, guesses: Iterable[Fit], known: Sequence[Fit]) -> list[Fit]:
+        fits: list[Fit] = []
+
+        def is_open(guess: Fit) -> bool:
+            centre = guess.quad.mean(axis=0)
+            plain = (fit for fit in (*known, *fits) if fit.likeness > _PLAIN_LIKENESS)
+            return not any(quads.contains(fit.quad, centre) for fit in plain)
+
+        for guess in islice(filter(is_open, guesses), _MAX_TRIES):
+            fits.append(self.artwork.settle(picture, guess))
+        return fits
+
+    def _is_shaped(self, quad: Quad) -> bool:
+        width, height = quads.extent(quad)
+        return 1 / _MAX_STRETCH < height / width / self.artwork.aspect < _MAX_STRETCH
+
+    def _is_card(self, picture: Picture, fit: Fit, length: float) -> bool:
+        sized = _SIZES[0] < quads.extent(fit.quad)[1] / length < _SIZES[1]
+        centred = quads.contains(picture.frame, fit.quad.mean(axis=0))
+        return (
+            min(fit.likeness, fit.heart) > _CARD_LIKENESS
+            and sized
+            and self._is_shaped(fit.quad)
+            and (centred or fit.name == BACK)
+        )
+
+    def _is_sure(self, picture: Picture, fit: Fit, fits: Sequence[Fit]) -> bool:
+        if fit.likeness < _NAMED_LIKENESS:
+            return False
+        covers = [
+            other.quad
+            for other in fits
+            if other.likeness > fit.likeness and quads.shared_area(other.quad, fit.quad) > 0
+        ]
+        return fit.name == BACK or self.artwork.proof(picture, fit, covers) > MIN_PROOF
+
+
+def _overlap(one: Fit, other: Fit) -> float:
+    return quads.shared_area(one.quad, other.quad) / min(quads.area(one.quad), quads.area(other.quad))
+
+
+def _distinct(fits: list[Fit]) -> list[Fit]:
+    kept: list[Fit] = []
+    for fit in sorted(fits, key=lambda fit: -fit.likeness):
+        if all(_overlap(fit, other) < _SAME_CARD for other in kept):
+            kept.append(fit)
+    return kept
+
+
+def _stands_alone(fit: Fit, fits: Sequence[Fit]) -> bool:
+    """A doubtful fit across a better one is only a second look at the same card."""
+    return all(_overlap(fit, other) < _SAME_PLACE for other in fits if other.likeness > fit.likeness)

@@ -1,0 +1,158 @@
+"""Learning a Ditto! set from the empty table and one picture of each card."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.ditto import ART_WIDTH, BACK, MAX_ASPECT, NAMES, CardSet
+from calibration.errors import CalibrationError
+from companion.vision import drawing
+from companion.vision.base import Hints, Lesson, Point, Progress, Step, Teacher
+from companion.vision.ditto import quads
+from companion.vision.ditto.artwork import Artwork
+from companion.vision.ditto.framing import MIN_WIDTH, TOO_FAR, framing_advice, has_print
+from companion.vision.ditto.lone_card import CUT_OFF, find_lone_card
+from companion.vision.ditto.patches import Picture
+from companion.vision.ditto.quads import Quad
+from companion.vision.ditto.reader import Reader
+from hardware.camera import Image
+
+EMPTY = "empty"
+_SIZE_SPREAD = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class _Shown:
+    """One card, as found in one picture."""
+
+    image: Image
+    dragged: tuple[Point, ...] | None
+    quad: Quad
+    art: Image
+    length: float
+
+
+class DittoTeacher(Teacher):
+    def __init__(self) -> None:
+        self._shown: dict[str, _Shown] = {}
+
+    def next_step(self, pictures: Mapping[str, Image], hints: Hints) -> Step | None:
+        newest = next(reversed(list(pictures)), EMPTY)
+        if newest in NAMES and EMPTY in pictures:
+            self._check_is_new(newest, self._cards(pictures, hints))
+        if EMPTY not in pictures:
+            return Step(EMPTY, "Clear the table where the cards will be played, and take your hands away.")
+        for name in NAMES:
+            if name not in pictures:
+                what = "any card face down" if name == BACK else f"{_called(name, 'a')} face up"
+                return Step(name, f"Lay {what}, alone in the middle, and take your hand away.", "the card")
+        return None
+
+    def learn(self, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> Lesson:
+        if missing := [name for name in (EMPTY, *NAMES) if name not in pictures]:
+            raise CalibrationError(
+                f"Ditto! has no picture of: {', '.join(missing)}. Take the empty table, each of the nine cards "
+                "alone, and a card's back."
+            )
+        progress("Finding the cards")
+        shown = self._cards(pictures, hints, named=True)
+        cards = _card_set(shown)
+        reader = Reader(cards)
+        for name in NAMES:
+            progress(f"Checking {_called(name)}")
+            _check_reads(reader, name, shown[name])
+        if any(found.sure for found in reader.read(Picture(pictures[EMPTY]))):
+            raise CalibrationError(
+                "A card is lying in the picture of the empty table. Clear it and take it again."
+            )
+        jpegs = {
+            name: cv2.imencode(".jpg", Picture(pictures[name]).level(0))[1].tobytes() for name in (EMPTY, *NAMES)
+        }
+        summary = "Learned the nine cards and their back, and read each in its own picture."
+        return Lesson(cards.to_profile(jpegs), summary, _overlay(cards, shown[NAMES[0]]))
+
+    def aim(self, image: Image, hints: Hints) -> list[str]:
+        return framing_advice(Picture(image))
+
+    def _cards(self, pictures: Mapping[str, Image], hints: Hints, *, named: bool = False) -> dict[str, _Shown]:
+        for name in (name for name in pictures if name in NAMES):
+            known, dragged = self._shown.get(name), hints.corners.get(name)
+            if known is None or known.image is not pictures[name] or known.dragged != dragged:
+                try:
+                    self._shown[name] = _find(pictures[name], pictures[EMPTY], dragged)
+                except CalibrationError as error:
+                    raise CalibrationError(f'In the picture "{name}": {error}' if named else str(error)) from error
+        return {name: self._shown[name] for name in NAMES if name in pictures}
+
+    @staticmethod
+    def _check_is_new(name: str, shown: Mapping[str, _Shown]) -> None:
+        others = [one.length for other, one in shown.items() if other != name]
+        if not others:
+            return
+        if not 1 / _SIZE_SPREAD < shown[name].length / np.median(others) < _SIZE_SPREAD:
+            raise CalibrationError(
+                "That is not the size of the other cards. Lay one card flat and alone, or drag its corners."
+            )
+        if twin := Artwork(_card_set(shown).art).twin_of(name):
+            raise CalibrationError(f"That looks like {_called(twin)} again. Lay {_called(name)} instead.")
+
+
+def _called(name: str, article: str = "the") -> str:
+    if name == BACK:
+        return "the back"
+    return f"{article} {name}" if name.isdigit() else f"{article} {name.title()}! card"
+
+
+def _find(image: Image, empty: Image, dragged: tuple[Point, ...] | None) -> _Shown:
+    picture = Picture(image)
+    if dragged is None:
+        quad = find_lone_card(picture, Picture(empty))
+    else:
+        quad = np.array(dragged, np.float32) * picture.scale
+        if quad.shape != (4, 2) or not quads.could_be_rectangle(quad):
+            raise CalibrationError("Those corners do not outline a card. Drag one onto each of its four corners.")
+    quad = quads.upright(quad)
+    if not all(quads.contains(picture.frame, corner) for corner in quad):
+        raise CalibrationError(CUT_OFF)
+    width, length = quads.extent(quad)
+    if width < MIN_WIDTH:
+        raise CalibrationError(TOO_FAR)
+    if not has_print(picture, quad):
+        raise CalibrationError("The card looks blank. Move it out of the glare, or turn a lamp aside.")
+    art = picture.cut(quad, (ART_WIDTH, round(ART_WIDTH * min(length / width, MAX_ASPECT - 0.01))), rim=0)
+    return _Shown(image, dragged, quad, art, min(1.0, length / max(picture.level(0).shape)))
+
+
+def _card_set(shown: Mapping[str, _Shown]) -> CardSet:
+    """A tilted camera foreshortens each card differently, so all are given the middling shape."""
+    size = ART_WIDTH, round(float(np.median([len(one.art) for one in shown.values()])))
+    art = {name: cv2.resize(one.art, size) for name, one in shown.items()}
+    return CardSet(art, float(np.median([one.length for one in shown.values()])))
+
+
+def _check_reads(reader: Reader, name: str, shown: _Shown) -> None:
+    if twin := reader.artwork.twin_of(name):
+        raise CalibrationError(
+            f'The pictures "{name}" and "{twin}" show the same card. Take the wrong one again with the right card.'
+        )
+    centre = shown.quad.mean(axis=0)
+    found = [one for one in reader.read(Picture(shown.image)) if quads.contains(one.fit.quad, centre)]
+    if [(one.fit.name, one.sure) for one in found] != [(name, True)]:
+        raise CalibrationError(
+            f'I cannot read {_called(name)} in its own picture, "{name}". Take it again, away from glare.'
+        )
+
+
+def _overlay(cards: CardSet, first: _Shown) -> Image:
+    """The first card outlined, over a strip of everything that was learned."""
+    overlay = Picture(first.image).level(0).copy()
+    drawing.outline(overlay, first.quad, drawing.GOOD)
+    strip = np.hstack(list(cards.art.values()))
+    width = overlay.shape[1]
+    height = min(len(overlay), round(len(strip) * width / strip.shape[1]))
+    overlay[-height:] = cv2.resize(strip, (width, height), interpolation=cv2.INTER_AREA)
+    for index, name in enumerate(cards.art):
+        drawing.label(overlay, name, ((index + 0.5) * width / len(cards.art), len(overlay) - height - 16))
+    return overlay
