@@ -15,7 +15,7 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".png": "image/png",
     ".jpg": "image/jpeg",
-    ".webmanifest": "application/manifest+json",
+    ".woff2": "font/woff2",
 }
 
 

@@ -1,0 +1,95 @@
+import { forgetFetched, refresh } from "./lib/api.js";
+import { keepAwake } from "./lib/awake.js";
+import { stayConnected } from "./lib/connection.js";
+import { draw, h } from "./lib/dom.js";
+import { say } from "./lib/speech.js";
+import { onRedraw, redraw, state } from "./lib/state.js";
+import { viewOf } from "./lib/views.js";
+import { note } from "./parts/controls.js";
+import { icon } from "./parts/icons.js";
+import { closeSheet } from "./parts/sheet.js";
+import { toast } from "./parts/toast.js";
+import { historyScreen } from "./screens/history.js";
+import { homeScreen, offerScreen } from "./screens/home.js";
+import { joinScreen, waitingScreen } from "./screens/join.js";
+import { moreScreen } from "./screens/more.js";
+import { pastGameScreen } from "./screens/past-game.js";
+import { playScreen } from "./screens/play.js";
+import { setUpScreen } from "./screens/set-up.js";
+import { forgetDraft, startScreen } from "./screens/start.js";
+
+const TABS = [
+  { tab: "play", label: "Play", sign: "die", screen: tableScreen },
+  { tab: "history", label: "History", sign: "cup", screen: pastScreen },
+  { tab: "more", label: "More", sign: "menu", screen: moreScreen },
+];
+
+/** The address after "#" is a tab, then perhaps what to show in it: #play/dotto, #history/12. */
+function place() {
+  const [tab, detail] = location.hash.slice(1).split("/");
+  return { current: TABS.find((each) => each.tab === tab) ?? TABS[0], detail };
+}
+
+function tableScreen(gameName) {
+  const { mode, games, game, setup, offer } = state.snapshot;
+  const chosen = games.find(({ name }) => name === gameName);
+  if (setup) return setUpScreen(setup);
+  if (chosen && mode !== "playing") return startScreen(chosen);
+  if (game) return playScreen(game);
+  return offer ? offerScreen(offer) : homeScreen();
+}
+
+function pastScreen(detail) {
+  return /^\d+$/.test(detail) ? pastGameScreen(Number(detail)) : historyScreen(detail === "standings");
+}
+
+function page() {
+  const { access, offline, snapshot } = state;
+  const lost = h("div.offline", { role: "alert" }, offline && note("Looking for the table again…", { sign: "turn" }));
+  if (!snapshot) return [lost, ["unknown", "admitted"].includes(access) ? waitingScreen() : joinScreen()];
+  const { current, detail } = place();
+  const link = ({ tab, label, sign }) =>
+    h("a", { href: `#${tab}`, "aria-current": tab === current.tab ? "page" : null }, icon(sign), label);
+  return [
+    lost,
+    h("nav.tabs", TABS.map(link)),
+    h("div.warnings.stack", { role: "alert" }, snapshot.warnings.map(({ text }) => note(text))),
+    current.screen(detail),
+  ];
+}
+
+function react(snapshot, previous) {
+  const { mode, game, setup, notice } = snapshot;
+  if (mode === "playing" && location.hash.startsWith("#play/")) location.replace("#play");
+  if (!previous) return;
+  const noticed = notice && notice.id !== previous.notice?.id;
+  const shownInPlace = setup && [setup.instruction, setup.problem, setup.summary].includes(notice?.text);
+  if (noticed && !shownInPlace) toast(notice.text, notice);
+  const news = game ? newEvents(game, previous.game) : [];
+  say([noticed && notice.text, ...news.map(({ text }) => text)].filter(Boolean).join(" "));
+  if (mode !== previous.mode) scrollTo(0, 0);
+  if (noticed || mode !== previous.mode || lastSeq(game) !== lastSeq(previous.game)) refresh();
+}
+
+const lastSeq = (game) => game?.events.at(-1)?.seq ?? 0;
+
+function newEvents(game, before) {
+  const events = game.events.filter((event) => !viewOf(game.set).isChatter(event));
+  // A game that was resumed or loaded arrives with its whole past.
+  return before?.id === game.id ? events.filter(({ seq }) => seq > lastSeq(before)) : events.slice(-1);
+}
+
+onRedraw(() => {
+  draw(document.getElementById("app"), page());
+  keepAwake(["playing", "setup"].includes(state.snapshot?.mode));
+});
+
+addEventListener("hashchange", () => {
+  forgetFetched();
+  forgetDraft();
+  closeSheet();
+  scrollTo(0, 0);
+});
+
+redraw();
+stayConnected(react);

@@ -1,0 +1,52 @@
+// Four corners to drag over a picture, as fractions of its width and height.
+
+import { h } from "../lib/dom.js";
+import { redraw } from "../lib/state.js";
+
+const KEY_STEP = 0.005;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export const startingCorners = () => [[0.25, 0.25], [0.75, 0.25], [0.75, 0.75], [0.25, 0.75]];
+
+export function outline(src, corners) {
+  const shape = h("polygon", { points: corners.join(" ") });
+  return h(
+    "div.outline",
+    h("img", { src, alt: "The picture that was taken", draggable: "false" }),
+    h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, shape),
+    corners.map((corner, index) => handle(corner, `Corner ${index + 1}`)),
+  );
+}
+
+function handle(corner, label) {
+  return h("button.handle", {
+    type: "button",
+    "aria-label": `${label}: drag it, or use the arrow keys`,
+    style: { left: `${corner[0] * 100}%`, top: `${corner[1] * 100}%` },
+    onpointerdown: (event) => drag(event, corner),
+    onkeydown: (event) => nudge(event, corner),
+  });
+}
+
+// The corner moves by as much as the finger does, so it can be held by its rim and stay in sight.
+function drag(start, corner) {
+  const grip = start.currentTarget;
+  const { width, height } = grip.parentElement.getBoundingClientRect();
+  const [x, y] = corner;
+  grip.setPointerCapture(start.pointerId);
+  grip.onpointermove = (now) =>
+    place(corner, x + (now.clientX - start.clientX) / width, y + (now.clientY - start.clientY) / height);
+  grip.onpointerup = grip.onpointercancel = () => (grip.onpointermove = null);
+}
+
+function nudge(event, corner) {
+  const way = ARROWS[event.key];
+  if (!way) return;
+  event.preventDefault();
+  place(corner, corner[0] + way[0] * KEY_STEP, corner[1] + way[1] * KEY_STEP);
+}
+
+function place(corner, ...at) {
+  corner.splice(0, 2, ...at.map((fraction) => Math.min(1, Math.max(0, fraction))));
+  redraw();
+}

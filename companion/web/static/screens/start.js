@@ -1,0 +1,158 @@
+// Players and house rules. Every field comes from the game's own list of switches.
+
+import { send } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { change, redraw, state } from "../lib/state.js";
+import { capitalised } from "../lib/words.js";
+import { button, iconButton, panel, segments, stepper, titleBar, toggle } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { toast } from "../parts/toast.js";
+
+const MAX_NAME_LENGTH = 24;
+const MAX_TEXT_BYTES = 1e6;
+
+let draft = null;
+
+export function forgetDraft() {
+  draft = null;
+}
+
+const standIn = (game, seat) => game.seats[seat] ?? `Player ${seat + 1}`;
+const personal = (game) => game.switches.filter((rule) => rule.per_player);
+const common = (game) => game.switches.filter((rule) => !rule.per_player);
+
+function draftOf(game) {
+  const { players, rules } = game.usual;
+  const values = (switches, pick) =>
+    Object.fromEntries(switches.map(({ name, default: usual }) => [name, pick(rules[name]) ?? usual]));
+  return {
+    name: game.name,
+    grid: game.grids[0],
+    players: players.map((name, seat) => ({
+      name: name === standIn(game, seat) ? "" : name,
+      rules: values(personal(game), (list) => list?.[seat]),
+    })),
+    rules: values(common(game), (value) => value),
+  };
+}
+
+function start(game, players) {
+  const lists = personal(game).map(({ name }) => [name, players.map((player) => player.rules[name])]);
+  const rules = { ...draft.rules, ...Object.fromEntries(lists) };
+  return send("start", { game: game.name, players: players.map(({ name }) => name), rules });
+}
+
+export function startScreen(game) {
+  if (draft?.name !== game.name) draft = draftOf(game);
+  const playable = game.set_up || !game.needs_camera;
+  const solo = game.min_players === 1 && draft.players.length > 1;
+  const label = draft.players.length === 1 ? "Start practising" : `Start ${game.title}`;
+  return h(
+    "main.stack",
+    { key: `start ${game.name}` },
+    titleBar(game.title, "#play"),
+    !game.set_up && setUpPanel(game),
+    playable && [
+      playersPanel(game),
+      personal(game).map(personalRule),
+      fold("House rules", common(game).map((rule) => field(rule, rule.label, draft.rules))),
+      solo && button("Practise alone, against the clock", () => start(game, draft.players.slice(0, 1))),
+      game.loads_text && loadButton(),
+      game.set_up && fold("Set up again", setUpControls(game)),
+      h("div.dock", button(label, () => start(game, draft.players), { look: "primary" })),
+    ],
+  );
+}
+
+const fold = (title, content) => h("details.panel", h("summary", title, icon("next")), h("div.stack", content));
+
+function playersPanel(game) {
+  const { players } = draft;
+  const add = () => {
+    players.push({ name: "", rules: Object.fromEntries(personal(game).map((rule) => [rule.name, rule.default])) });
+    redraw();
+  };
+  return panel(
+    "Who is playing?",
+    players.map((player, seat) => playerField(game, player, seat)),
+    players.length < game.max_players && button("Add a player", add, { look: "quiet", sign: "plus" }),
+  );
+}
+
+function playerField(game, player, seat) {
+  const label = standIn(game, seat);
+  const remove = () => change(draft, { players: draft.players.filter((other) => other !== player) });
+  return h(
+    "div.player-field",
+    h(`span.seat.seat-${seat + 1}`, { "aria-hidden": true }, game.seats[seat]?.[0] ?? seat + 1),
+    h("input", {
+      value: player.name,
+      placeholder: label,
+      "aria-label": `${label}'s name`,
+      maxlength: MAX_NAME_LENGTH,
+      autocomplete: "off",
+      autocapitalize: "words",
+      oninput: ({ target }) => change(player, { name: target.value }),
+    }),
+    draft.players.length > game.min_players && iconButton("cross", `Remove ${player.name || label}`, remove),
+  );
+}
+
+function personalRule(rule) {
+  const each = (player, seat) => field(rule, player.name || `Player ${seat + 1}`, player.rules, rule.label);
+  return fold(rule.label, draft.players.map(each));
+}
+
+function field(rule, label, values, context) {
+  const value = values[rule.name];
+  const set = (given) => change(values, { [rule.name]: rule.type === "whole" ? Math.round(given) : given });
+  if (rule.type === "flag") return toggle(label, value, set);
+  if (rule.type === "choice") {
+    const options = rule.choices.map((choice) => [choice, capitalised(choice)]);
+    return h("div.setting.wide", h("span", label), segments(label, options, value, set));
+  }
+  return h("div.setting", h("span", label), stepper(context ? `${label}: ${context}` : label, value, rule.limits, set));
+}
+
+function setUpPanel(game) {
+  const without = game.needs_camera ? "" : " You can also play without it, and tell the page what happens.";
+  return h(
+    "section.panel.stack.inviting",
+    h("h2", "Show the camera your set"),
+    h("p", `It learns your own pieces from a few pictures, just once.${without}`),
+    setUpControls(game),
+  );
+}
+
+function setUpControls(game) {
+  const sizes = game.grids.map((size) => [size, `${size} × ${size}`]);
+  const begin = () => send("setup", { game: game.name, grid: draft.grid });
+  const look = game.needs_camera && !game.set_up ? "primary" : "plain";
+  return [
+    sizes.length > 1 && segments("Size of the grid", sizes, draft.grid, (grid) => change(draft, { grid })),
+    button(`Set up ${game.title}`, begin, { look, sign: "camera", disabled: !state.snapshot.camera }),
+    !state.snapshot.camera && h("p.soft", "Set-up needs a camera, and none is working."),
+  ];
+}
+
+function loadButton() {
+  const picker = h("input.unseen", { type: "file", accept: ".txt,text/plain", onchange: load });
+  return h("label.button.plain", icon("save"), h("span", "Load a game text"), picker);
+}
+
+async function load({ target }) {
+  const [file] = target.files;
+  if (!file) return;
+  if (file.size > MAX_TEXT_BYTES) toast("That is over the limit of 1 MB. Choose another file.", { error: true });
+  else if (await send("load", { text: await textOf(file) })) location.replace("#play");
+  target.value = "";
+}
+
+// Unlike `file.text()`, a FileReader heeds a UTF-16 byte-order mark, as Notepad writes.
+function textOf(file) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve((reader.result ?? "").replace(/\r\n?/g, "\n"));
+    reader.readAsText(file);
+  });
+}
