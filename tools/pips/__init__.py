@@ -1,0 +1,3 @@
+"""Private. Draws random pictures of dice, and trains the pip reader's two networks on them."""
+
+__all__: list[str] = []
