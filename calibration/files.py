@@ -1,21 +1,22 @@
 """Writing a file so that a power cut leaves either the old one or the new one."""
 
 import os
-import tempfile
+from functools import partial
 from pathlib import Path
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes, *, mode: int = 0o666) -> None:
+    """The umask narrows `mode`, so that the service and its owner can share files through a group."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}")
     try:
-        with os.fdopen(handle, "wb") as file:
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        Path(draft).replace(path)
+        draft.replace(path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
     if os.name == "posix":
         # The rename itself is durable only once its folder is synced.
         folder = os.open(path.parent, os.O_RDONLY)

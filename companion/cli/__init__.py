@@ -1,6 +1,7 @@
 """Private. Parses, wires and prints. The commands themselves are public: see docs/interface.md."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -36,6 +37,9 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     # Matrices here are tiny, so a pool of BLAS threads would only cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal cannot spell must not stop a game.
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         args = _parser(words[0] if words else "").parse_args(words or ["--help"])
