@@ -22,11 +22,11 @@ _POLICY = (
     "font-src 'self'; frame-src 'self'; frame-ancestors 'self'; base-uri 'none'; form-action 'none'"
 )
 _HEADERS = {
+    "Cache-Control": "no-store",
     "Content-Security-Policy": _POLICY,
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Server": "companion",
 }
 _THIS_COMPUTER = Phone("this-machine", "This computer", "")
 TOO_FAST = "That is too many requests at once. Wait a moment."
@@ -83,8 +83,9 @@ def local_address(request: web.Request) -> tuple[str, int]:
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers["Server"] = "companion"
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
 
 
 def _is_cross_site(request: web.Request, *, is_public: bool) -> bool:

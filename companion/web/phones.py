@@ -73,7 +73,7 @@ class Phones:
         if self._may_write:
             stored = {"version": FORMAT_VERSION, "phones": [asdict(phone) for phone in phones]}
             try:
-                write_atomically(self._path, json.dumps(stored, indent=1).encode())
+                write_atomically(self._path, json.dumps(stored, indent=1).encode(), mode=0o600)
                 self.warning = None
             except OSError as error:
                 self._warn_unsaved(f"{error.strerror}. Free some space, or make {self._path.parent} writable.")

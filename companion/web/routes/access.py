@@ -6,6 +6,7 @@ import io
 import segno
 from aiohttp import web
 
+from companion.card import card_html
 from companion.web import limits
 from companion.web.address import host_in, is_loopback, url_for
 from companion.web.door import Door
@@ -14,6 +15,9 @@ from companion.web.limits import Clock, Throttle
 from companion.web.messages import RefusedError, give_token, json_in, token_in
 from companion.web.phones import Phones
 from companion.web.streams import Streams
+
+# The card is one file with its style inside, and has no script.
+_CARD_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
 
 
 class AccessRoutes:
@@ -39,6 +43,7 @@ class AccessRoutes:
             web.get("/api/phones", self._list),
             web.delete("/api/phones/{id}", self._forget),
             web.get("/api/address.svg", self._qr_code),
+            web.get("/card", self._card),
         ]
 
     async def _state(self, request: web.Request) -> web.Response:
@@ -81,6 +86,10 @@ class AccessRoutes:
         drawing = io.BytesIO()
         segno.make_qr(self._address(request)).save(drawing, kind="svg", light="#fff", omitsize=True)
         return web.Response(body=drawing.getvalue(), content_type="image/svg+xml")
+
+    async def _card(self, request: web.Request) -> web.Response:
+        card = card_html(self._address(request))
+        return web.Response(text=card, content_type="text/html", headers={"Content-Security-Policy": _CARD_POLICY})
 
     def _address(self, request: web.Request) -> str:
         """The name that brought one phone here will bring the next, unless it only means "this computer"."""

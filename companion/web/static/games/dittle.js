@@ -33,7 +33,7 @@ export function table({ view, players }) {
     redraw();
   };
   return [
-    board(view.board, marksOf(view)),
+    board(view.board, marksOf(view), view.foul?.from !== view.foul?.to && view.foul.from),
     h(
       "div.stack",
       h("ol.sides", Object.keys(SIDES).map((side) => sideRow(side, players, view))),
@@ -51,7 +51,7 @@ export function illustrate({ event, data }) {
 function sideRow(side, players, { turn, sums, dice, roll, phase, winner }) {
   const { seat, colour } = SIDES[side];
   const rolled = ["roll", "arrange"].includes(phase) && roll?.[colour];
-  const detail = turn === side ? "to move" : winner === side ? "wins" : rolled ? `rolled ${rolled.join(" + ")}` : colour;
+  const detail = turn === side ? "to move" : winner === side ? "wins" : rolled && `rolled ${rolled.join(" + ")}`;
   return h(
     "li.player",
     { "aria-current": turn === side },
@@ -71,11 +71,11 @@ function moveMarks({ from, to, path }) {
   return [frame(to, "moved"), h("circle.origin", { r: 9, transform: onSquare(from) }), arrow([from, ...path, to], "moved")];
 }
 
-/** The board shows the game as it should be. The stray die is drawn faintly, with the way back. */
+/** The stray die is drawn where it stands, with the way back to its faint old self. */
 function foulMarks({ from, to, squares, board: seen }) {
   if (!to || from === to) return squares.map(alarm);
   const stray = diceOn(seen).find(([square]) => square === to);
-  return [stray && h("g.stray", die(stray[1], onSquare(to))), alarm(to), frame(from, "home"), arrow([to, from], "wrong")];
+  return [stray && die(stray[1], onSquare(to)), alarm(to), frame(from, "home"), arrow([to, from], "wrong")];
 }
 
 function diceOn(rows) {
@@ -83,7 +83,7 @@ function diceOn(rows) {
   return squares.filter(([, cell]) => cell[0] in SIDES);
 }
 
-function board(rows, marks) {
+function board(rows, marks, vacated) {
   const dice = diceOn(rows);
   const described = dice.map(([square, [side, top]]) => `${SIDES[side].colour} ${top} on ${square}`).join(", ");
   const squares = [...FILES].flatMap((file) => [...FILES].map((_, n) => `${file}${n + 1}`));
@@ -92,7 +92,7 @@ function board(rows, marks) {
     { viewBox: "-100 -66 766 766", role: "img", "aria-label": `The board: ${described}` },
     h("rect.wood", { x: -100, y: -66, width: 766, height: 766, rx: 36 }),
     h("g", squares.map(well), [...FILES].map(labels)),
-    h("g", dice.map(([square, cell]) => die(cell, onSquare(square)))),
+    h("g", dice.map(([square, cell]) => h("g", { class: { faint: square === vacated } }, die(cell, onSquare(square))))),
     h("g", marks),
   );
 }

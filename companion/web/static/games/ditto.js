@@ -14,9 +14,10 @@ const SPECIALS = {
 };
 const CARDS = ["1", "2", "3", "4", "5", ...Object.keys(SPECIALS)];
 const DECK_SIZE = 53;
+const ASIDES = ["look", "cancel"];
 
 export const isChatter = ({ event }) => event === "tally";
-export const draws = ({ command }) => ["card", "wager", "fold", "countdown"].includes(command);
+export const draws = ({ command }) => ["card", "wager", "fold", "countdown", ...ASIDES].includes(command);
 
 export function emblem() {
   const card = (angle, fill, number) =>
@@ -39,7 +40,7 @@ export function table(game) {
       h("ol.hands", { class: { many: view.players.length > 3 } }, view.players.map((player) => place(player, view))),
       view.verdict && h("p.verdict", { role: "status" }, view.verdict),
     ),
-    view.phase !== "over" && h("div.stack", answers(game), h("p.soft.centred", `The table's button: ${view.button}`), corrections()),
+    view.phase !== "over" && h("div.stack", answers(game), asides(game)),
   ];
 }
 
@@ -85,7 +86,8 @@ function place({ player, name, cards, wager, out, card }, view) {
     { "aria-current": awaited },
     h("button", { type: "button", disabled: !mayTell, onclick: ask }, card ? face(card) : blank, mayTell && h("span.unseen", `Tell me ${name}'s card`)),
     h("b", name),
-    h("small", count(cards, "card"), wager > 0 && `, ${wager} wagered`),
+    h("small", count(cards, "card")),
+    wager > 0 && h("small", `${wager} wagered`),
     role && h(`span.tag.${role.look}`, icon(role.sign), role.words),
   );
 }
@@ -120,8 +122,13 @@ function wagers(choices, fold, { to_wager: player, stake }) {
     : h("div.choices", { key: player }, choices.map(worded), fold);
 }
 
-function corrections() {
-  return button("Correct seats or counts", openCorrections, { look: "quiet" });
+function asides({ view, choices }) {
+  const aside = (choice) => button(choice.label, () => choose(choice), { key: choice.label });
+  return [
+    h("p.soft.centred", h("b", "The table's button: "), view.button),
+    choices.filter(({ command }) => ASIDES.includes(command)).map(aside),
+    button("Correct seats or counts", openCorrections, { look: "quiet" }),
+  ];
 }
 
 function openCorrections() {

@@ -32,7 +32,7 @@ async function showPicture(element) {
 
 async function showAdvice(element) {
   const { advice } = await request("GET", "/api/advice");
-  const fine = note("The light and the aim look fine.", { look: "good", sign: "tick" });
+  const fine = note("The light and the focus look fine.", { look: "good", sign: "tick" });
   draw(element, advice.length ? advice.map((text) => note(text)) : fine);
 }
 

@@ -30,6 +30,7 @@ function phonePanels({ phones, address, warning }) {
       h("img.qr", { src: "/api/address.svg", alt: "A QR code of the table's address" }),
       h("p.address", address),
       h("p.soft.centred", "Scan it, ask to join, then tap the table's button twice and hold."),
+      h("a.button.quiet", { href: "/card", target: "_blank" }, "Print a card for the table"),
     ),
     (phones.length > 0 || !!warning) && panel("Phones that may look", warning && note(warning), phones.map(phoneRow)),
   ];

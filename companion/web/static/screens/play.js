@@ -10,7 +10,7 @@ import { button, iconButton, panel } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { confirmFirst, openSheet } from "../parts/sheet.js";
 
-const LONG_HEADLINE = 34;
+const LONG_HEADLINE = 26;
 const CONFETTI = 18;
 
 export function playScreen(game) {
@@ -21,7 +21,7 @@ export function playScreen(game) {
     `main.stack.play.${game.set}`,
     { key: `play ${game.set}` },
     toolBar(game),
-    headline(game),
+    h("div.headline", headline(game)),
     game.over && afterwards(game),
     h("div.table", view.table(game)),
     choices(game.choices.filter((choice) => !view.draws(choice))),

@@ -7,6 +7,7 @@ import { capitalised } from "../lib/words.js";
 import { button, iconButton, panel, segments, stepper, titleBar, toggle } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/toast.js";
+import { emblem } from "./home.js";
 
 const MAX_NAME_LENGTH = 24;
 const MAX_TEXT_BYTES = 1e6;
@@ -51,6 +52,7 @@ export function startScreen(game) {
     "main.stack",
     { key: `start ${game.name}` },
     titleBar(game.title, "#play"),
+    !playable && emblem(game),
     !game.set_up && setUpPanel(game),
     playable && [
       playersPanel(game),
@@ -84,10 +86,10 @@ function playerField(game, player, seat) {
   const remove = () => change(draft, { players: draft.players.filter((other) => other !== player) });
   return h(
     "div.player-field",
-    h(`span.seat.seat-${seat + 1}`, { "aria-hidden": true }, game.seats[seat]?.[0] ?? seat + 1),
+    game.seats.length ? h("b", label) : h(`span.seat.seat-${seat + 1}`, { "aria-hidden": true }, seat + 1),
     h("input", {
       value: player.name,
-      placeholder: label,
+      placeholder: game.seats.length ? "Name" : label,
       "aria-label": `${label}'s name`,
       maxlength: MAX_NAME_LENGTH,
       autocomplete: "off",

@@ -1,0 +1,111 @@
+"""A simulated table behind the real server, and a browser to look at it: for screenshots and browser tests."""
+
+import shutil
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Any, Self, TypeVar
+
+from playwright.sync_api import Browser, Page, Playwright
+
+from companion.events import Command
+from companion.home import Home
+from companion.simulator.motion import Script
+from companion.simulator.rig import Rig
+from companion.simulator.scene import Scene
+from companion.web.server import PageServer
+
+T = TypeVar("T")
+
+
+def find_chromium() -> str | None:
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def launch(playwright: Playwright) -> Browser:
+    return playwright.chromium.launch(executable_path=find_chromium())
+
+
+def new_phone(browser: Browser, **options: Any) -> Page:
+    """With cookies of its own."""
+    phone = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True, "locale": "en-GB"}
+    return browser.new_context(**(phone | options)).new_page()
+
+
+class ServedTable:
+    """The table's clock moves only while a script runs, but the page's commands are obeyed at any time."""
+
+    def __init__(self, scene: Scene, home: Home) -> None:
+        self.scene = scene
+        self.home = home
+        self._thread = ThreadPoolExecutor(1, "table")
+        self._serving = ExitStack()
+        self.port = 0
+
+    def __enter__(self) -> Self:
+        self.switch_on()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.switch_off()
+        self._thread.shutdown()
+
+    def switch_on(self) -> None:
+        """After `switch_off`, it comes back at the same address, knowing only what is on disk."""
+        self.rig = self.do(lambda: Rig(self.scene, self.home))
+        self._serving.callback(self.do, self.rig.__exit__)
+        loop, ask = self.rig.loop, self.rig.loop.ask
+
+        def ask_and_step(command: Command) -> Future[None]:
+            answer = ask(command)
+            self._thread.submit(loop.step)
+            return answer
+
+        loop.ask = ask_and_step  # type: ignore[method-assign]
+        self.do(self.rig.step)
+        server = self._serving.enter_context(PageServer(loop, self.home, port=self.port))
+        self.port, self.url = server.port, server.url
+
+    def switch_off(self) -> None:
+        self._serving.close()
+
+    def do(self, work: Callable[[], T]) -> T:
+        return self._thread.submit(work).result()
+
+    def run(self, script: Script) -> None:
+        self.do(lambda: self.rig.run(script))
+
+    def wait(self, seconds: float) -> None:
+        self.run(self.scene.wait(seconds))
+
+    def wait_until(self, done: Callable[[], object], seconds: float = 60) -> None:
+        def watch() -> Script:
+            for _ in self.scene.wait(seconds):
+                if done():
+                    return
+                yield
+            raise TimeoutError(f"Not within {seconds} seconds at the table. It shows {self.rig.panel.view}.")
+
+        self.run(watch())
+
+    def stunt(self, name: str) -> None:
+        """What the scripted players can do, and a moment for the camera to see it."""
+        self.run(self.scene.stunts(self.rig.panel)[name]())
+        self.wait(1.5)
+
+    def tap(self) -> None:
+        self.run(self.rig.panel.tap(self.scene))
+
+    def tap_twice_then_hold(self) -> None:
+        self.tap()
+        self.tap()
+        self.run(self.rig.panel.hold(self.scene))
+
+    def admit(self, phone: Page, name: str = "Kitchen phone") -> Page:
+        phone.goto(self.url)
+        phone.get_by_label("Name this phone").fill(name)
+        phone.get_by_role("button", name="Ask to join").tap()
+        phone.get_by_text("Now press the table's button").wait_for()
+        self.tap_twice_then_hold()
+        phone.get_by_role("navigation").wait_for()
+        return phone
