@@ -1,9 +1,16 @@
 import os
+from functools import cache
 from pathlib import Path
 
 import cv2
 import pytest
 from hypothesis import settings
+
+from companion.games import game_named
+from companion.home import Home
+from companion.lessons import learn
+from companion.simulator.scene import scene_for
+from companion.vision.base import Hints
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -19,9 +26,30 @@ def lacking(reason):
     pytest.skip(reason)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _never_the_owners_home(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COMPANION_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of rendered tables, real photos and known answers that lies beside the checkout."""
     if not (SHARED / "tables").is_dir():
         lacking("needs the reference tables and photos in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def simulated_profiles(tmp_path_factory):
+    """Gives a `profiles` folder that holds the profile of the simulator's set for a game, learned once."""
+
+    @cache
+    def learned(game_name):
+        game, home = game_named(game_name), Home(tmp_path_factory.mktemp(game_name))
+        path = home.profile(game.set_name)
+        learn(game.teacher(), scene_for(game_name).setup_pictures(), Hints(), path, lambda progress: None)
+        return path.parent
+
+    return learned

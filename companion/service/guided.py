@@ -92,6 +92,7 @@ class GuidedSetUp:
         return {
             "game": self.game.name,
             "title": self.game.title,
+            "grid": self.hints.grid if self.game.grids else None,
             "taken": len(self._pictures),
             "attempt": self._attempts,
             "picture": self.step.picture if self.step else None,

@@ -56,7 +56,7 @@ class Loop:
         self._snapshots = Snapshots(station)
         self.snapshot = self._snapshots.take()
         self._attended_until = 0.0
-        self._stopping = False
+        self.stopping = False
 
     def ask(self, command: Command) -> Future[None]:
         """The future ends, with an owner's error if refused, once `snapshot` shows the result."""
@@ -77,7 +77,7 @@ class Loop:
 
     def stop(self) -> None:
         """Also safe in a signal handler."""
-        self._stopping = True
+        self.stopping = True
         self._inbox.put(_nothing)
 
     def live_picture(self) -> Image | None:
@@ -102,7 +102,7 @@ class Loop:
             watchdog.ready()
         try:
             wait = 0.0
-            while not self._stopping:
+            while not self.stopping:
                 wait = self.step(wait)
                 if watchdog:
                     watchdog.feed()
