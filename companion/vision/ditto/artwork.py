@@ -116,6 +116,11 @@ class Artwork:
         alike = (rival for rival in self._rivals_of(name) if len(rival.telltales.pixels) < _MIN_TELLTALES)
         return next((rival.name for rival in alike), None)
 
+    def prepare_one(self) -> None:
+        """Use an idle moment for comparisons that the first sight of some card would otherwise wait on."""
+        if name := next((name for name in self._art if name not in self._rivals), None):
+            self._rivals_of(name)
+
     def _rivals_of(self, name: str) -> list[_Rival]:
         if name not in self._rivals:
             others = [other for other in self._art if other != name]

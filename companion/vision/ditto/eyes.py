@@ -3,21 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
-import numpy as np
-
 from calibration.ditto import BACK, CardSet
 from calibration.profile import Profile
 from companion.vision import drawing
 from companion.vision.base import Eyes
+from companion.vision.ditto import quads
 from companion.vision.ditto.patches import Picture, working_scale
 from companion.vision.ditto.reader import Found, Reader
 from companion.vision.ditto.sighting import SeenCard, Spread
-from companion.vision.ditto.stillness import Stillness, touches
+from companion.vision.ditto.stillness import Stillness
 from hardware.camera import Frame, Image
-
-# In cells of the grid that follows movement.
-_A_CARD_AROUND = np.ones((25, 25), np.uint8)
 
 
 class DittoEyes(Eyes[Spread]):
@@ -25,6 +20,7 @@ class DittoEyes(Eyes[Spread]):
         self._reader = Reader(CardSet.from_profile(profile))
         self._stillness: Stillness | None = None
         self._found: list[Found] = []
+        self._frame = quads.box(1, 1)
         self._spread = Spread((0, 0))
 
     def read(self, image: Image) -> Spread:
@@ -38,16 +34,19 @@ class DittoEyes(Eyes[Spread]):
         if not stillness.is_calm(frame):
             return replace(self._spread, still=False)
         if (changed := stillness.take_changes(frame.time)) is not None:
-            kept = [one for one in self._found if not touches(changed, one.fit.quad, frame.image)]
-            self._found = self._reader.read(Picture(frame.image), kept, cv2.dilate(changed, _A_CARD_AROUND))
+            picture = Picture(frame.image)
+            self._found, self._frame = self._reader.read(picture, self._found, changed), picture.frame
             self._spread = _spread(self._found, frame.image)
+        else:
+            self._reader.artwork.prepare_one()
         if not stillness.unread.any():
             return self._spread
         # What lies under or beside a moving hand may no longer be what was read there.
-        clear = [one.sure and not touches(stillness.unread, one.fit.quad, frame.image) for one in self._found]
-        return _spread(
-            [replace(one, sure=sure) for one, sure in zip(self._found, clear, strict=True)], frame.image
-        )
+        found = [
+            Found(one.fit, one.sure and not quads.touches(stillness.unread, one.fit.quad, self._frame))
+            for one in self._found
+        ]
+        return _spread(found, frame.image)
 
     def annotate(self, image: Image, sighting: Spread) -> Image:
         marked = image.copy()

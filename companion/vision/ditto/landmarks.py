@@ -58,6 +58,8 @@ class Landmarks:
 
     def guesses(self, picture: Picture, length: float, wanted: Image) -> Iterator[Fit]:
         """Best supported first. `wanted` masks where to look, at any size, and cards are about `length` long."""
+        if not wanted.any():
+            return
         scale = min(1.0, _CARD_LENGTH / length, _MAX_SIZE / max(picture.level(0).shape))
         grey = shrunk(cv2.cvtColor(picture.level(0), cv2.COLOR_BGR2GRAY), scale)
         grey = cv2.convertScaleAbs(grey, alpha=220 / max(20.0, float(np.percentile(grey[::4, ::4], 99.5))))

@@ -1,5 +1,7 @@
 """Four-sided outlines: their geometry, and finding them among a picture's edges."""
 
+import cmath
+import math
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -20,15 +22,16 @@ _MAX_SKEW = 0.55
 _MAX_TAPER = 1.4
 
 
-def sides(quad: Quad) -> Array:
-    lengths: Array = np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1)
-    return lengths
+def _sides(quad: Quad) -> list[complex]:
+    """Plain numbers, which are many times quicker than numpy for so few."""
+    corners = [complex(x, y) for x, y in quad.tolist()]
+    return [corners[(index + 1) % 4] - corners[index] for index in range(4)]
 
 
 def extent(quad: Quad) -> tuple[float, float]:
     """Width and height."""
-    top, right, bottom, left = sides(quad)
-    return float(top + bottom) / 2, float(left + right) / 2
+    top, right, bottom, left = map(abs, _sides(quad))
+    return (top + bottom) / 2, (left + right) / 2
 
 
 def area(quad: Quad) -> float:
@@ -66,12 +69,21 @@ def upright(quad: Quad) -> Quad:
 
 def could_be_rectangle(quad: Quad) -> bool:
     """As a camera that looks roughly down would see one."""
-    lengths = sides(quad)
-    if not np.isfinite(lengths).all() or lengths.min() < 1:
+    sides = _sides(quad)
+    if not all(1 < abs(side) < math.inf for side in sides):
         return False
-    directions = (np.roll(quad, -1, axis=0) - quad) / lengths[:, None]
-    skew = np.abs((directions * np.roll(directions, 1, axis=0)).sum(axis=1)).max()
-    return bool(skew < _MAX_SKEW and (lengths / np.roll(lengths, 2)).max() < _MAX_TAPER)
+    return all(
+        abs(math.cos(cmath.phase(sides[index] / sides[index - 1]))) < _MAX_SKEW
+        and abs(sides[index] / sides[index - 2]) < _MAX_TAPER
+        for index in range(4)
+    )
+
+
+def touches(mask: Image, quad: Quad, frame: Quad) -> bool:
+    """Whether a mask of the whole frame, at any size, is set anywhere inside an outline."""
+    inside = np.zeros_like(mask)
+    cv2.fillConvexPoly(inside, (quad * mask.shape[1] / frame[2, 0]).astype(np.int32), (1,))
+    return bool(mask[inside > 0].any())
 
 
 def fit_quad(contour: Array) -> Quad | None:
@@ -82,7 +94,7 @@ def fit_quad(contour: Array) -> Quad | None:
         return None
     points = hull[:, 0].astype(np.float32)
     rim = np.linspace(points, np.roll(points, -1, axis=0), 12, endpoint=False).reshape(-1, 2)
-    weights = np.tile(sides(points), 12)
+    weights = np.tile(np.linalg.norm(np.roll(points, -1, axis=0) - points, axis=1), 12)
     unit = mapped(rim, mapping(rough, 2 * box(1, 1)))
     lines = []
     for axis, sign in ((1, -1), (0, 1), (1, 1), (0, -1)):

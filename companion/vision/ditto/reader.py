@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.ditto import BACK, CardSet
 from companion.vision.ditto import quads
-from companion.vision.ditto.artwork import Artwork, Fit
+from companion.vision.ditto.artwork import Artwork, Fit, likest
 from companion.vision.ditto.landmarks import Landmarks
 from companion.vision.ditto.patches import Picture
 from companion.vision.ditto.quads import Quad
@@ -18,6 +18,7 @@ from hardware.camera import Image
 MIN_PROOF = 0.6
 _NAMED_LIKENESS = 0.55
 _CARD_LIKENESS = 0.45
+_BORDER_LIKENESS = 0.62
 _PLAIN_LIKENESS = 0.8
 _PROMISING = 0.2
 
@@ -42,36 +43,31 @@ class Reader:
         self._landmarks = Landmarks(cards.art)
         self._length = cards.length
 
-    def read(self, picture: Picture, kept: Sequence[Found] = (), changed: Image | None = None) -> list[Found]:
-        """`kept` cards are known already. Given a `changed` mask, of any size, others are sought only there."""
+    def read(self, picture: Picture, before: Sequence[Found] = (), changed: Image | None = None) -> list[Found]:
+        """Given what was found `before` and a mask, of any size, of what has `changed`, look only there."""
         length = self._length * max(picture.level(0).shape)
-        wanted = np.full(picture.level(2).shape[:2], 255, np.uint8)
+        wanted = np.ones(picture.level(2).shape[:2], np.uint8)
         if changed is not None:
             wanted = cv2.resize(changed, wanted.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        fits = [found.fit for found in kept]
+        kept = {one.fit: one for one in before if not quads.touches(wanted, one.fit.quad, picture.frame)}
+        fits = list(kept)
         fits += self._settle(picture, self._outlined(picture, length, wanted), fits)
+        fits += self._settle(picture, [one.fit for one in before if one.fit not in kept], fits)
         if plain := [fit for fit in fits if fit.likeness > _PLAIN_LIKENESS]:
             length = float(np.median([quads.extent(fit.quad)[1] for fit in plain]))
-            for fit in plain:
-                cv2.fillConvexPoly(wanted, np.rint(fit.quad / 4).astype(np.int32), (0,))
-        fits += self._settle(picture, self._landmarks.guesses(picture, length, wanted), fits)
+        fits += self._settle(picture, self._landmarks.guesses(picture, length, _unexplained(wanted, plain)), fits)
         fits = _distinct([fit for fit in fits if self._is_card(picture, fit, length)])
-        judged = {found.fit: found for found in kept}
-        found = [judged.get(fit) or Found(fit, self._is_sure(picture, fit, fits)) for fit in fits]
+        found = [kept.get(fit) or Found(fit, self._is_sure(picture, fit, fits)) for fit in fits]
         return [one for one in found if one.sure or _stands_alone(one.fit, fits)]
 
     def _outlined(self, picture: Picture, length: float, wanted: Image) -> list[Fit]:
         smallest, largest = ((size * length / 2) ** 2 / self.artwork.aspect for size in _SIZES)
         guesses = []
-        for half_size in quads.find_quads(picture.level(1), smallest, largest):
-            x, y = np.clip(half_size.mean(axis=0) / 2, 0, np.array(wanted.shape[::-1]) - 1).astype(int)
-            if not wanted[y, x]:
-                continue
-            ways = [quad for quad in (2 * half_size, np.roll(2 * half_size, 1, axis=0)) if self._is_shaped(quad)]
-            fits = [
-                self.artwork.glance(picture, self._grown(way, inset)) for way in ways for inset in _FRAME_INSETS
-            ]
-            guesses += sorted(fits, key=lambda fit: fit.likeness)[-1:]
+        for outline in (2 * quad for quad in quads.find_quads(picture.level(1), smallest, largest)):
+            ways = [quad for quad in (outline, np.roll(outline, 1, axis=0)) if self._is_shaped(quad)]
+            if ways and quads.touches(wanted, outline, picture.frame):
+                cards = [self._grown(way, inset) for way in ways for inset in _FRAME_INSETS]
+                guesses.append(likest([self.artwork.glance(picture, quad) for quad in cards]))
         return sorted((fit for fit in guesses if fit.likeness > _PROMISING), key=lambda fit: -fit.likeness)
 
     def _grown(self, quad: Quad, inset: float) -> Quad:
@@ -96,17 +92,17 @@ class Reader:
         return 1 / _MAX_STRETCH < height / width / self.artwork.aspect < _MAX_STRETCH
 
     def _is_card(self, picture: Picture, fit: Fit, length: float) -> bool:
-        sized = _SIZES[0] < quads.extent(fit.quad)[1] / length < _SIZES[1]
-        centred = quads.contains(picture.frame, fit.quad.mean(axis=0))
-        return (
-            min(fit.likeness, fit.heart) > _CARD_LIKENESS
-            and sized
-            and self._is_shaped(fit.quad)
-            and (centred or fit.name == BACK)
+        if not (_SIZES[0] < quads.extent(fit.quad)[1] / length < _SIZES[1] and self._is_shaped(fit.quad)):
+            return False
+        if min(fit.likeness, fit.heart) > _CARD_LIKENESS:
+            return fit.name == BACK or quads.contains(picture.frame, fit.quad.mean(axis=0))
+        # A border all round a strange or hidden middle is still a card, to be asked about.
+        return fit.likeness > _BORDER_LIKENESS and all(
+            quads.contains(picture.frame, corner) for corner in fit.quad
         )
 
     def _is_sure(self, picture: Picture, fit: Fit, fits: Sequence[Fit]) -> bool:
-        if fit.likeness < _NAMED_LIKENESS:
+        if min(fit.likeness, fit.heart) < _NAMED_LIKENESS:
             return False
         covers = [
             other.quad
@@ -114,6 +110,15 @@ class Reader:
             if other.likeness > fit.likeness and quads.shared_area(other.quad, fit.quad) > 0
         ]
         return fit.name == BACK or self.artwork.proof(picture, fit, covers) > MIN_PROOF
+
+
+def _unexplained(wanted: Image, cards: Sequence[Fit]) -> Image:
+    """The quarter-size mask without these cards, nor the slivers that they would leave of it."""
+    taken = np.zeros_like(wanted)
+    for card in cards:
+        cv2.fillConvexPoly(taken, np.rint(card.quad / 4).astype(np.int32), (1,))
+    left: Image = wanted & ~cv2.dilate(taken, np.ones((5, 5), np.uint8))
+    return cv2.morphologyEx(left, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
 
 
 def _overlap(one: Fit, other: Fit) -> float:

@@ -5,8 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from companion.vision.ditto.patches import working_scale
-from companion.vision.ditto.quads import Array, Quad
+from companion.vision.ditto.quads import Array
 from hardware.camera import Frame, Image
 
 REST = 0.35
@@ -67,15 +66,6 @@ class Stillness:
         self._read, self._read_at = self._now.copy(), t
         changes, self.unread = self.unread, self._moving
         return changes
-
-
-def touches(mask: Image, quad: Quad, image: Image) -> bool:
-    """Whether a mask of the whole image is set anywhere inside an outline, given in working pixels."""
-    inside = np.zeros_like(mask)
-    cv2.fillConvexPoly(
-        inside, (quad * mask.shape[1] / image.shape[1] / working_scale(image)).astype(np.int32), (1,)
-    )
-    return bool((inside & mask).any())
 
 
 def _cells(image: Image) -> Array:
