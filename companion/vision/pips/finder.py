@@ -13,12 +13,14 @@ from companion.vision.pips.faces import cut_face, examine, read_faces
 from companion.vision.pips.spots import Spot, distinct, propose
 from hardware.camera import Image
 
-_MOST_PIXELS = 2_000_000  # a larger picture is searched at this size
+_MOST_PIXELS = 4_000_000  # a larger picture is searched at this size
 _MOST_SPOTS = 400
 _WORTH_A_VOTE = 0.1
 _IS_A_DIE = 0.5
 _SURE = 0.75
 _CROWDED = 0.7  # in edges of the larger die: two tops cannot be closer
+_PIP_SHARE = 1 / 3  # of an edge, at most
+_DIE_REACH = 0.9  # in edges from the top's centre, to take in the side faces
 # (turn in degrees, zoom). The turns are small because, in a slanted photo, the top is the face that points up.
 _VIEWS = ((0, 1.0), (-20, 0.92), (20, 1.08))
 
@@ -88,7 +90,17 @@ def _vote(image: Image, spot: Spot) -> SeenDie | None:
 
 def _one_for_each_place(dice: list[SeenDie]) -> list[SeenDie]:
     kept: list[SeenDie] = []
-    for die in sorted(dice, key=lambda die: -die.confidence):
+    whole = [die for die in dice if not any(_is_a_pip_of(die, other) for other in dice)]
+    for die in sorted(whole, key=lambda die: -die.confidence):
         if all(math.dist(die.at, other.at) >= _CROWDED * max(die.size, other.size) for other in kept):
             kept.append(die)
     return kept
+
+
+def _is_a_pip_of(small: SeenDie, large: SeenDie) -> bool:
+    """Seen close up, a dark pip with a glint in it looks like a black die showing one."""
+    return (
+        small.value in (1, None)
+        and small.size < _PIP_SHARE * large.size
+        and math.dist(small.at, large.at) < _DIE_REACH * large.size
+    )
