@@ -39,7 +39,7 @@ _GAP = 1.1
 
 @dataclass(frozen=True)
 class Pen:
-    weight: float = 2.1
+    weight: float = 1.8
     """In tenths of the letters' height."""
     slant: float = 0.0
 

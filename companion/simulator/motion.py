@@ -15,9 +15,13 @@ from companion.simulator.pieces import Hand, Piece
 
 Script: TypeAlias = Iterator[None]
 
+VISITOR = 0
+"""Whoever is trying the demo. They sit with player 1, and have a hand of their own."""
+
 _HAND_SPEED = 1100.0
 _SHORTEST_REACH_SECONDS = 0.14
 _OUT_OF_SIGHT = 400.0
+_WAVING_HEIGHT = 40.0
 # An arm comes from the shoulder, which is beside the middle of its seat.
 _ARM_SLANT = 14.0
 _SKINS = [rgb(code) for code in ("e9b795", "9b6543", "d79f76", "f0c6ab", "74492f", "c48a5f")]
@@ -44,10 +48,17 @@ class Tabletop:
         self.seats: list[float] = [-90]
         """The heading of each player from the middle of the table."""
 
+    @property
+    def players_reaching(self) -> bool:
+        return any(hand_key(player) in self.pieces for player in range(1, len(self.seats) + 1))
+
     def wait(self, seconds: float) -> Script:
         end = self.now + seconds
         while self.now < end:
             yield
+
+    def wait_until(self, done: Callable[[], bool], patience: float) -> Script:
+        return cut_short(self.wait(patience), done)
 
     def glide(self, goals: Mapping[str, Piece], seconds: float, hop: float = 0.0) -> Script:
         starts, began = {key: self.pieces[key] for key in goals}, self.now
@@ -61,7 +72,7 @@ class Tabletop:
         self.pieces.update(goals)
 
     def hand(self, player: int, at: Spot, z: float = 0.0, *, spread: bool = False) -> Hand:
-        angle = self.seats[player - 1] + 180 + _ARM_SLANT
+        angle = self.seats[0 if player == VISITOR else player - 1] + 180 + _ARM_SLANT
         return Hand(_SKINS[player - 1], _SLEEVES[player - 1], spread, at=at, z=z, angle=angle)
 
     def reach(self, player: int, at: Spot, z: float = 0.0, *, spread: bool = False) -> Script:
@@ -87,13 +98,11 @@ class Tabletop:
         yield from together(*(self.withdraw(player) for player in range(1, len(self.seats) + 1)))
 
     def wave(self) -> Script:
-        for across in (-70, 50, -70, 50):
-            at = turned((-40, across), self.seats[0])
-            if hand_key(1) in self.pieces:
-                yield from self.glide({hand_key(1): self.hand(1, at, 40, spread=True)}, 0.55)
-            else:
-                yield from self.reach(1, at, 40, spread=True)
-        yield from self.withdraw(1)
+        first, *others = (turned((-60, across), self.seats[0]) for across in (60, -90, 60, -90))
+        yield from self.reach(VISITOR, first, _WAVING_HEIGHT, spread=True)
+        for at in others:
+            yield from self.glide({hand_key(VISITOR): self.hand(VISITOR, at, _WAVING_HEIGHT, spread=True)}, 0.55)
+        yield from self.withdraw(VISITOR)
 
 
 def hand_key(player: int) -> str:

@@ -1,5 +1,6 @@
 """The companion as players meet it: a button and a buzzer on mock pins, and a phone to glance at."""
 
+from collections.abc import Callable
 from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
@@ -15,8 +16,25 @@ _HOLD_SECONDS = 1.2
 _BETWEEN_PRESSES = 0.2
 
 
+class _HeardPin(MockPWMPin):  # type: ignore[misc]
+    """Tells a listener what it sounds, where a plain mock pin would keep a list that grows all evening."""
+
+    listener: Callable[[float], None] | None = None
+
+    @property
+    def hertz(self) -> float:
+        return float(self.frequency or 0) if self.state else 0.0
+
+    def _change_state(self, value: float) -> bool:
+        changed: bool = super()._change_state(value)
+        self.clear_states()
+        if self.listener:
+            self.listener(self.hertz)
+        return changed
+
+
 def mock_pins() -> Any:
-    return MockFactory(pin_class=MockPWMPin)
+    return MockFactory(pin_class=_HeardPin)
 
 
 class Panel:
@@ -42,7 +60,11 @@ class Panel:
     @property
     def hertz(self) -> float:
         """What the buzzer's pin is sounding, or 0."""
-        return float(self._buzzer.frequency or 0) if self._buzzer.state else 0.0
+        return float(self._buzzer.hertz)
+
+    def listen(self, listener: Callable[[float], None]) -> None:
+        """It is given `hertz` whenever the buzzer's pin is written to, on the writer's thread."""
+        self._buzzer.listener = listener
 
     @property
     def pressed(self) -> bool:
@@ -50,9 +72,6 @@ class Panel:
 
     def press(self, down: bool) -> None:
         (self._button.drive_low if down else self._button.drive_high)()
-        # Mock pins keep every state that they ever had.
-        self._button.clear_states()
-        self._buzzer.clear_states()
 
     def tap(self, table: Tabletop, seconds: float = _TAP_SECONDS) -> Script:
         self.press(True)

@@ -15,6 +15,7 @@ from companion.service.station import Station
 from companion.simulator.motion import Script
 from companion.simulator.panel import SETTINGS, Panel, mock_pins
 from companion.simulator.scene import Scene
+from companion.table import Table
 from hardware.button import Button
 from hardware.camera import Frame
 from hardware.sequencer import Sequencer, Tune
@@ -38,7 +39,7 @@ class _SteppedBuzzer:
     """The real sequencer and a real output device, moved on by the rig in place of a thread."""
 
     def __init__(self, pins: Any, clock: Callable[[], float]) -> None:
-        self.notes: list[tuple[float, float]] = []
+        self.sounded_at = 0.0
         self._output = PWMOutputDevice(SETTINGS.buzzer_pin, pin_factory=pins)
         self._sequencer = Sequencer()
         self._clock = clock
@@ -61,13 +62,10 @@ class _SteppedBuzzer:
             self._sound(due)
 
     def _sound(self, t: float) -> None:
+        self.sounded_at = t
         if hertz := self._sequencer.advance(t):
             self._output.frequency = hertz
         self._output.value = 0.5 if hertz else 0
-        pin = self._output.pin
-        sounding = pin.frequency if pin.state else 0
-        if sounding != (self.notes[-1][1] if self.notes else 0):
-            self.notes.append((t, sounding))
 
 
 class _SceneCamera:
@@ -89,14 +87,18 @@ class Rig:
         self.scene = scene
         self.events: list[Event] = []
         """Everything announced, once it is in the journal."""
+        self.on_event: Callable[[Event], None] = lambda event: None
         self._frame_seconds = 1 / fps
         self._pins = mock_pins()
         self._buzzer = _SteppedBuzzer(self._pins, lambda: scene.now)
         self.station = Station(home, SETTINGS, buzzer=self._buzzer, chance=Random(timer_seed), worker=_AtOnce())
-        self.station.listeners.append(lambda table, events: self.events.extend(events))
+        self.station.listeners.append(self._tell)
         self.loop = Loop(self.station, lambda: _SceneCamera(scene), clock=lambda: scene.now)
         self._button = Button(SETTINGS.button_pin, self.loop.button, pin_factory=self._pins)
         self.panel = Panel(self.loop, self._pins)
+        self.notes: list[tuple[float, float]] = []
+        """When the buzzer's pin changed, and to how many hertz."""
+        self.panel.listen(self._hear)
 
     def __enter__(self) -> Self:
         return self
@@ -106,11 +108,6 @@ class Rig:
         self._button.close()
         self._buzzer.close()
         self._pins.close()
-
-    @property
-    def notes(self) -> list[tuple[float, float]]:
-        """When the buzzer's pin changed, and to how many hertz."""
-        return self._buzzer.notes
 
     def step(self) -> None:
         """One frame."""
@@ -141,3 +138,12 @@ class Rig:
         scene = self.scene
         self.run(scene.start(self.panel, players or scene.family, scene.house_rules if rules is None else rules))
         self.run(scene.play(self.panel))
+
+    def _tell(self, table: Table, events: Sequence[Event]) -> None:
+        self.events += events
+        for event in events:
+            self.on_event(event)
+
+    def _hear(self, hertz: float) -> None:
+        if hertz != (self.notes[-1][1] if self.notes else 0):
+            self.notes.append((self._buzzer.sounded_at, hertz))

@@ -17,7 +17,8 @@ from companion.simulator.pieces import Piece
 from companion.simulator.stage import Room, Stage
 from hardware.camera import Image
 
-_POSE_SECONDS = 0.3
+_POSE_SECONDS = 0.2
+_ANSWER_SECONDS = 10.0
 
 
 class Scene(Tabletop, ABC):
@@ -67,13 +68,17 @@ class Scene(Tabletop, ABC):
         """Follow the guided set-up, pressing the button for each picture."""
         yield from panel.ask("setup", game=self.game.name, grid=self.grid)
         while (step := panel.shown["setup"]) and step["picture"]:
-            self.pose(step["picture"])
-            yield from self.wait(_POSE_SECONDS)
-            yield from panel.tap(self)
-            while (now := panel.shown["setup"]) and now["working"]:
-                yield
-            if now and now["problem"]:
-                raise CalibrationError(f"Set-up refused the picture {step['picture']!r}: {now['problem']}")
+            yield from self._take_picture(panel, step)
+
+    def _take_picture(self, panel: Panel, step: Json) -> Script:
+        self.pose(step["picture"])
+        yield from self.wait(_POSE_SECONDS)
+        yield from panel.tap(self)
+        yield from self.wait_until(lambda: panel.shown["setup"] != step, _ANSWER_SECONDS)
+        while (now := panel.shown["setup"]) and now["working"]:
+            yield
+        if now and now["problem"]:
+            raise CalibrationError(f"Set-up refused the picture {step['picture']!r}: {now['problem']}")
 
     def start(self, panel: Panel, players: Sequence[str], rules: Mapping[str, object]) -> Script:
         """Lay the set out, and start a game from the phone."""

@@ -34,6 +34,7 @@ _PLAYER = {Side.WHITE: 1, Side.BLACK: 2}
 _PLIES_BETWEEN_FOULS = 5
 _LONGEST_GAME = 160
 _THINKING_SECONDS = 0.9
+_PATIENCE_SECONDS = 15.0
 _HEARING_A_FOUL_SECONDS = 3.0
 
 
@@ -92,6 +93,7 @@ class DittleScene(Scene):
             self.caption = f"{_name(panel, turn)} moves. Nobody touches the button: the camera follows."
             yield from self._move(turn)
             self.happened.append({"event": "move", "ply": ply, **self.truth()})
+            yield from self._wait_for_the_tick(panel)
             yield from self.wait(_THINKING_SECONDS)
             turn = turn.opponent
             if outcome := self._position(turn).outcome:
@@ -136,8 +138,17 @@ class DittleScene(Scene):
         )
 
     def poked(self, key: str) -> Piece:
-        self._remember(key, self.pieces[key])
+        # One putting back undoes a whole run of clicks.
+        if list(self._before)[-1:] != [key] or self._before[key].at != self.pieces[key].at:
+            self._remember(key, self.pieces[key])
         return cast(Cube, self.pieces[key]).tilted((0, 1))
+
+    def _wait_for_the_tick(self, panel: Panel) -> Script:
+        """A family that hears none holds the button, which adopts the board as it stands."""
+        board = self.truth()["board"]
+        yield from self.wait_until(lambda: panel.view.get("board") == board, _PATIENCE_SECONDS)
+        if panel.playing and panel.view["board"] != board:
+            yield from panel.hold(self)
 
     def _move(self, turn: Side) -> Script:
         board, player = self._position(turn), _PLAYER[turn]

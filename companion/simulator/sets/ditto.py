@@ -19,7 +19,8 @@ from companion.simulator.surfaces import WALNUT
 _DECK = [card for card in Card for _ in range(8 if card.isdigit() else 1 if card is Card.BOOM else 4)]
 _DECK_THICKNESS = 12.0
 _UNTIL_GO_SECONDS = 1.7
-_READING_SECONDS = 2.2
+_READING_SECONDS = 2.0
+_PATIENCE_SECONDS = 8.0
 _FOLDING_CHANCE = 0.15
 
 
@@ -80,7 +81,7 @@ class DittoScene(Scene):
             cards_by_seat = [shown.get(player) for player in decks]
             self.happened.append({"event": "reveal", "cards": cards_by_seat, "duellists": list(state.duellists)})
             self.caption = "The camera reads the cards, and the phone says who won and why."
-            yield from self.wait(_READING_SECONDS)
+            yield from self._wait_for_the_verdict(panel, shown)
         self.happened.append({"event": "game_over", "winner": state.winner})
 
     def stunts(self, panel: Panel) -> dict[str, Callable[[], Script]]:
@@ -89,7 +90,7 @@ class DittoScene(Scene):
             return {player: self.chance.choice(_DECK) for player in players if player <= len(self.seats)}
 
         return {
-            "Count down and reveal": lambda: self._count_and_reveal(panel, dealt()),
+            "Count and reveal": lambda: self._count_and_reveal(panel, dealt()),
             "Lay cards": lambda: self._reveal(dealt()),
             "Clear the cards": self._clear,
         }
@@ -103,6 +104,18 @@ class DittoScene(Scene):
     def poked(self, key: str) -> Piece:
         slab, cards = cast(Slab, self.pieces[key]), list(Card)
         return replace(slab, face=self._faces[cards[(cards.index(self._card_on(slab)) + 1) % len(cards)]])
+
+    def _wait_for_the_verdict(self, panel: Panel, shown: Mapping[int, Card]) -> Script:
+        """If the camera cannot read a card, its owner names it on the phone."""
+
+        def judged() -> bool:
+            return panel.view.get("phase") not in ("countdown", "looking", "asking")
+
+        yield from self.wait_until(judged, _PATIENCE_SECONDS)
+        for player, card in shown.items():
+            if not judged():
+                yield from panel.ask("card", player=player, card=card.value)
+        yield from self.wait(_READING_SECONDS)
 
     def _shuffled(self) -> Iterator[Card]:
         while True:
