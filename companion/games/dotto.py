@@ -1,5 +1,6 @@
 """Dotto's entry in the registry."""
 
+from calibration.dotto import GRID_SIZES
 from calibration.profile import Profile
 from companion.events import TAP
 from companion.games.game import Game
@@ -39,6 +40,7 @@ DOTTO = Game(
     referee=DottoReferee,
     eyes=_eyes,
     teacher=_teacher,
+    grids=GRID_SIZES,
     opening=(TAP,),
     replay_ends_on="buzz",
 )

@@ -1,0 +1,99 @@
+"""Telling a set's colours apart under any light.
+
+A colour is held as a *tint*: the share of linear blue, green and red that it reflects, compared with a white
+in the same picture. That cancels the light's colour and strength, and leaves glare and the camera's contrast.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats: TypeAlias = NDArray[Any]
+
+# Distances are in CIELAB units, with lightness counting for less because shade and glare move it most.
+_AXIS_WEIGHTS = np.array([0.7, 1.0, 1.0])
+_BGR_TO_XYZ = np.array([[0.1899, 0.3762, 0.4339], [0.0722, 0.7152, 0.2126], [0.8728, 0.1095, 0.0177]])
+_XYZ_TO_LAB = np.array([[0, 116, 0], [500, -500, 0], [0, 200, -200]])
+
+# The ways in which one picture can shift all its colours together, each with its cost in squared distance.
+_GLARES = {-0.02: 15, 0.0: 0, 0.015: 4, 0.035: 10, 0.06: 20, 0.1: 35, 0.15: 60, 0.22: 100, 0.3: 150}
+_CONTRASTS = {0.7: 90, 0.85: 25, 1.0: 0, 1.18: 25, 1.4: 90}
+_SHIFT_COSTS = np.array([sum(costs) for costs in product(_GLARES.values(), _CONTRASTS.values())])
+
+FURTHEST_MATCH = 24.0
+# The runner-up's squared distance must exceed the winner's by this much, and by this factor.
+LEAD, LEAD_FACTOR = 40.0, 2.0
+
+
+def linear(pixels: ArrayLike) -> Floats:
+    level = np.asarray(pixels, dtype=float) / 255
+    return np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+
+
+def tint(pixels: ArrayLike, white: ArrayLike) -> Floats:
+    return np.asarray(linear(pixels) / np.maximum(linear(white), 1e-3))
+
+
+def lab(tints: ArrayLike) -> Floats:
+    xyz = np.maximum(np.asarray(tints) @ _BGR_TO_XYZ.T, 0)
+    bent = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
+    return np.asarray(bent @ _XYZ_TO_LAB.T - (16, 0, 0))
+
+
+def distance(one: ArrayLike, other: ArrayLike) -> Floats:
+    return np.asarray(np.linalg.norm((lab(one) - lab(other)) * _AXIS_WEIGHTS, axis=-1))
+
+
+def encode(tints: ArrayLike, white: ArrayLike) -> Floats:
+    """The pixels that these tints would give beside this white."""
+    level = np.clip(np.asarray(tints) * linear(white), 0, 1)
+    return 255 * np.where(level < 0.0031308, 12.92 * level, 1.055 * level ** (1 / 2.4) - 0.055)
+
+
+def css(shade: ArrayLike) -> str:
+    return "#" + "".join(f"{round(channel):02x}" for channel in encode(shade, 255)[::-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    names: tuple[str, ...]
+    tints: Floats
+
+    @cached_property
+    def _shifted(self) -> Floats:
+        shifts = product(_GLARES, _CONTRASTS)
+        tints = [np.maximum((self.tints + glare) / (1 + glare), 0) ** contrast for glare, contrast in shifts]
+        return np.asarray(lab(tints) * _AXIS_WEIGHTS)
+
+    def match(self, tints: ArrayLike) -> list[str | None]:
+        """Name tints that were seen together, or give None for any that is in doubt.
+
+        A name must win under every glare and contrast that the other tints allow, so that a red under
+        glare is not taken for pink.
+        """
+        seen = lab(np.reshape(tints, (-1, 3))) * _AXIS_WEIGHTS
+        squared = np.square(seen[:, None, None] - self._shifted).sum(axis=3)  # tint, shift, colour
+        nearest = np.minimum(squared.min(axis=2), FURTHEST_MATCH**2)
+        others = nearest.sum(axis=0) + _SHIFT_COSTS - nearest
+        costs = (squared + (others - others.min(axis=1, keepdims=True))[:, :, None]).min(axis=1)
+        best, second = np.sort(costs, axis=1)[:, :2].T
+        sure = (best < FURTHEST_MATCH**2) & (second > best + LEAD) & (second > best * LEAD_FACTOR)
+        return [self.names[index] if ok else None for index, ok in zip(costs.argmin(axis=1), sure, strict=True)]
+
+
+def cluster(samples: Floats, most: int, alike: float) -> list[list[int]]:
+    """Group samples, each one colour's tints on several surfaces, until the groups are few and distinct."""
+    groups = [[index] for index in range(len(samples))]
+    while len(groups) > 1:
+        centres = np.array([samples[group].mean(axis=0) for group in groups])
+        apart = distance(centres[:, None], centres[None]).mean(axis=2)
+        np.fill_diagonal(apart, np.inf)
+        if len(groups) <= most and apart.min() > alike:
+            break
+        first, second = sorted(divmod(int(apart.argmin()), len(groups)))
+        groups[first] += groups.pop(second)
+    return groups

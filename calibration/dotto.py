@@ -1,0 +1,136 @@
+"""What is learned about a Dotto set, and how a profile holds it.
+
+Nothing here is in pixels of the owner's camera: lengths are in cells, and colours are tints.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
+
+import numpy as np
+
+from calibration.colour import Floats, Palette
+from calibration.errors import CalibrationError
+from calibration.profile import Profile
+
+KIND = "dotto"
+VERSION = 1
+GRID_SIZES = (3, 4, 5)
+CELL = 24
+"""Pixels across one cell in every template."""
+SYMBOL = 64
+"""Pixels across a special card's template."""
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """How cells look on one surface: the dice in the grid, or the print on the cards."""
+
+    span: float
+    """A cell's width at set-up, as a share of the picture's diagonal."""
+    dot_width: float
+    """In cells, or 0 where colours are not round."""
+    face_width: float
+    white_ring: bool
+    """Whether a colour has white round it."""
+    see_through: bool
+    """Whether an empty cell shows the table."""
+    coloured: Floats
+    """The edges of a coloured cell. The next two are those of a white cell and of an empty one."""
+    blank: Floats
+    empty: Floats
+    frame: Floats
+    """The edges of the whole grid or card, with a margin of one cell."""
+    core: Floats
+    """Weights that pick a cell's colour."""
+    ring: Floats
+    """Weights that pick what lies round the colour. All zero where the colour fills the face."""
+    grounds: Floats
+    """The tints of an empty cell's floor and of its walls. None are known if this is empty."""
+    tints: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Symbol:
+    """The sign on a special card."""
+
+    radius: float
+    """Of the template, in the cards' cells."""
+    picture: Floats
+    mix: Floats
+    """The blend of blue, green and red that shows it best."""
+    anchors: Floats
+    """Outlines to find it by: each one's centre, radius, fullness and slimness in the template."""
+
+
+@dataclass(frozen=True, eq=False)
+class DottoSet:
+    size: int
+    names: tuple[str, ...]
+    dice: Look
+    cards: Look
+    symbols: Mapping[str, Symbol]
+
+    def palette(self, look: Look) -> Palette:
+        return Palette(self.names, look.tints)
+
+    def to_profile(self, pictures: Mapping[str, bytes]) -> Profile:
+        facts: dict[str, Any] = {"version": VERSION, "grid": self.size, "colours": list(self.names)}
+        arrays = {}
+        parts: dict[str, Look | Symbol] = {"dice": self.dice, "cards": self.cards, **self.symbols}
+        for name, part in parts.items():
+            facts[name] = {}
+            for key, value in vars(part).items():
+                if isinstance(value, np.ndarray):
+                    arrays[f"{name}_{key}"] = value.astype(np.float32)
+                else:
+                    facts[name][key] = value
+        return Profile(KIND, facts, arrays, pictures)
+
+    @classmethod
+    def from_profile(cls, profile: Profile) -> "DottoSet":
+        try:
+            if profile.facts["version"] > VERSION:
+                raise CalibrationError("The Dotto profile was written by a newer companion. Upgrade this one.")
+            learned = cls(
+                profile.facts["grid"],
+                tuple(map(str, profile.facts["colours"])),
+                _part(Look, profile, "dice"),
+                _part(Look, profile, "cards"),
+                {name: _part(Symbol, profile, name) for name in ("skip", "reverse")},
+            )
+            learned._check()
+        except (KeyError, TypeError, ValueError) as error:
+            raise CalibrationError(
+                "The Dotto profile is damaged. Set the game up again, on the page or with "
+                "`companion calibrate dotto`."
+            ) from error
+        return learned
+
+    def _check(self) -> None:
+        sound = type(self.size) is int and self.size in GRID_SIZES and len(self.names) > 1
+        for look in (self.dice, self.cards):
+            cells = (look.coloured, look.blank, look.empty, look.core, look.ring)
+            sound &= all(cell.shape == (CELL, CELL) for cell in cells) and min(look.span, look.face_width) > 0
+            sound &= look.frame.shape == ((self.size + 2) * CELL,) * 2
+            sound &= look.tints.shape == (len(self.names), 3) and look.grounds.shape in ((0, 3), (2, 3))
+        for symbol in self.symbols.values():
+            sound &= symbol.picture.shape == (SYMBOL, SYMBOL) and symbol.mix.shape == (3,)
+            sound &= symbol.anchors.shape[1:] == (5,) and symbol.radius > 0
+        if not sound:
+            raise ValueError("the parts do not fit together")
+
+
+Part = TypeVar("Part", Look, Symbol)
+
+
+def _part(kind: type[Part], profile: Profile, name: str) -> Part:
+    values: dict[str, Any] = {}
+    for field in fields(kind):
+        if field.type in (float, bool):
+            values[field.name] = field.type(profile.facts[name][field.name])  # type: ignore[operator]
+        else:
+            values[field.name] = profile.arrays[f"{name}_{field.name}"].astype(np.float32)
+        if not np.isfinite(values[field.name]).all():
+            raise ValueError(f"{field.name} is not finite")
+    return kind(**values)

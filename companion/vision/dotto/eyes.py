@@ -1,0 +1,103 @@
+"""Dotto's eyes: one picture, or a stream of them, as a sighting."""
+
+from math import isqrt
+
+import numpy as np
+
+from calibration.colour import Palette, css
+from calibration.dotto import DottoSet
+from calibration.profile import Profile
+from companion.vision import drawing
+from companion.vision.base import Eyes
+from companion.vision.dotto.cells import Reading
+from companion.vision.dotto.lattice import SQUARE, Lattice, middle_of, nodes_of
+from companion.vision.dotto.outlines import whole
+from companion.vision.dotto.search import Scene, search, shows_dice
+from companion.vision.dotto.sighting import EMPTY, PATTERN, WHITE, Card, Cells, Corners, DottoSighting, Grid, Judge
+from companion.vision.dotto.symbols import Sign
+from companion.vision.dotto.watcher import Watcher
+from hardware.camera import Frame, Image
+
+_MARK_COLOURS = {"right": drawing.GOOD, "wrong": drawing.BAD, "unknown": drawing.UNSURE}
+
+
+class DottoEyes(Eyes[DottoSighting]):
+    def __init__(self, profile: Profile, judge: Judge) -> None:
+        self._learned = learned = DottoSet.from_profile(profile)
+        self._judge = judge
+        self._dice, self._print = learned.palette(learned.dice), learned.palette(learned.cards)
+        self._swatches = dict(zip(learned.names, map(css, learned.dice.tints), strict=True)) | {WHITE: "#ffffff"}
+        self._watcher = Watcher(learned)
+        self._watched = Scene(), DottoSighting(swatches=self._swatches)
+
+    def read(self, image: Image) -> DottoSighting:
+        scene = search(image, whole(image), self._learned)
+        return self._sighting(self._card(scene.card, 0), self._grid(scene.grid))
+
+    def watch(self, frame: Frame) -> DottoSighting:
+        scene, (before, sighting) = self._watcher.look(frame), self._watched
+        if scene.card is not before.card or scene.grid is not before.grid:
+            card = sighting.card if scene.card is before.card else self._card(scene.card, self._watcher.serial)
+            grid = sighting.grid if scene.grid is before.grid else self._grid(scene.grid)
+            self._watched = scene, self._sighting(card, grid)
+        return self._watched[1]
+
+    def recognises(self, image: Image) -> bool:
+        return self.read(image).card is not None or shows_dice(image, self._learned)
+
+    def annotate(self, image: Image, sighting: DottoSighting) -> Image:
+        picture, card, grid, comparison = image.copy(), sighting.card, sighting.grid, sighting.comparison
+        if card:
+            drawing.outline(picture, card.corners, drawing.PLAIN)
+            x, y = np.mean(card.corners, axis=0)[0], min(y for _, y in card.corners)
+            drawing.label(picture, card.kind, (x, y - len(picture) / 50))
+            _draw_cells(picture, card.corners, card.cells, [None] * len(card.cells))
+        if grid:
+            marks: list[str | None] = [None] * len(grid.cells)
+            if comparison:
+                side = isqrt(len(marks))
+                marks = (
+                    np.rot90(np.array(comparison.marks, object).reshape(side, side), comparison.turns)
+                    .ravel()
+                    .tolist()
+                )
+            _draw_cells(picture, grid.corners, grid.cells, marks)
+        headline = sighting.describe().partition(":")[0]
+        drawing.caption(picture, headline, drawing.GOOD if sighting.complete else drawing.PLAIN)
+        return picture
+
+    def _sighting(self, card: Card | None, grid: Grid | None) -> DottoSighting:
+        comparison = self._judge(card.cells, grid.cells) if card and card.cells and grid else None
+        return DottoSighting(card, grid, comparison, self._swatches)
+
+    def _card(self, seen: Reading | Sign | None, serial: int) -> Card | None:
+        if isinstance(seen, Sign):
+            return Card(seen.kind, (), serial, seen.corners())
+        return seen and Card(PATTERN, _named(seen, self._print), serial, seen.lattice.corners(self._learned.size))
+
+    def _grid(self, seen: Reading | None) -> Grid | None:
+        return seen and Grid(_named(seen, self._dice), seen.lattice.corners(self._learned.size))
+
+
+def _named(reading: Reading, palette: Palette) -> Cells:
+    colours = iter(palette.match(reading.tints[reading.coloured]) if reading.coloured.any() else ())
+    return tuple(
+        next(colours) if coloured else WHITE if blank else EMPTY if empty else None
+        for coloured, blank, empty in zip(reading.coloured, reading.blank, reading.empty, strict=True)
+    )
+
+
+def _draw_cells(picture: Image, corners: Corners, cells: Cells, marks: list[str | None]) -> None:
+    if not (size := isqrt(len(cells))):
+        return
+    lattice = Lattice.fit(middle_of(size) + SQUARE * size / 2, np.array([complex(*at) for at in corners]))
+    lettering = min(0.45, 6.5 * lattice.pitch / max(picture.shape[:2]))
+    for node, cell, mark in zip(nodes_of(size, size), cells, marks, strict=True):
+        colour = _MARK_COLOURS[mark or "unknown"] if mark or not cell else drawing.PLAIN
+        box, centre, below = lattice.at(node + 0.46 * SQUARE), lattice.at(node), 0.3j * lattice.pitch
+        drawing.outline(picture, np.stack([box.real, box.imag], axis=1), colour)
+        if cell != EMPTY and lettering > 0.25:
+            name = (cell or "?").replace("light ", "lt ").replace("dark ", "dk ")
+            drawing.label(picture, name, (centre.real, (centre + below).imag), colour, lettering)
+        if mark == "wrong":
+            drawing.label(picture, "X", (centre.real, (centre - below).imag), colour)

@@ -1,0 +1,194 @@
+"""Square lattices of cells: finding them among spots, and looking at them squarely."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.colour import Floats
+from calibration.dotto import CELL
+from companion.vision.dotto.outlines import Spot
+from companion.vision.dotto.sighting import Corners
+from hardware.camera import Image
+
+SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+# The cells that may lie between two spots. Quarter turns of these give the rest.
+_STEPS = np.array([1, 1 + 1j, 2, 2 + 1j, 2 - 1j, 2 + 2j])
+_NEAREST_PARTNERS = 8
+_OFF_NODE = 0.2
+_OFF_ANGLE = np.radians(14)
+# How firmly a fit is held to a plain turn and scale: little against stretch, much against perspective.
+_STIFFNESS = np.diag([0.1, 0.1, 0, 0.1, 0.1, 0, 4, 4])
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """Maps a node, column + i row, to the pixel at its cell's centre."""
+
+    matrix: Floats
+
+    @classmethod
+    def fit(cls, nodes: Floats, points: Floats) -> "Lattice":
+        """From two nodes or more. A view is taken to be as square-on as the points allow."""
+        middle, centre = nodes.mean(), points.mean()
+        given = nodes - middle
+        step = np.vdot(given, points - centre) / np.vdot(given, given)
+        seen = (points - centre) / step
+        plain, none = np.stack([given.real, given.imag, np.ones(len(given))], axis=1), np.zeros((len(given), 3))
+        terms = np.block(
+            [[plain, none, -plain[:, :2] * seen.real[:, None]], [none, plain, -plain[:, :2] * seen.imag[:, None]]]
+        )
+        misfit = np.concatenate([(seen - given).real, (seen - given).imag])
+        bend = np.append(np.linalg.solve(terms.T @ terms + _STIFFNESS, terms.T @ misfit), 0).reshape(3, 3)
+        return cls(similarity(step, centre) @ (np.eye(3) + bend) @ similarity(1, -middle))
+
+    def at(self, nodes: ArrayLike) -> Floats:
+        return _project(self.matrix, np.asarray(nodes))
+
+    def nodes_at(self, points: ArrayLike) -> Floats:
+        return _project(np.linalg.inv(self.matrix), np.asarray(points))
+
+    @cached_property
+    def pitch(self) -> float:
+        return float(np.abs(self.at([2 + 1j, 1 + 2j]) - self.at([1j, 1])).mean() / 2)
+
+    def moved(self, origin: complex, turn: complex = 1) -> "Lattice":
+        """The same lattice, counted from another node."""
+        return Lattice(self.matrix @ similarity(turn, origin))
+
+    def turned(self, turns: int, size: int) -> "Lattice":
+        """The same cells, listed as they would be after so many clockwise quarter turns."""
+        middle, turn = middle_of(size), (-1j) ** turns
+        return self.moved(middle - turn * middle, turn)
+
+    def centre(self, size: int) -> complex:
+        return complex(self.at(middle_of(size)))
+
+    def corners(self, size: int) -> Corners:
+        points = self.at(middle_of(size) + SQUARE * size / 2)
+        return tuple((float(point.real), float(point.imag)) for point in points)
+
+    def rectify(self, image: Image, columns: int, rows: int, margin: int = 0) -> Image:
+        """The cells from node 0 on, each CELL pixels across, inside a margin in those pixels."""
+        size = (columns * CELL + 2 * margin, rows * CELL + 2 * margin)
+        placing = self.matrix @ similarity(1 / CELL, (0.5 - margin - CELL / 2) / CELL * (1 + 1j))
+        return resample(image, placing, size, self.pitch / CELL)
+
+
+def resample(image: Image, placing: Floats, size: tuple[int, int], shrink: float) -> Image:
+    """Warp through `placing`, from output to input pixels, averaging so that shrinking adds no noise."""
+    fine = min(2, ceil(shrink / 1.3))
+    placing = placing @ similarity(1 / fine, (0.5 / fine - 0.5) * (1 + 1j))
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    warped = cv2.warpPerspective(image, placing, (size[0] * fine, size[1] * fine), flags=flags)
+    return warped if fine == 1 else cv2.resize(warped, size, interpolation=cv2.INTER_AREA)
+
+
+def similarity(step: complex, origin: complex) -> Floats:
+    return np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag], [0, 0, 1]])
+
+
+def middle_of(size: int) -> complex:
+    return (size - 1) / 2 * (1 + 1j)
+
+
+def nodes_of(columns: int, rows: int) -> Floats:
+    """Row by row."""
+    return np.asarray((np.arange(columns) + 1j * np.arange(rows)[:, None]).ravel())
+
+
+def _project(matrix: Floats, points: Floats) -> Floats:
+    x, y, w = (row[0] * points.real + row[1] * points.imag + row[2] for row in matrix)
+    return np.asarray((x + 1j * y) / w)
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    """Spots that sit on one lattice."""
+
+    lattice: Lattice
+    nodes: Floats
+    spots: tuple[Spot, ...]
+
+
+@dataclass(frozen=True)
+class Widths:
+    """How wide dots and square faces may be, in cells: the least and the most."""
+
+    dot: tuple[float, float] = (0.28, 0.85)
+    face: tuple[float, float] = (0.55, 0.97)
+    dots_needed: bool = False
+
+
+def find_clusters(spots: Sequence[Spot], size: int, widths: Widths) -> Iterator[Cluster]:
+    """Lattices through two spots or more, the fullest first."""
+    finder = _Finder(spots, size, widths)
+    seeds = [index for index, spot in enumerate(spots) if spot.round or not widths.dots_needed]
+    guesses = sorted(filter(None, map(finder.guess, seeds)), key=lambda guess: -guess[0])
+    taken = np.zeros(len(spots), bool)
+    for _, seed, step in guesses:
+        if not taken[seed]:
+            members, cluster = finder.grow(seed, step)
+            taken[members] = True
+            yield cluster
+
+
+class _Finder:
+    def __init__(self, spots: Sequence[Spot], size: int, widths: Widths) -> None:
+        self._spots, self._size = spots, size
+        self._centres = np.array([spot.centre for spot in spots])
+        self._round = np.array([spot.round for spot in spots])
+        self._angles = np.array([spot.angle for spot in spots])
+        self._widths = np.array([spot.width for spot in spots])
+        limits = np.array([widths.dot if spot.round else widths.face for spot in spots]).reshape(-1, 2)
+        self._most, self._least = (self._widths[:, None] / limits).T
+
+    def guess(self, seed: int) -> tuple[float, int, complex] | None:
+        """The step from cell to cell that puts most spots on a lattice through this one."""
+        near = self._peers(seed)
+        offsets = self._centres[near] - self._centres[seed]
+        partners = offsets[np.argsort(abs(offsets))[1 : 1 + _NEAREST_PARTNERS]]
+        steps = (partners[:, None] / _STEPS).ravel()
+        steps = steps[self._suits(np.array([seed]), steps)[:, 0]]
+        if not len(steps):
+            return None
+        nodes = offsets / steps[:, None]
+        off = abs(nodes - nodes.round())
+        fits = self._suits(near, steps) & (off < _OFF_NODE) & self._within_reach(nodes)
+        # A finer lattice through the same spots must not win a tie.
+        scores = (fits * (1 - off)).sum(axis=1) + 0.8 * np.log(abs(steps) / self._widths[seed])
+        best = int(scores.argmax())
+        return (float(scores[best]), seed, complex(steps[best])) if fits[best].sum() > 1 else None
+
+    def grow(self, seed: int, step: complex) -> tuple[Floats, Cluster]:
+        near = self._peers(seed)
+        near = members = near[self._suits(near, np.array([step]))[0]]
+        lattice, placed = Lattice(similarity(step, self._centres[seed])), np.array([])
+        for _ in range(3):
+            nodes = lattice.nodes_at(self._centres[near])
+            fits = (abs(nodes - nodes.round()) < _OFF_NODE) & self._within_reach(nodes)
+            if fits.sum() == len(placed) or len(set(nodes[fits].round())) < 2:
+                break
+            members, placed = near[fits], nodes[fits].round()
+            lattice = Lattice.fit(placed, self._centres[members])
+        return members, Cluster(lattice, placed, tuple(self._spots[index] for index in members))
+
+    def _peers(self, seed: int) -> Floats:
+        near = abs(self._centres - self._centres[seed]) < 1.5 * (self._size - 1) * self._most[seed]
+        alike = abs(np.log(self._widths / self._widths[seed])) < 0.2
+        overlap = (self._least < self._most[seed]) & (self._most > self._least[seed])
+        return np.flatnonzero(near & np.where(self._round == self._round[seed], alike, overlap))
+
+    def _suits(self, which: Floats, steps: Floats) -> Floats:
+        """For each step and spot: whether the spot has the width of such a cell and, if square, its angle."""
+        pitches, angles = abs(steps)[:, None], np.angle(steps)[:, None]
+        square_on = np.cos(4 * (self._angles[which] - angles)) > np.cos(4 * _OFF_ANGLE)
+        wide = (pitches > self._least[which]) & (pitches < self._most[which])
+        return np.asarray(wide & (self._round[which] | square_on))
+
+    def _within_reach(self, nodes: Floats) -> Floats:
+        return np.asarray(np.maximum(abs(nodes.real), abs(nodes.imag)) < self._size - 0.5)

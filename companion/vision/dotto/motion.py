@@ -1,0 +1,68 @@
+"""What has changed on the table, worked out on thumbnails so that an idle table costs almost nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.colour import Floats
+from companion.vision.dotto.outlines import LOG, Box
+from companion.vision.dotto.sighting import Corners
+from hardware.camera import Image
+
+_WIDTH = 160
+_STEP = 11
+_QUIET = (_STEP,) * 3
+_JOIN = np.ones((5, 5), np.uint8)
+_SPECK, _FLICKER = 3, 0.002
+
+
+def thumbnail(image: Image) -> Image:
+    small = cv2.resize(image, _shape(image)[::-1], interpolation=cv2.INTER_LINEAR)
+    return cv2.LUT(cv2.blur(small, (2, 2)), LOG)
+
+
+def differences(one: Image, other: Image) -> Image:
+    return cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), (0, 0, 0), _QUIET))
+
+
+def any_in(mask: Image) -> bool:
+    return cv2.countNonZero(mask) >= _SPECK
+
+
+def zone(corners: Corners, image: Image) -> Image:
+    """A thumbnail's mask of this outline."""
+    mask = np.zeros(_shape(image), np.uint8)
+    points = np.array(corners) * _WIDTH / image.shape[1] - 0.5
+    return cv2.fillConvexPoly(mask, points.round().astype(np.int32), (255,))
+
+
+def _shape(image: Image) -> tuple[int, int]:
+    return max(1, round(_WIDTH * image.shape[0] / image.shape[1])), _WIDTH
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """One connected change."""
+
+    mask: Floats
+    box: Box
+    """In the picture's own pixels."""
+    reaches_in: bool
+    """Whether it touches the picture's border, as an arm does."""
+
+    def rests_since(self, moved_at: Floats, t: float) -> bool:
+        times = moved_at[self.mask > 0]
+        return bool(np.count_nonzero(times >= t) < _SPECK + _FLICKER * len(times))
+
+
+def patches(changed: Image, image: Image) -> Iterator[Patch]:
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(changed, _JOIN))
+    scale, (rows, columns) = image.shape[1] / _WIDTH, changed.shape
+    for label in range(1, count):
+        left, top, width, height, _ = stats[label].tolist()
+        right, bottom = left + width, top + height
+        box = int(left * scale), int(top * scale), int(right * scale), min(int(bottom * scale), len(image))
+        reaches_in = min(left, top) == 0 or right == columns or bottom == rows
+        yield Patch(cv2.compare(labels, label, cv2.CMP_EQ), box, reaches_in)

@@ -1,0 +1,158 @@
+"""Closed shapes in a picture, whatever their colours: dots, square faces and symbols.
+
+Points are complex numbers, x + iy, so that a turn and a scale are one multiplication.
+"""
+
+from dataclasses import dataclass
+from math import hypot, pi, radians, sqrt
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+
+from calibration.colour import Floats
+from hardware.camera import Image
+
+Box: TypeAlias = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
+
+WORKING_SIZE = 1400
+SMALLEST_RADIUS = 4.0
+# On a log scale an edge is as strong in dim light as in bright. The offset keeps black's noise down.
+LOG = np.rint(255 * np.log1p(np.arange(256) / 24) / np.log1p(255 / 24)).astype(np.uint8)
+_COMPASS = np.exp(0.25j * pi * np.arange(8))
+_WEAK_EDGE, _STRONG_EDGE = 14, 30
+_EDGE_OVER_NOISE, _LARGEST_NOISE = 11, 6
+
+
+@dataclass(frozen=True)
+class Outline:
+    centre: complex
+    radius: float
+    """Of the smallest circle round it."""
+    fullness: float
+    """The share of that circle that its hull fills."""
+    slimness: float
+    """Its short axis over its long axis."""
+    squareness: float
+    """The share of the smallest rectangle round it that its hull fills."""
+    solid: bool
+    """Whether it runs along its hull."""
+    width: float
+    """The side of a square of its area."""
+    angle: float
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A dot or a square that may be a cell."""
+
+    centre: complex
+    width: float
+    round: bool
+    angle: float = 0.0
+
+
+def whole(image: Image) -> Box:
+    return 0, 0, image.shape[1], image.shape[0]
+
+
+def box_round(centre: complex, reach: float, image: Image) -> Box:
+    height, width = image.shape[:2]
+    left, right = (int(np.clip(centre.real + side * reach, 0, width)) for side in (-1, 1))
+    top, bottom = (int(np.clip(centre.imag + side * reach, 0, height)) for side in (-1, 1))
+    return left, top, right, bottom
+
+
+def find_outlines(image: Image, box: Box, *, bridged: bool = False) -> list[Outline]:
+    """`bridged` mends the gaps that sharp corners leave in an edge, at the cost of joining near neighbours."""
+    left, top, right, bottom = box
+    scale = max(1.0, max(image.shape[:2]) / WORKING_SIZE)
+    if min(right - left, bottom - top) < 4 * SMALLEST_RADIUS * scale:
+        return []
+    crop = image[top:bottom, left:right]
+    if scale > 1:
+        crop = cv2.resize(crop, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA)
+    edges = cv2.dilate(_edges(crop), np.ones((3, 3), np.uint8)) if bridged else _edges(crop)
+    contours, _ = cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    origin = complex(left, top) + (scale - 1) * (0.5 + 0.5j)
+    found = (_measure(contour, origin, scale) for contour in contours if len(contour) > 5 * SMALLEST_RADIUS)
+    return [outline for outline in found if outline]
+
+
+def _edges(image: Image) -> Image:
+    smooth = cv2.LUT(cv2.GaussianBlur(image, (5, 5), 1.0), LOG)
+    steps = cv2.absdiff(smooth[::8, 2:], smooth[::8, :-2])
+    noise = np.minimum(steps, _LARGEST_NOISE).mean()
+    weak = max(_WEAK_EDGE, _EDGE_OVER_NOISE * float(noise))
+    return cv2.Canny(smooth, weak, weak * _STRONG_EDGE / _WEAK_EDGE, L2gradient=True)
+
+
+def _measure(contour: Image, origin: complex, scale: float) -> Outline | None:
+    hull = cv2.convexHull(contour)
+    area = cv2.contourArea(hull)
+    _, sides, angle = cv2.minAreaRect(hull)
+    if area < pi * SMALLEST_RADIUS**2 or min(sides) < 0.15 * max(sides):
+        return None
+    (x, y), radius = cv2.minEnclosingCircle(hull)
+    # An outline with a gap in it is traced out and back, so it encloses nothing but is twice its hull's length.
+    enclosed, length = cv2.contourArea(contour) / area, cv2.arcLength(contour, True) / cv2.arcLength(hull, True)
+    solid = enclosed > 0.88 or (enclosed < 0.3 and 1.7 < length < 2.3)
+    return Outline(
+        origin + complex(x, y) * scale,
+        radius * scale,
+        area / (pi * radius**2),
+        _slimness(hull),
+        area / (sides[0] * sides[1]),
+        solid,
+        sqrt(area) * scale,
+        radians(angle),
+    )
+
+
+def _slimness(hull: Image) -> float:
+    moments = cv2.moments(hull)
+    spread, skew = moments["mu20"] + moments["mu02"], hypot(moments["mu20"] - moments["mu02"], 2 * moments["mu11"])
+    return sqrt(max(spread - skew, 0) / (spread + skew))
+
+
+def find_spots(outlines: list[Outline]) -> list[Spot]:
+    """One spot for each place: the dot, where a square has one inside it."""
+    spots = []
+    for outline in outlines:
+        if not outline.solid or outline.slimness < 0.72:
+            continue
+        if outline.squareness < 0.86 and outline.fullness > 0.84 * outline.slimness:
+            spots.append(Spot(outline.centre, outline.width * 2 / sqrt(pi), round=True))
+        elif outline.squareness >= 0.86:
+            spots.append(Spot(outline.centre, outline.width, round=False, angle=outline.angle))
+    spots.sort(key=lambda spot: (not spot.round, spot.width))
+    centres, widths = np.array([spot.centre for spot in spots]), np.array([spot.width for spot in spots])
+    return [
+        spot
+        for index, spot in enumerate(spots)
+        if not (
+            (abs(centres[:index] - spot.centre) < 0.3 * widths[:index]) & (widths[:index] > spot.width / 3)
+        ).any()
+    ]
+
+
+def sample(image: Image, points: Floats, radius: float) -> Floats:
+    """The median colour round each point."""
+    around = np.asarray(points)[..., None] + radius * np.append(_COMPASS, 0)
+    rows = np.clip(around.imag.round().astype(int), 0, image.shape[0] - 1)
+    columns = np.clip(around.real.round().astype(int), 0, image.shape[1] - 1)
+    return np.asarray(np.median(image[rows, columns], axis=-2))
+
+
+def colours_of(image: Image, dot: Spot) -> tuple[Floats, Floats]:
+    """A dot's colour, and the colour just outside it."""
+    inside = sample(image, np.array(dot.centre), 0.2 * dot.width)
+    return inside, sample(image, np.array(dot.centre), 0.6 * dot.width)
+
+
+def dots_on_white(image: Image, spots: list[Spot]) -> list[Spot]:
+    """Round spots on something pale and about as bright as anything in the picture."""
+    bright = np.percentile(image[::8, ::8].min(axis=2), 99.5)
+    rings = [(spot, colours_of(image, spot)[1]) for spot in spots if spot.round]
+    return [spot for spot, ring in rings if ring.min() > max(0.7 * bright, 0.55 * ring.max())]

@@ -1,0 +1,140 @@
+"""From a few spots to a whole grid or card: snap to its faces, then choose where its edges lie."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import cv2
+import numpy as np
+
+from calibration.colour import Floats
+from calibration.dotto import CELL, Look
+from companion.vision.dotto.cells import FACE_MATCH, Reading, best_fits, edge_map, read_cells
+from companion.vision.dotto.lattice import Cluster, Lattice, Widths, nodes_of
+from companion.vision.dotto.outlines import LOG
+from hardware.camera import Image
+
+_SNAP_SLACK = 5
+_WIDTH_TOLERANCE = 1.2
+_FEWEST_FACES = 2
+_FRAME_HALF_EDGE = 3.0
+# A window may leave out one face, in case that is a stray, and at most so many are read in full.
+_STRAY, _MOST_WINDOWS = 0.95, 4
+_FRAME_WEIGHT = 6.0
+_EMPTY_WORTH = 0.3
+# The grid lies below the dice's tops, so a leaning camera sees it up to this far aside, in template pixels.
+PARALLAX = 11
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    reading: Reading
+    fit: float
+    """How like this look its faces are, from 0 to 1."""
+
+
+def widths_of(look: Look) -> Widths:
+    dot, face = (
+        (width / _WIDTH_TOLERANCE, width * _WIDTH_TOLERANCE) for width in (look.dot_width, look.face_width)
+    )
+    return Widths(dot if look.dot_width else face, (face[0], min(face[1], 1.02)))
+
+
+def place(
+    image: Image, cluster: Cluster, size: int, look: Look, slack: int, white: Floats | None
+) -> Placed | None:
+    """`slack` is how far the frame may appear from the faces."""
+    lattice, columns, rows = _surroundings(cluster, size)
+    snapped = _snap(image, lattice, columns, rows, look)
+    if snapped is None:
+        return None
+    lattice, match = snapped
+    worth = cv2.boxFilter(match, -1, (size, size), anchor=(0, 0), normalize=False)[
+        : rows - size + 1, : columns - size + 1
+    ]
+    windows = [(y, x) for y, x in product(*map(range, worth.shape)) if worth[y, x] > worth.max() - _STRAY]
+    framed = np.zeros_like(worth)
+    if len(windows) > 1:
+        framed = _FRAME_WEIGHT * _frame_scores(image, lattice, match, look, slack)
+    windows.sort(key=lambda window: -(worth + framed)[window])
+    best, best_score = None, -np.inf
+    for y, x in windows[:_MOST_WINDOWS]:
+        reading = read_cells(image, lattice.moved(complex(x, y)), size, look, white)
+        score = reading.match[reading.faces].sum() + _EMPTY_WORTH * reading.empty.sum() + framed[y, x]
+        if score > best_score and reading.faces.sum() >= _FEWEST_FACES:
+            best, best_score = reading, score
+    if best is None:
+        return None
+    best = read_cells(image, centred(best, size), size, look, white)
+    return Placed(best, float(best.match[best.faces].mean())) if best.faces.sum() >= _FEWEST_FACES else None
+
+
+def centred(reading: Reading, size: int) -> Lattice:
+    """The lattice through the faces as they were found."""
+    nodes = nodes_of(size, size)[reading.faces]
+    return Lattice.fit(nodes, reading.lattice.at(nodes + reading.offsets[reading.faces]))
+
+
+def _surroundings(cluster: Cluster, size: int) -> tuple[Lattice, int, int]:
+    """The cells that any window holding the cluster's dots could cover. A square may be a stray."""
+    dots = np.array([spot.round for spot in cluster.spots])
+    nodes = cluster.nodes[dots] if dots.any() else cluster.nodes
+    axes = (nodes.real, nodes.imag)
+    left, top = (int(min(axis.min(), axis.max() - size + 1)) for axis in axes)
+    right, bottom = (int(max(axis.max(), axis.min() + size - 1)) for axis in axes)
+    return cluster.lattice.moved(complex(left, top)), right - left + 1, bottom - top + 1
+
+
+def _snap(image: Image, lattice: Lattice, columns: int, rows: int, look: Look) -> tuple[Lattice, Floats] | None:
+    """The lattice through every face nearby, and each node's match, which is 0 where there is no face."""
+    nodes = nodes_of(columns, rows)
+    for _ in range(2):
+        patch = lattice.rectify(image, columns, rows, _SNAP_SLACK)
+        edges = edge_map(patch)
+        (one, one_at), (other, other_at) = (
+            best_fits(edges, face, _SNAP_SLACK) for face in (look.coloured, look.blank)
+        )
+        match, offsets = np.maximum(one, other), np.where(one > other, one_at, other_at) / CELL
+        faces = found = match > max(FACE_MATCH, 0.6 * match.max())
+        if look.white_ring:
+            faces = found & _pale(patch, nodes + offsets, look, match)
+            # Printed outlines lie in the faces' plane, but an empty grid's walls do not.
+            found = found if look.empty.any() else faces
+        if found.sum() < _FEWEST_FACES:
+            return None
+        lattice = Lattice.fit(nodes[found], lattice.at((nodes + offsets)[found]))
+        if abs(offsets[found]).max() < 0.1:
+            break
+    return lattice, (match * faces).reshape(rows, columns)
+
+
+def _pale(patch: Image, places: Floats, look: Look, match: Floats) -> Floats:
+    """Whether each place's ring is about as white as those of the best matches."""
+    down, across = np.nonzero(look.ring)
+    corners = (places * CELL).round()[:, None] + _SNAP_SLACK * (1 + 1j)
+    levels = patch[corners.imag.astype(int) + down, corners.real.astype(int) + across].mean(axis=1).min(axis=1)
+    return np.asarray(levels > 0.6 * levels[match > 0.85 * match.max()].max())
+
+
+def straight_edges(patch: Image) -> Floats:
+    """Edges that run along the lattice, however faint. Grain and weave at other angles blur away."""
+    levels = cv2.LUT(patch, LOG).astype(np.float32)
+    steps = [
+        abs(cv2.Sobel(cv2.blur(levels, along), -1, *across, ksize=1)).max(axis=2)
+        for along, across in (((1, CELL // 2 + 1), (1, 0)), ((CELL // 2 + 1, 1), (0, 1)))
+    ]
+    strongest = np.maximum(*steps)
+    return np.asarray(strongest / (strongest + np.float32(_FRAME_HALF_EDGE)))
+
+
+def covered_by(faces: Floats, margin: int) -> Floats:
+    """The pixels of these cells, in a patch with this margin."""
+    return np.pad(np.kron(faces, np.ones((CELL, CELL))) > 0, margin)
+
+
+def _frame_scores(image: Image, lattice: Lattice, match: Floats, look: Look, slack: int) -> Floats:
+    """For each window, how well what lies round the faces fits the empty grid or card."""
+    rows, columns = match.shape
+    edges = straight_edges(lattice.rectify(image, columns, rows, CELL + slack))
+    covered = covered_by(match > 0, CELL + slack)
+    edges = np.where(covered, 0, edges - edges[~covered].mean()).astype(np.float32)
+    return best_fits(edges, look.frame, slack)[0].reshape(rows - len(look.frame) // CELL + 3, -1)
