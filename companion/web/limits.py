@@ -71,13 +71,13 @@ class Connections:
     def drop_quiet(self) -> None:
         for transport, heard_at in list(self._heard_at.items()):
             if self._clock() - heard_at > QUIET_SECONDS:
-                transport.abort()
-            if transport.is_closing() and not transport.get_write_buffer_size():
+                hang_up(transport)
+            if _is_closed(transport):
                 del self._heard_at[transport]
 
     def drop_all(self) -> None:
         for transport in self._heard_at:
-            transport.abort()
+            hang_up(transport)
 
 
 class Turnstile(asyncio.Protocol):
@@ -95,6 +95,16 @@ class Turnstile(asyncio.Protocol):
         handler = self._serve()
         transport.set_protocol(handler)
         handler.connection_made(transport)
+
+
+def hang_up(transport: asyncio.Transport) -> None:
+    """At once, where `close` would wait for a stalled phone to read what is left."""
+    if not _is_closed(transport):
+        transport.abort()
+
+
+def _is_closed(transport: asyncio.Transport) -> bool:
+    return transport.is_closing() and not transport.get_write_buffer_size()
 
 
 def _address(transport: asyncio.Transport) -> object:

@@ -11,7 +11,7 @@ from aiohttp import web
 
 from companion.events import Json
 from companion.service.loop import Loop
-from companion.web.limits import MAX_STREAMS_PER_PHONE, Connections
+from companion.web.limits import MAX_STREAMS_PER_PHONE, Connections, hang_up
 from companion.web.phones import Phone
 
 PING_SECONDS = 15.0
@@ -26,7 +26,7 @@ class _Stream:
     news: asyncio.Event = field(default_factory=asyncio.Event)
 
     def end(self) -> None:
-        self.transport.abort()
+        hang_up(self.transport)
         self.news.set()
 
 
