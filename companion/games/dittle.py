@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from calibration.profile import Profile
-from companion.games.game import Game
-from companion.match import Switch
+from companion.events import Event
+from companion.games.game import Game, Notation
+from companion.match import Match, Switch
+from companion.referee.dittle.notation import read_game, write_game
 from companion.referee.dittle.referee import DittleReferee
 from companion.vision.base import Eyes, Teacher
 
@@ -20,6 +22,10 @@ def _teacher() -> Teacher:
     from companion.vision.dittle.teacher import DittleTeacher
 
     return DittleTeacher()
+
+
+def _read_game(text: str) -> tuple[Match, list[Event]]:
+    return read_game(text, {game.name: game.match for game in (DITTLE, CLASH)})
 
 
 _FIRST = Switch("first", "Who moves first", "anyone", choices=("anyone", "white", "black", "roll"))
@@ -40,6 +46,7 @@ DITTLE = Game(
     seats=("White", "Black"),
     needs_camera=True,
     replay_ends_on="game_over",
+    notation=Notation(write_game, _read_game),
 )
 
 CLASH = replace(

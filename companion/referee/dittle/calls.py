@@ -6,11 +6,12 @@ from companion.events import Event, Json, Sound
 from companion.match import Match
 from companion.referee.dittle.fouls import Foul
 from companion.referee.dittle.position import Look, Position, Step
-from companion.referee.dittle.record import DRAW, Stage
+from companion.referee.dittle.record import DRAW, Record, Stage
 from companion.referee.dittle.words import listed, player, take_off
 from companion.rules.dittle import Side
 from companion.vision.dittle.sighting import rows_of
 
+ROLL = "Each of you, roll two of your dice in view of the camera. The higher sum starts."
 ENDINGS = {
     "all_home": "Seven dice are across.",
     "blocked": "A base row is full.",
@@ -24,6 +25,11 @@ ENDINGS = {
 
 def whose_turn(match: Match, position: Position) -> str:
     return f"{player(match, position.turn)} to move." if position.turn else "Either side may move."
+
+
+def started(match: Match, record: Record, t: float) -> Event:
+    text = ROLL if record.rolling else whose_turn(match, record.position)
+    return Event(t, "start", text, {"board": rows_of(record.position.look)}, Sound.START)
 
 
 def rolled(match: Match, white: Sequence[int], black: Sequence[int], t: float) -> Event:

@@ -1,6 +1,6 @@
 """Which legal play, if any, explains a sighting. An unknown square agrees with anything and confirms nothing."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.referee.dittle.position import Look, Position, Step
@@ -56,6 +56,8 @@ def lines_that_fit(record: Record, seen: BoardSighting) -> list[Line]:
     if record.stages[-1].step:
         earlier = Line(record.stages[-2], (), {})
         kinds += [continuations(earlier, seen, 1), continuations(earlier, seen, 2)]
+    if _may_have_been_one_move(record.stages[-3:]):
+        kinds.append(continuations(Line(record.stages[-4], (), {}), seen, 3))
     return next(filter(None, map(list, kinds)), [])
 
 
@@ -75,6 +77,14 @@ def sure_line(lines: Collection[Line], record: Record, seen: BoardSighting) -> L
     if len({(line.base.ply, frozenset(line.look.items())) for line in proved}) != 1:
         return None
     return proved[0]
+
+
+def _may_have_been_one_move(stages: Sequence[Stage]) -> bool:
+    """A reply and a further hop were seen at once. Only the next move can tell which came first."""
+    steps = [stage.step for stage in stages if stage.step]
+    return (
+        len(steps) == 3 and stages[1].seen_at == stages[2].seen_at and steps[0].move.target == steps[2].move.origin
+    )
 
 
 def _takebacks(record: Record, seen: BoardSighting) -> Iterator[Line]:

@@ -39,7 +39,7 @@ def _one_die(position: Position, origin: str, target: str, top: int) -> Foul:
     cell = position.look[origin]
     side, die = side_of(cell), f"The {colour(cell)} die on {target}"
     across, along = offset(origin, target)
-    tops = sorted({step.move.die.up for step in position.steps([origin]) if step.move.target == target})
+    tops = position.tops_on_reaching(origin, target)
     cure = f"Put it back on {origin}, showing {top_of(cell)}."
     if origin == target:
         cure = f"Turn it back to {top_of(cell)}."
@@ -64,4 +64,4 @@ def _one_die(position: Position, origin: str, target: str, top: int) -> Foul:
 
 def _hop_reaches(position: Position, origin: str, target: str) -> bool:
     battle = replace(position, rules=replace(position.rules, clash=False))
-    return any(step.move.target == target for step in battle.steps([origin]))
+    return bool(battle.tops_on_reaching(origin, target))

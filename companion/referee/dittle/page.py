@@ -9,7 +9,6 @@ from companion.referee.dittle.words import how_to_arrange, player, take_off
 from companion.rules.dittle import Side
 from companion.vision.dittle.sighting import BoardSighting, rows_of
 
-ROLL = "Each of you, roll two of your dice in view of the camera. The higher sum starts."
 MOST_OTHER_MOVES = 6
 
 
@@ -78,7 +77,7 @@ def _headline(match: Match, record: Record, phase: str, fix: str, advice: str) -
     if call := record.result or record.foul:
         return call.text
     if phase == "roll":
-        return record.roll.text if record.roll else ROLL
+        return record.roll.text if record.roll else calls.ROLL
     if phase == "arrange":
         if len(record.stages) == 1:
             return f"Set the dice on their base rows, with 6 up and 3 toward their owner. {fix}".strip()

@@ -58,6 +58,9 @@ class Position:
         alike = (step for step in self.steps([origin]) if (step.move.target, step.move.die.up) == (target, top))
         return next(alike, None)
 
+    def tops_on_reaching(self, origin: str, target: str) -> list[int]:
+        return sorted(step.move.die.up for step in self.steps([origin]) if step.move.target == target)
+
     def adopting(self, look: Look, turn: Side | None) -> "Position":
         """Dice that seem untouched keep what is known of them. Any other may lie any way round."""
         for side in Side:

@@ -22,6 +22,7 @@ class Stage:
     position: Position
     step: Step | None = None
     """None at the start, and for an adopted board."""
+    seen_at: float | None = None
 
 
 def side_named(letter: str | None) -> Side | None:
@@ -83,7 +84,7 @@ class Record:
         step = earlier[-1].position.find_step(data["from"], data["to"], data["top"])
         if step is None:
             raise CompanionError(f"Move {data['ply']} of this game's record is not legal. Start a new game.")
-        self._arrive([*earlier, Stage(data["ply"], step.after, step)], data["leaving"])
+        self._arrive([*earlier, Stage(data["ply"], step.after, step, event.t)], data["leaving"])
 
     def _take_back(self, event: Event) -> None:
         stages, look = self.before(event.data["ply"] + 1), BoardSighting.from_rows(event.data["board"]).dice

@@ -48,8 +48,7 @@ class DittleReferee(Referee[BoardSighting]):
         self._judged = False
 
     def on_begin(self, t: float) -> None:
-        text = page.ROLL if self.record.rolling else calls.whose_turn(self.match, self.record.position)
-        self.announce(Event(t, "start", text, {"board": rows_of(self.record.position.look)}, Sound.START))
+        self.announce(calls.started(self.match, self.record, t))
 
     def on_resume(self, t: float) -> None:
         # The power may have failed between a last move and its result.

@@ -1,0 +1,267 @@
+"""A game as readable text. docs/dittle.md describes the format."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from companion.errors import CompanionError
+from companion.events import Event, standing
+from companion.match import Match
+from companion.referee.dittle import calls
+from companion.referee.dittle.position import Step
+from companion.referee.dittle.record import Record, Stage, side_named
+from companion.referee.dittle.words import listed
+from companion.rules.dittle import Side
+from companion.spelling import cure_for
+
+Matchmaker: TypeAlias = Callable[[Sequence[str], Mapping[str, Any]], Match]
+"""Checks a game's players and house rules."""
+
+VERSION = 1
+MAX_CHARACTERS = 200_000
+MAX_LINE = 300
+MAX_MOVES = 5000
+_TITLE = "Dittle game text"
+_HEADERS = ("game", "white", "black", "rules")
+_ENTRIES = ("roll", "board", "result")
+_SIDES = {side.name.lower(): side for side in Side}
+_HOW = {"agreed": "agreement", "declared": "declaration"}
+
+_MOVE = re.compile(
+    r"([0-9]+) ?\. ?(white|black) ([a-g][1-7](?: ?- ?[a-g][1-7])+) shows ([1-6])((?: x ?[a-g][1-7])*)"
+)
+_ROLL = re.compile(r"white ([1-6]) ([1-6]), ?black ([1-6]) ([1-6])")
+_BOARD = re.compile(r"(white|black|anyone) to move,((?: ?[wb][a-g][1-7]=[1-6])*)")
+_RESULT = re.compile(
+    r"(white|black|draw) by (play|agreement|declaration)(?:, ?white (-?[0-9]+), ?black (-?[0-9]+))?"
+)
+_SQUARE = re.compile(r"[a-g][1-7]")
+
+
+def write_game(match: Match, events: Sequence[Event]) -> str:
+    """The line of play as it stands: fouls that were cured and moves that were taken back leave no trace."""
+    record = Record(match)
+    for event in standing(events):
+        record.apply(event)
+    values = {True: "yes", False: "no"}
+    rules = " ".join(f"{name}={values.get(value, value)}" for name, value in match.rules.items())
+    white, black = match.players
+    lines = [
+        f"{_TITLE} {VERSION}",
+        f"Game: {match.game}",
+        f"White: {white}",
+        f"Black: {black}",
+        f"Rules: {rules}",
+        "",
+    ]
+    if record.roll:
+        lines.append(
+            "Roll: White {} {}, Black {} {}".format(*record.roll.data["white"], *record.roll.data["black"])
+        )
+    lines += map(_stage_line, record.stages[1:])
+    if record.result:
+        lines.append(_result_line(record.result))
+    return "\n".join(lines) + "\n"
+
+
+def read_game(text: str, games: Mapping[str, Matchmaker]) -> tuple[Match, list[Event]]:
+    lines = _lines(text)
+    with _at_line(lines[0][0] if lines else 1):
+        _check_title(lines[0][1] if lines else "")
+    body = next((at for at, (_, line) in enumerate(lines) if at and _split(line)[0] not in _HEADERS), len(lines))
+    if body < len(lines):
+        with _at_line(lines[body][0]):
+            _check_key(lines[body][1])
+    loader = _Loader(_match(lines[1:body], games))
+    for number, line in lines[body:]:
+        with _at_line(number):
+            loader.take(line.lower().replace("\u2013", "-"))  # Editors turn hyphens into dashes.
+    return loader.match, loader.finished()
+
+
+def _stage_line(stage: Stage) -> str:
+    if step := stage.step:
+        removed = "".join(f" x{square}" for square in step.move.removed)
+        return (
+            f"{stage.ply}. {step.side.name.title()} {'-'.join(step.move.path)} shows {step.move.die.up}{removed}"
+        )
+    turn = stage.position.turn.name.title() if stage.position.turn else "Anyone"
+    dice = sorted(f" {cell[0]}{square}={cell[1]}" for square, cell in stage.position.look.items())
+    return f"Board: {turn} to move,{''.join(dice)}"
+
+
+def _result_line(result: Event) -> str:
+    winner, sums = side_named(result.data["winner"]), result.data["sums"]
+    line = f"Result: {winner.name.title() if winner else 'Draw'} by {_HOW.get(result.data['because'], 'play')}"
+    return f"{line}, White {sums['W']}, Black {sums['B']}" if sums else line
+
+
+@contextmanager
+def _at_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except CompanionError as error:
+        raise CompanionError(f"Line {number}: {error}") from error
+
+
+def _lines(text: str) -> list[tuple[int, str]]:
+    """Each line that says something, with its number and with its spaces tidied."""
+    if len(text) > MAX_CHARACTERS:
+        raise CompanionError(f"A game text has at most {MAX_CHARACTERS:,} characters. Choose another file.")
+    lines = []
+    for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
+        line = " ".join(raw.split())
+        if line and not line.startswith("#"):
+            if len(line) > MAX_LINE:
+                raise CompanionError(
+                    f"Line {number}: A line has at most {MAX_LINE} characters. Give one move a line."
+                )
+            lines.append((number, line))
+    return lines
+
+
+def _split(line: str) -> tuple[str, str]:
+    key, _, value = line.partition(":")
+    return key.strip().lower(), value.strip()
+
+
+def _check_title(line: str) -> None:
+    title = re.fullmatch(f"{_TITLE} ([0-9]+)", line, re.IGNORECASE)
+    if not title:
+        raise CompanionError(f'This is not a Dittle game. Its first line should be "{_TITLE} {VERSION}".')
+    if int(title[1]) > VERSION:
+        raise CompanionError("This game was written by a newer companion. Upgrade this one to load it.")
+
+
+def _check_key(line: str) -> None:
+    key = _split(line)[0]
+    if key in _HEADERS:
+        raise CompanionError(f'"{key.title()}:" comes too late. Put it above the moves.')
+    if ":" in line and key not in _ENTRIES:
+        raise CompanionError(f"No line starts with {key[:20]!r}. {cure_for(key, _HEADERS + _ENTRIES)}")
+
+
+def _match(lines: Sequence[tuple[int, str]], games: Mapping[str, Matchmaker]) -> Match:
+    headers: dict[str, tuple[int, str]] = {}
+    for number, line in lines:
+        key, value = _split(line)
+        if key in headers:
+            raise CompanionError(f'Line {number}: "{key.title()}:" was given on line {headers[key][0]}. Keep one.')
+        headers[key] = number, value
+    if "game" not in headers:
+        raise CompanionError('The text does not name its game. Add "Game: dittle" or "Game: clash" as line 2.')
+    names, rules, game = ["", ""], {}, headers["game"][1].lower()
+    with _at_line(headers.pop("game")[0]):
+        if game not in games:
+            raise CompanionError(f"There is no Dittle game called {game[:20]!r}. {cure_for(game, games)}")
+    for key, (number, value) in headers.items():
+        with _at_line(number):
+            if key == "rules":
+                words = re.sub(" ?= ?", "=", value.lower()).replace(",", " ").split()
+                rules = dict(word.partition("=")[::2] for word in words)
+                games[game](["", ""], rules)
+            else:
+                names[key == "black"] = value
+                # The other seat's default name must not count as a namesake.
+                games[game]([name or "-" * (seat + 1) for seat, name in enumerate(names)], {})
+    return games[game](names, rules)
+
+
+def _parts(pattern: re.Pattern[str], text: str, example: str) -> tuple[Any, ...]:
+    if parts := pattern.fullmatch(text):
+        return parts.groups()
+    raise CompanionError(f'{text[:40]!r} cannot be read. Write it like "{example}".')
+
+
+class _Loader:
+    """Plays the lines through the rules, making the events that a refereed game would have made."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self._record = Record(match)
+        self._events = [calls.started(match, self._record, 0)]
+
+    def take(self, line: str) -> None:
+        if self._record.result:
+            raise CompanionError("The game is already over. Remove this line, or the result above it.")
+        if len(self._record.stages) > MAX_MOVES and not line.startswith("result"):
+            raise CompanionError(f"A game text has at most {MAX_MOVES:,} moves. Shorten it.")
+        _check_key(line)
+        key, value = _split(line)
+        entries = {"roll": self._roll, "board": self._board, "result": self._result}
+        self._add(*(entries[key](value) if key in entries else self._move(line)))
+
+    def finished(self) -> list[Event]:
+        if self._record.position.board.outcome and not self._record.result:
+            self._add(self._natural_end())
+        return self._events
+
+    def _add(self, *events: Event) -> None:
+        for event in events:
+            self._record.apply(event)
+            self._events.append(event)
+
+    def _roll(self, text: str) -> list[Event]:
+        values = [int(value) for value in _parts(_ROLL, text, "Roll: White 3 4, Black 1 5")]
+        if not self._record.rolling:
+            raise CompanionError('A roll comes once, before the moves, and needs "first=roll" among the rules.')
+        return [calls.rolled(self.match, values[:2], values[2:], 0)]
+
+    def _board(self, text: str) -> list[Event]:
+        turn, listing = _parts(_BOARD, text, "Board: White to move, Ba7=6 Wa1=6")
+        dice = re.findall(r"([wb])(..)=(.)", listing)
+        look = {square: f"{side.upper()}{top}" for side, square, top in dice}
+        if len(look) < len(dice):
+            raise CompanionError("Two dice stand on one square. Move or remove one.")
+        return [calls.adopted(self.match, self._record.position.adopting(look, _SIDES.get(turn)), 0)]
+
+    def _move(self, text: str) -> list[Event]:
+        number, side, path, top, removed = _parts(_MOVE, text, "1. White d1-d2 shows 3")
+        if int(number) != (ply := self._record.ply + 1):
+            raise CompanionError(
+                f"This should be move {ply}, not {number[:9]}. Look for a missing or repeated line."
+            )
+        origin, *_, target = _SQUARE.findall(path)
+        step = self._step(_SIDES[side], origin, target, int(top))
+        if removed and set(_SQUARE.findall(removed)) != set(step.move.removed):
+            losers = listed(step.move.removed or ["nothing"])
+            raise CompanionError(f"This move removes {losers}. Correct the squares marked x, or leave them out.")
+        return calls.moved(self.match, ply, step, {}, 0)
+
+    def _step(self, side: Side, origin: str, target: str, top: int) -> Step:
+        position = self._record.position
+        if position.board.outcome:
+            raise CompanionError("The game ended with the move before. Remove this line.")
+        if position.turn is side.opponent:
+            raise CompanionError(f"It is {side.opponent.name.title()}'s turn. Look for a missing move.")
+        if not position.look.get(origin, "").startswith(side):
+            raise CompanionError(f"{side.name.title()} has no die on {origin}. Correct the square.")
+        if step := position.find_step(origin, target, top):
+            return step
+        if tops := position.tops_on_reaching(origin, target):
+            raise CompanionError(
+                f"On {target} that die shows {listed(tops, 'or')}, not {top}. Correct the number."
+            )
+        raise CompanionError(f"No legal move goes from {origin} to {target}. Correct the squares.")
+
+    def _result(self, text: str) -> list[Event]:
+        winner, how, white, black = _parts(_RESULT, text, "Result: White by play")
+        position = self._record.position
+        if how == "play" and not position.board.outcome:
+            raise CompanionError('The moves do not finish the game. Remove the result, or make it "by agreement".')
+        if how == "play":
+            end = self._natural_end()
+        elif how == "agreement":
+            end = calls.ended(self.match, position, position.board.leader, "agreed", 0)
+        else:
+            end = calls.ended(self.match, position, _SIDES.get(winner), "declared", 0)
+        sums_differ = white is not None and end.data["sums"] != {"W": int(white), "B": int(black)}
+        if side_named(end.data["winner"]) is not _SIDES.get(winner) or sums_differ:
+            raise CompanionError(f'The moves give "{_result_line(end)}". Correct the result or the moves.')
+        return [end]
+
+    def _natural_end(self) -> Event:
+        outcome = self._record.position.board.outcome
+        assert outcome
+        return calls.ended(self.match, self._record.position, outcome.winner, outcome.because, 0)

@@ -1,0 +1,170 @@
+"""Keeps track of the board from frame to frame, and reads it whenever it comes to rest."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.dittle import CENTRE, SIZE, Array, DittleSet, Placement, similarity
+from calibration.errors import CalibrationError
+from calibration.profile import Profile
+from companion.vision.base import Eyes
+from companion.vision.dittle.lines import displacement
+from companion.vision.dittle.motion import Motion
+from companion.vision.dittle.overlay import draw
+from companion.vision.dittle.picture import Picture
+from companion.vision.dittle.reader import Reader, Reading
+from companion.vision.dittle.roll import may_be_rolling, play_has_begun, read_roll
+from companion.vision.dittle.search import Search
+from companion.vision.dittle.sighting import NO_BOARD, SQUARES, START, UNKNOWN, BoardSighting
+from companion.vision.dittle.start import learn_near, learn_set
+from companion.vision.dittle.teacher import profile_of
+from hardware.camera import Frame, Image
+
+_DRIFT = 0.14  # squares
+_LINES_IN_PLACE = 0.55
+_MOST_SQUARES_CHANGED = 30
+_SEARCH_GAP_SECONDS = 1.0
+_RELEARN_GAP_SECONDS = 5.0
+_SECOND_LOOK_SECONDS = 1.0
+_MOST_SECOND_LOOKS = 3
+_TURNED_STARTS = {
+    tuple(np.rot90(np.reshape(START, (SIZE, SIZE)), -turns).ravel().tolist()): turns for turns in range(4)
+}
+
+
+class DittleEyes(Eyes[BoardSighting]):
+    def __init__(self, profile: Profile) -> None:
+        self._take(DittleSet.from_profile(profile))
+        self._sighting = NO_BOARD
+        self._refreshed: Profile | None = None
+        self._fresh = False
+        """The set has been learned from this game's starting position."""
+        self._opening = True
+        self._searched_at = self._relearned_at = self._read_at = -np.inf
+        self._second_looks = 0
+
+    def read(self, image: Image) -> BoardSighting:
+        last = self._placement.in_picture(image.shape[1], image.shape[0])
+        picture = Picture(image, last.square_pixels)
+        placement = self._search.find(picture, last)
+        return self._reader.read(picture, placement).sighting if placement else NO_BOARD
+
+    def watch(self, frame: Frame) -> BoardSighting:
+        placement = self._placement.in_picture(frame.image.shape[1], frame.image.shape[0])
+        if placement is not self._placement:
+            self._place(placement)
+        self._motion.see(frame.image, frame.time)
+        if self._motion.worth_reading:
+            self._second_looks = 0
+            self._look(frame)
+        elif self._wants_second_look(frame.time):
+            self._second_looks += 1
+            self._look(frame)
+        self._sighting = _without(self._sighting, self._motion.stale)
+        return self._sighting
+
+    def annotate(self, image: Image, sighting: BoardSighting) -> Image:
+        return draw(image, sighting)
+
+    def recognises(self, image: Image) -> bool:
+        return self.read(image).cells in _TURNED_STARTS or _learned_anew(image) is not None
+
+    def take_refreshed_profile(self) -> Profile | None:
+        profile, self._refreshed = self._refreshed, None
+        return profile
+
+    def _take(self, learned: DittleSet) -> None:
+        self._reader = Reader(learned)
+        self._search = Search(learned, lined=self._reader.cover.lined)
+        self._shades = learned.shades
+        self._place(learned.placement)
+
+    def _place(self, placement: Placement) -> None:
+        self._placement = placement
+        self._motion = Motion(placement)
+        self._reading: Reading | None = None
+
+    def _wants_second_look(self, t: float) -> bool:
+        """Noise, or a search that had to wait its turn, must not leave a still board in doubt for good."""
+        gap = _SECOND_LOOK_SECONDS * 2**self._second_looks
+        due = self._second_looks < _MOST_SECOND_LOOKS and t - self._read_at >= gap
+        return due and bool(self._sighting.unknown) and not self._motion.stale.any()
+
+    def _look(self, frame: Frame) -> None:
+        motion, still = self._motion, not self._motion.moving.any()
+        reading = self._follow(Picture(frame.image, self._placement.square_pixels), frame.time)
+        seen = reading.sighting if reading else NO_BOARD
+        if still:
+            seen = self._at_rest(frame, seen, reading)
+        if self._motion is not motion:
+            self._motion.see(frame.image, frame.time)
+        self._motion.mark_read()
+        self._sighting, self._read_at = seen, frame.time
+
+    def _follow(self, picture: Picture, t: float) -> Reading | None:
+        """Read the board where it was, and look for it afresh only if it may have moved."""
+        last, self._reading = self._reading, None
+        if last:
+            reading = self._reader.read(picture, self._placement, last)
+            astray = self._reader.cover.lined and (
+                reading.lines_in_place < _LINES_IN_PLACE or displacement(reading.drift) > _DRIFT
+            )
+            # A board pushed by a whole square has its lines in place, but its dice and its edge are not.
+            pushed = reading.changed > _MOST_SQUARES_CHANGED or len(reading.sighting.covered) >= SIZE - 2
+            if not astray and not (pushed and (reading.changed > _MOST_SQUARES_CHANGED or self._may_search(t))):
+                self._reading = reading
+                return reading
+        self._searched_at = t
+        if placement := self._search.find(picture, self._placement):
+            self._place(placement)
+            self._reading = self._reader.read(picture, placement)
+        return self._reading
+
+    def _may_search(self, t: float) -> bool:
+        return t - self._searched_at >= _SEARCH_GAP_SECONDS
+
+    def _at_rest(self, frame: Frame, seen: BoardSighting, reading: Reading | None) -> BoardSighting:
+        """Whatever can only happen before a game: learning the set again, and the opening roll."""
+        turns = _TURNED_STARTS.get(seen.cells)
+        if turns is not None:
+            self._opening = True
+            if turns or not self._fresh:
+                self._fresh = True
+                return self._relearn(frame.image, self._placement.moved(similarity(1, 90 * turns, CENTRE))) or seen
+        elif play_has_begun(seen):
+            self._opening = self._fresh = False
+        elif self._opening and reading and may_be_rolling(seen) and len(seen.covered) <= SIZE * 2:
+            return replace(seen, roll=read_roll(frame.image, self._placement, seen, self._shades + reading.light))
+        elif self._is_strange(seen) and frame.time - self._relearned_at >= _RELEARN_GAP_SECONDS:
+            self._relearned_at = frame.time
+            return self._relearn(frame.image, None) or seen
+        return seen
+
+    def _is_strange(self, seen: BoardSighting) -> bool:
+        """No board, or before play one that will not read: it may be another board, or a new camera position."""
+        return seen.blind or (self._opening and not self._fresh and self._second_looks > 0)
+
+    def _relearn(self, image: Image, guess: Placement | None) -> BoardSighting | None:
+        learned = _learned_anew(image, guess)
+        if learned is None:
+            return None
+        self._take(learned)
+        self._refreshed, self._fresh, self._opening = profile_of(learned, image), True, True
+        self._reading = self._reader.read(Picture(image, learned.placement.square_pixels), learned.placement)
+        return self._reading.sighting
+
+
+def _learned_anew(image: Image, guess: Placement | None = None) -> DittleSet | None:
+    try:
+        return learn_near(image, guess) if guess else learn_set(image)
+    except CalibrationError:
+        return None
+
+
+def _without(seen: BoardSighting, stale: Array) -> BoardSighting:
+    """The sighting with these squares covered. It is the same object if they already are."""
+    squares = frozenset(SQUARES[index] for index in np.flatnonzero(stale))
+    if squares <= seen.covered:
+        return seen
+    cells = tuple(UNKNOWN if square in squares else cell for square, cell in zip(SQUARES, seen.cells, strict=True))
+    return BoardSighting(cells, seen.covered | squares, corners=seen.corners)

@@ -1,0 +1,131 @@
+"""The lines between the squares, whether they are painted, carved or the edges of a chequer.
+
+They are measured in short pieces. The pieces that show say where the board lies, and those that do not say
+where something is over it.
+"""
+
+import cv2
+import numpy as np
+
+from calibration.dittle import (
+    CENTRE,
+    CORNERS,
+    FLOOR_PIXELS,
+    FLOOR_SCALE,
+    SIZE,
+    Array,
+    Placement,
+    project,
+    similarity,
+)
+from companion.vision.dittle.picture import Picture, log_grey
+from hardware.camera import Image
+
+PIECES_A_SQUARE = 3
+_ALONG = (np.arange(SIZE * PIECES_A_SQUARE) + 0.5) / PIECES_A_SQUARE
+_UPRIGHT = np.stack(np.meshgrid(np.arange(SIZE + 1.0), _ALONG), axis=-1)
+PIECES = np.stack([_UPRIGHT, _UPRIGHT[..., ::-1]])
+"""Each piece's middle, by direction (between files, between ranks), place along the line, and line."""
+
+_SLACK = 3  # pixels by which a bent lens may move a line
+_REACH = 7  # pixels within which a line is sought
+_EDGE_BLUR = 1.3  # merges the two edges of a thin line
+_FIT_TOLERANCES = (0.25, 0.15, 0.1, 0.07, 0.06)  # squares
+_STIFFNESS = 0.05
+_SETTLED = 0.03  # squares
+_MOST_SNAPS = 3
+_WINDOWS = FLOOR_SCALE * np.arange(1, SIZE + 2)[:, None] + np.arange(-_REACH, _REACH + 1)
+_SAME_SHAPE = 0.7
+
+
+def _steps(view: Image) -> Array:
+    """Changes of brightness across the view, a row for each direction and place. Entry i lies before pixel i."""
+    grey = log_grey(view)
+    strips = [
+        cv2.resize(side[FLOOR_SCALE:-FLOOR_SCALE], (FLOOR_PIXELS, len(_ALONG)), interpolation=cv2.INTER_AREA)
+        for side in (grey, np.ascontiguousarray(grey.T))
+    ]
+    stacked = np.vstack(strips)
+    return np.diff(stacked, axis=1, prepend=stacked[:, :1])
+
+
+def _smoothed(steps: Array) -> Array:
+    return cv2.GaussianBlur(steps, (7, 1), _EDGE_BLUR).reshape(2, len(_ALONG), FLOOR_PIXELS)
+
+
+def edge_profiles(view: Image) -> Array:
+    """Edge strength across the view, by direction and place along the lines."""
+    return _smoothed(np.abs(_steps(view)))
+
+
+class Lines:
+    """Every piece of line in one straightened view."""
+
+    def __init__(self, view: Image) -> None:
+        self._steps = _steps(view)
+        self._around = _smoothed(np.abs(self._steps))[..., _WINDOWS]
+        self.strength: Array = self._around[..., _REACH - _SLACK : _REACH + _SLACK + 1].max(axis=-1)
+        peak = self._around.argmax(axis=-1)
+        self.found: Array = (peak > 0) & (peak < 2 * _REACH)
+        crest = np.maximum(self._around - 0.6 * self._around.max(axis=-1, keepdims=True), 1e-9)
+        self.offsets: Array = crest @ np.arange(-_REACH, _REACH + 1.0) / crest.sum(axis=-1) / FLOOR_SCALE
+        """In squares, from where the line should be."""
+
+    def share_in_place(self, among: Array) -> float:
+        in_place = self.found & (np.abs(self.offsets) < _FIT_TOLERANCES[-1])
+        return float(in_place[among].sum() / max(1, among.sum()))
+
+    def relative_strength(self, among: Array) -> Array:
+        """Against the usual strength in that direction, since carved lines depend on where the lamp is."""
+        usual = [
+            np.percentile(strength[chosen], 60) if chosen.any() else 0
+            for strength, chosen in zip(self.strength, among, strict=True)
+        ]
+        relative: Array = self.strength / np.maximum(usual, 1e-3)[:, None, None]
+        return relative
+
+    def true_to_shape(self, among: Array) -> Array:
+        """The pieces that look like the other lines, rather than like any edge. Either sign suits a chequer."""
+        shapes = _smoothed(self._steps)[..., _WINDOWS]
+        shapes /= np.linalg.norm(shapes, axis=-1, keepdims=True) + 1e-6
+        true = np.zeros_like(among)
+        for direction, chosen in enumerate(among):
+            examples = shapes[direction][chosen]
+            usual = np.linalg.eigh(examples.T @ examples)[1][:, -1]
+            fits = [np.abs(shapes[direction] @ np.roll(usual, shift)) for shift in range(-2, 3)]
+            true[direction] = np.max(fits, axis=0) > _SAME_SHAPE
+        return true
+
+    def correction(self, among: Array) -> Array:
+        """The small homography that best lays the grid on the lines. Dice and hands are outvoted."""
+        x, y = np.moveaxis((PIECES - CENTRE) / CENTRE, -1, 0)
+        zero, one = np.zeros_like(x[0]), np.ones_like(x[0])
+        across = np.stack([x[0], y[0], one, zero, zero, zero, -x[0] * x[0], -x[0] * y[0]], axis=-1)
+        down = np.stack([zero, zero, zero, x[1], y[1], one, -x[1] * y[1], -y[1] * y[1]], axis=-1)
+        usable = among & self.found
+        terms, offsets = np.stack([across, down])[usable], self.offsets[usable]
+        change = np.zeros(8)
+        for tolerance in _FIT_TOLERANCES:
+            weights = np.maximum(0, 1 - ((offsets - terms @ change) / tolerance) ** 2) ** 2
+            weighted = terms.T * weights
+            change = np.linalg.solve(weighted @ terms + _STIFFNESS * np.eye(8), weighted @ offsets)
+        to_board = similarity(SIZE / 2, shift=CENTRE)
+        motion: Array = (
+            to_board @ (np.eye(3) + np.append(change / (SIZE / 2), 0).reshape(3, 3)) @ np.linalg.inv(to_board)
+        )
+        return motion
+
+
+def displacement(motion: Array) -> float:
+    """How far a motion carries the corner that it carries furthest, in squares."""
+    return float(np.abs(project(motion, CORNERS) - CORNERS).max())
+
+
+def snap(picture: Picture, placement: Placement, among: Array) -> Placement:
+    """Pull a placement that is within a fifth of a square onto the lines."""
+    for _ in range(_MOST_SNAPS):
+        motion = Lines(picture.board(placement.floor)).correction(among)
+        placement = placement.moved(motion)
+        if displacement(motion) < _SETTLED:
+            break
+    return placement

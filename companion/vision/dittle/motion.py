@@ -1,0 +1,80 @@
+"""Which squares are moving, and which have changed since they were read. This is all that most frames cost."""
+
+import cv2
+import numpy as np
+
+from calibration.dittle import SIZE, Array, Placement
+from companion.vision.dittle.picture import from_view
+from hardware.camera import Image
+
+_BLOCKS = 3  # to a square
+_SAMPLES = 3  # to a block
+_SIDE = SIZE * _BLOCKS
+_LEAST_CHANGE = 5.0  # grey levels
+_CHANGE_SHARE = 0.1  # of the board's brightness
+_NOISE_MULTIPLE = 7.0
+_NOISE_MEMORY = 0.05
+_FLICKER = 0.08
+_STILL_SECONDS = 0.1
+_RESTING_SECONDS = 0.5
+
+
+class Motion:
+    def __init__(self, placement: Placement) -> None:
+        self._to_picture = placement.tops @ from_view(_BLOCKS * _SAMPLES, 0)
+        self._previous: Array | None = None
+        self._as_read: Array | None = None
+        self._noise = 0.0
+        self._moved_at = np.full(SIZE * SIZE, -np.inf)
+        self._read_at = -np.inf
+        self._now = 0.0
+        self.stale: Array = np.ones(SIZE * SIZE, bool)
+        """The squares whose last reading no longer holds."""
+
+    def see(self, image: Image, t: float) -> None:
+        side = _SIDE * _SAMPLES
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        samples = cv2.warpPerspective(image, self._to_picture, (side, side), flags=flags)
+        blocks = cv2.resize(samples, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA).astype(np.float32)
+        threshold = max(_LEAST_CHANGE, _CHANGE_SHARE * _brightness(blocks), _NOISE_MULTIPLE * self._noise)
+        if t < self._now:
+            self._moved_at[:] = self._read_at = -np.inf
+        if self._previous is not None:
+            change = _change(blocks, self._previous)
+            self._noise += _NOISE_MEMORY * (float(change.min()) / 2 - self._noise)
+            moving = change > threshold
+            self._moved_at[moving] = t
+            self.stale |= moving
+        if self._as_read is not None:
+            self.stale |= _change(blocks, self._as_read) > threshold
+        self._previous, self._now = blocks, t
+
+    @property
+    def worth_reading(self) -> bool:
+        """The whole board has come to rest, or a part of it has while an arm fidgets elsewhere."""
+        if not self.stale.any():
+            return False
+        if not self.moving.any():
+            return True
+        rested = self._now - np.maximum(self._moved_at, self._read_at) >= _RESTING_SECONDS
+        return bool((self.stale & rested).any())
+
+    @property
+    def moving(self) -> Array:
+        moving: Array = self._now - self._moved_at < _STILL_SECONDS
+        return moving
+
+    def mark_read(self) -> None:
+        self._as_read, self._read_at, self.stale = self._previous, self._now, self.moving
+
+
+def _brightness(blocks: Array) -> float:
+    return sum(cv2.mean(blocks)) / 3 + 1
+
+
+def _change(blocks: Array, earlier: Array) -> Array:
+    """The greatest change within each square. A lamp's flicker is none."""
+    gain = min(max(_brightness(blocks) / _brightness(earlier), 1 - _FLICKER), 1 + _FLICKER)
+    change = cv2.absdiff(blocks, earlier * np.float32(gain))
+    greatest: Array = change.reshape(SIZE, _BLOCKS, SIZE, -1).max(axis=1).max(axis=2).ravel()
+    return greatest

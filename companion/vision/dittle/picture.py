@@ -1,0 +1,47 @@
+"""One picture, shrunk once, from which straightened views of the board are cut."""
+
+import cv2
+import numpy as np
+
+from calibration.dittle import FLOOR_PIXELS, FLOOR_SCALE, Array, similarity
+from hardware.camera import Image
+
+_WORKING_SQUARE_PIXELS = 42
+_BLACK_LEVEL = 6  # keeps the noise of a deep shadow from looking like contrast
+_LOGS = np.log(np.arange(256, dtype=np.float32) + _BLACK_LEVEL).astype(np.float32)
+
+
+def from_view(scale: float, margin: float) -> Array:
+    """From the pixels of a view at `scale` pixels a square to board coordinates."""
+    return similarity(1 / scale, shift=[0.5 / scale - margin] * 2)
+
+
+def logarithm(image: Image) -> Array:
+    """In logarithms, a change of light is an offset and leaves contrast alone."""
+    return cv2.LUT(image, _LOGS)
+
+
+def log_grey(image: Image) -> Array:
+    return logarithm(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
+
+
+class Picture:
+    def __init__(self, image: Image, square_pixels: float) -> None:
+        step = max(1, round(square_pixels / _WORKING_SQUARE_PIXELS))
+        height, width = image.shape[0] // step, image.shape[1] // step
+        whole = image[: height * step, : width * step]
+        self._small = cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA) if step > 1 else image
+        self._shrink = similarity(1 / step, about=(-0.5, -0.5))
+
+    def cut(self, to_picture: Array, side: int) -> Image:
+        """A square view, given the homography from its pixels to the full-size picture's."""
+        return cv2.warpPerspective(
+            self._small,
+            self._shrink @ to_picture,
+            (side, side),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+
+    def board(self, plane: Array) -> Image:
+        return self.cut(plane @ from_view(FLOOR_SCALE, 1), FLOOR_PIXELS)

@@ -1,0 +1,139 @@
+"""Reads a board whose place in the picture is known: each square is a die, empty, covered or unsure."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from calibration.dittle import CENTRE, CENTRES, CORNERS, Array, DittleSet, Placement, project
+from companion.vision.dittle.cover import Cover, Floor, covered_squares
+from companion.vision.dittle.lines import PIECES
+from companion.vision.dittle.picture import Picture
+from companion.vision.dittle.sighting import EMPTY, SQUARES, UNKNOWN, BoardSighting
+from companion.vision.dittle.silhouettes import sample, silhouettes
+from companion.vision.dittle.tops import Top, TopsView
+from companion.vision.pips.faces import standardise
+
+SIDES = "WB"
+_ABSENT = 0.3
+_SURE = 0.8
+_BEYOND_DOUBT = 0.95
+_SYMMETRIC = 0.55
+_CLOSEST_DICE = 0.85  # in die edges
+_SHADE_WEIGHTS = np.array([1.0, 0.35, 0.35, 0.35])
+_CLEARLY_ONE_SIDE = 0.6  # distance to its own side's shade, over that to the other's
+_KNOT_CONTRAST = 0.7  # as a share of the contrast of this set's pips
+_MOST_SECOND_TRIES = 6
+_CROP_CHANGED = 0.6  # in the crop's own standard deviations
+_GLIMPSE = 10  # pixels across a remembered crop
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    sighting: BoardSighting
+    tops: list[Top]
+    shades: Array
+    """Of each square's top, against the light, as DittleSet holds them."""
+    light: Array
+    """What this picture's light adds to a shade, in the middle of the board."""
+    drift: Array
+    """The motion of the board that its lines suggest."""
+    lines_in_place: float
+    glimpses: Array
+    """A thumbnail of each square as it was when the pip reader last looked."""
+    changed: int = 0
+    """How many squares looked different from the reading before."""
+
+
+class Reader:
+    def __init__(self, learned: DittleSet) -> None:
+        self._shades = learned.shades
+        self.cover = Cover(learned)
+
+    def read(self, picture: Picture, placement: Placement, last: Reading | None = None) -> Reading:
+        """With the `last` reading at this placement, only squares that have changed go to the pip reader."""
+        view, floor = TopsView(picture, placement), Floor(picture, placement)
+        tops, glimpses, changed = _read_tops(view, last)
+        reading = self._interpret(tops, glimpses, floor)
+        doubtful = [index for index, cell in enumerate(reading.sighting.cells) if cell == UNKNOWN]
+        if len(doubtful) <= _MOST_SECOND_TRIES:
+            tries = {index: view.read_aside(index) for index in doubtful}
+            if better := {
+                index: top for index, top in tries.items() if _is_clear(top) and not _is_clear(tops[index])
+            }:
+                reading = self._interpret([better.get(at, top) for at, top in enumerate(tops)], glimpses, floor)
+        return replace(reading, changed=changed)
+
+    def _interpret(self, tops: list[Top], glimpses: Array, floor: Floor) -> Reading:
+        placement, centres = floor.placement, np.array([top.centre for top in tops])
+        clear = np.array([_is_clear(top) for top in tops])
+        light = self.cover.light(floor, silhouettes(placement, centres[clear]))
+        shades = np.array([top.shade for top in tops])
+        shades[:, 1:] -= sample(light, centres)
+        occupied = self._dice_among(tops, shades, floor)
+        centres[~occupied] = CENTRES[~occupied]
+
+        unseen = silhouettes(placement, centres[occupied]) | floor.outside
+        covered = covered_squares(self.cover.find(floor, light, unseen), placement, centres, occupied)
+        cells = [
+            UNKNOWN if covered[index] else self._name(top, shades[index]) if occupied[index] else EMPTY
+            for index, top in enumerate(tops)
+        ]
+        sighting = BoardSighting(
+            tuple(cells),
+            frozenset(SQUARES[index] for index in np.flatnonzero(covered)),
+            corners=tuple(map(tuple, project(placement.tops, CORNERS).tolist())),
+        )
+        in_view = ~sample(unseen, PIECES)
+        drift, in_place = floor.lines.correction(in_view), floor.lines.share_in_place(in_view)
+        return Reading(sighting, tops, shades, np.append(0, sample(light, CENTRE)), drift, in_place, glimpses)
+
+    def _dice_among(self, tops: list[Top], shades: Array, floor: Floor) -> Array:
+        """The pip reader's finds, less the knots in the wood and the sides of other dice."""
+        placement = floor.placement
+        occupied = np.zeros(len(tops), bool)
+        found = [index for index, top in enumerate(tops) if top.presence >= _ABSENT]
+        found.sort(key=lambda at: (not _is_clear(tops[at]), np.abs(tops[at].centre - CENTRES[at]).max()))
+        for index in found:
+            top, others = (
+                tops[index],
+                np.array([tops[at].centre for at in np.flatnonzero(occupied)]).reshape(-1, 2),
+            )
+            under = project(placement.lift, top.centre)
+            crowded = (np.abs(others - top.centre).max(axis=1) < _CLOSEST_DICE * placement.die).any()
+            if crowded or self._is_knot(top, shades[index], under, floor):
+                continue
+            occupied[index] = _is_clear(top) or not sample(silhouettes(placement, others), under)
+        return occupied
+
+    def _is_knot(self, top: Top, shade: Array, under: Array, floor: Floor) -> bool:
+        """Dice may be of the board's own wood, so colour alone does not tell."""
+        if not self.cover.could_be_wood(shade[1:], under):
+            return False
+        pale = _KNOT_CONTRAST * self._shades[:, 0].min() < shade[0] < 0
+        unconvincing = not _is_clear(top) or (top.value == 1 and top.sureness < _BEYOND_DOUBT)
+        return bool(pale and unconvincing) or self.cover.is_as_learned(floor, under)
+
+    def _name(self, top: Top, shade: Array) -> str:
+        distances = np.linalg.norm((self._shades - shade) * _SHADE_WEIGHTS, axis=1)
+        if not _is_clear(top) or distances.min() > _CLEARLY_ONE_SIDE * distances.max():
+            return UNKNOWN
+        return f"{SIDES[distances.argmin()]}{top.value}"
+
+
+def _is_clear(top: Top) -> bool:
+    return top.sureness >= _SURE and top.symmetry >= _SYMMETRIC
+
+
+def _read_tops(view: TopsView, last: Reading | None) -> tuple[list[Top], Array, int]:
+    small = [cv2.resize(view.crop(centre), (_GLIMPSE,) * 2, interpolation=cv2.INTER_AREA) for centre in CENTRES]
+    glimpses = standardise(np.array(small))
+    if last is None:
+        return view.read(range(len(CENTRES))), glimpses, len(CENTRES)
+    changed = np.abs(glimpses - last.glimpses).max(axis=(1, 2, 3)) > _CROP_CHANGED
+    due = changed | (np.array(last.sighting.cells) == UNKNOWN)
+    glimpses[~due] = last.glimpses[~due]
+    tops, squares = list(last.tops), np.flatnonzero(due).tolist()
+    for index, top in zip(squares, view.read(squares), strict=True):
+        tops[index] = top
+    return tops, glimpses, int(changed.sum())

@@ -1,0 +1,123 @@
+"""Finds the board again after it, or the camera, has been moved."""
+
+from collections.abc import Iterable
+from itertools import product
+
+import cv2
+import numpy as np
+
+from calibration.dittle import CENTRE, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Array, DittleSet, Placement, similarity
+from companion.vision.dittle.lines import PIECES, snap
+from companion.vision.dittle.picture import Picture, from_view, log_grey
+from companion.vision.dittle.silhouettes import starting_silhouettes
+from hardware.camera import Image
+
+_COARSE_SCALE = 10  # pixels to a square
+_RIM = 0.2  # squares of the learned margin that are left out, since they show only the table
+_NUDGE = ((1.0,), np.arange(-9, 10, 3), 1.5)  # scales, degrees, and squares of travel
+_SHOVE = ((0.86, 0.93, 1.0, 1.07, 1.15), np.arange(-45, 45, 3), 4.0)
+_CANDIDATES = 4
+_EDGE_SOFTNESS = 0.04  # log contrast at which an edge counts half
+_PLAIN_HALF = 0.3  # squares from a square's middle. Lines are alike everywhere, so grain is compared between them.
+_GRAIN_WEIGHT = 0.7
+_GOOD_LIKENESS = 0.95
+_LEAST_LIKENESS = 0.45
+_STAYING_BONUS = 0.02
+_CLEARLY_TURNED = 0.15
+_EVERY_PIECE = np.ones(PIECES.shape[:-1], bool)
+
+
+class Search:
+    """Compares pictures with the learned one by their edges and grain, which outlast a change of light."""
+
+    def __init__(self, learned: DittleSet, *, lined: bool) -> None:
+        self._lined = lined
+        hidden = starting_silhouettes(learned.placement).astype(np.uint8)
+        known = cv2.resize(hidden, (FLOOR_PIXELS,) * 2, interpolation=cv2.INTER_NEAREST) == 0
+        rim = round(_RIM * FLOOR_SCALE)
+        known[:rim] = known[-rim:] = known[:, :rim] = known[:, -rim:] = False
+        self._known = known.astype(np.float32)
+        self._template = _coarse(_edges(learned.board) * self._known[..., None])
+        off_line = (
+            np.abs(np.arange(FLOOR_PIXELS) % FLOOR_SCALE - (FLOOR_SCALE - 1) / 2) < _PLAIN_HALF * FLOOR_SCALE
+        )
+        self._plain = self._known * np.outer(off_line, off_line)
+        self._grain = _grain(learned.board) * self._plain
+
+    def find(self, picture: Picture, last: Placement) -> Placement | None:
+        best, likeness = self._best(picture, [last, *self._candidates(picture, last, *_NUDGE)])
+        if likeness < _GOOD_LIKENESS:
+            best, likeness = self._best(picture, [best, *self._candidates(picture, last, *_SHOVE)])
+        return best if likeness >= _LEAST_LIKENESS else None
+
+    def _candidates(
+        self, picture: Picture, last: Placement, scales: Iterable[float], turns: Iterable[float], travel: float
+    ) -> list[Placement]:
+        margin = 1 + travel
+        side = round((SIZE + 2 * margin) * FLOOR_SCALE)
+        edges = _coarse(_edges(picture.cut(last.floor @ from_view(FLOOR_SCALE, margin), side)))
+        middle = [(len(edges) - 1) / 2] * 2
+        peaks = []
+        for scale, degrees in product(scales, turns):
+            warp = similarity(scale, degrees, middle)[:2]
+            turned = cv2.warpAffine(edges, warp, edges.shape[:2], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+            # An edge's direction is held as twice its angle, so it turns twice as fast as the picture.
+            turned = cv2.transform(turned, similarity(1, -2 * degrees)[:2, :2])
+            fits = cv2.matchTemplate(turned, self._template, cv2.TM_CCORR)
+            rows, columns = np.nonzero(
+                (fits == cv2.dilate(fits, np.ones((5, 5), np.uint8))) & (fits > 0.6 * fits.max())
+            )
+            peaks += [
+                (fits[y, x], scale, degrees, np.array((x, y)) / _COARSE_SCALE - travel)
+                for y, x in zip(rows, columns, strict=True)
+            ]
+        peaks.sort(key=lambda peak: -peak[0])
+        return [
+            last.moved(similarity(scale, degrees, CENTRE) @ similarity(shift=shift))
+            for _, scale, degrees, shift in peaks[:_CANDIDATES]
+        ]
+
+    def _best(self, picture: Picture, candidates: list[Placement]) -> tuple[Placement, float]:
+        """The first candidate wins a near tie."""
+        if self._lined:
+            candidates = [snap(picture, candidate, _EVERY_PIECE) for candidate in candidates]
+        views = [picture.board(candidate.floor) for candidate in candidates]
+        scores = [self._likeness(view) for view in views]
+        scores[0] += _STAYING_BONUS
+        best = int(np.argmax(scores))
+        turned = [self._likeness(np.ascontiguousarray(np.rot90(views[best], turns))) for turns in (1, 2, 3)]
+        if max(turned) > scores[best] + _CLEARLY_TURNED:
+            return candidates[best].moved(similarity(1, 90 * (1 + int(np.argmax(turned))), CENTRE)), max(turned)
+        return candidates[best], scores[best]
+
+    def _likeness(self, view: Image) -> float:
+        edges = _coarse(_edges(view) * self._known[..., None])
+        grain = _correlation(_grain(view) * self._plain, self._grain)
+        return _correlation(edges, self._template) + _GRAIN_WEIGHT * grain
+
+
+def _edges(view: Image) -> Array:
+    """Each edge's direction as twice its angle, so that its sign does not matter, and nor does much contrast."""
+    grey = cv2.GaussianBlur(log_grey(view), (3, 3), 0)
+    across, down = (cv2.Sobel(grey, cv2.CV_32F, *order, ksize=1) for order in ((1, 0), (0, 1)))
+    power = across * across + down * down + np.float32((2 * _EDGE_SOFTNESS) ** 2)
+    return cv2.merge([(across * across - down * down) / power, 2 * across * down / power])
+
+
+def _coarse(edges: Array) -> Array:
+    side = len(edges) * _COARSE_SCALE // FLOOR_SCALE
+    small = cv2.resize(edges, (side, side), interpolation=cv2.INTER_AREA)
+    detail: Array = cv2.GaussianBlur(small, (0, 0), 0.7) - cv2.blur(small, (_COARSE_SCALE + 1,) * 2)
+    return detail
+
+
+def _grain(view: Image) -> Array:
+    """Fine detail of any contrast: what tells one square of wood from the next."""
+    grey = log_grey(view)
+    detail = cv2.GaussianBlur(grey, (3, 3), 0) - cv2.blur(grey, (7, 7))
+    levelled: Array = detail / (cv2.blur(np.abs(detail), (7, 7)) + np.float32(0.005))
+    return levelled
+
+
+def _correlation(one: Array, other: Array) -> float:
+    return float(np.vdot(one, other) / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-9))

@@ -1,0 +1,93 @@
+"""From the tops of the fourteen starting dice to the whole geometry of the board."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from calibration.dittle import (
+    CENTRE,
+    CENTRES,
+    FLOOR_PIXELS,
+    FLOOR_SCALE,
+    SIZE,
+    Array,
+    Placement,
+    project,
+    similarity,
+)
+from companion.vision.dittle.lines import PIECES, PIECES_A_SQUARE, Lines, edge_profiles, snap
+from companion.vision.dittle.picture import Picture
+from companion.vision.dittle.silhouettes import BASE_ROWS, sample, starting_silhouettes
+
+LINED = 0.4
+"""The share of line pieces that must be in place on a board that has lines."""
+_TYPICAL_FOCAL_LENGTH = 0.9  # in picture widths. Only a first guess rests on it.
+_RISES = np.arange(1.02, 1.3, 0.005)
+_PARALLAX_DOUBT = 0.45  # squares
+_STARTS = CENTRES[BASE_ROWS]
+
+
+def fit_plane(points: Array, pixels: Array) -> Array:
+    plane: Array = cv2.findHomography(points, pixels)[0]
+    return plane
+
+
+def guess_from_floor(floor: Array, die: float, size: tuple[int, int]) -> Placement:
+    below, height = _camera_over(floor, size)
+    return Placement(floor, project(floor, below), height / (height - die), die, size)
+
+
+def guess_from_tops(tops: Array, die: float, size: tuple[int, int]) -> Placement:
+    below, height = _camera_over(tops, size)
+    return _under(tops, below, (height + die) / height, die, size)
+
+
+def survey(picture: Picture, centres: Array, guess: Placement) -> Placement:
+    """`centres` are the pixels of the starting dice, a7 to g7 and a1 to g1. Without lines, the guess stands."""
+    placement = _comb(picture, guess)
+    for _ in range(2):
+        in_view = ~sample(starting_silhouettes(placement), PIECES)
+        placement = _raised(snap(picture, placement, in_view), centres)
+    return placement if Lines(picture.board(placement.floor)).share_in_place(in_view) >= LINED else guess
+
+
+def _camera_over(plane: Array, size: tuple[int, int]) -> tuple[Array, float]:
+    """The point of a plane that is below the camera, and the camera's height in squares."""
+    focal = _TYPICAL_FOCAL_LENGTH * max(size)
+    lens = np.array([(focal, 0, size[0] / 2), (0, focal, size[1] / 2), (0, 0, 1)])
+    points = np.column_stack([CENTRES, np.zeros(len(CENTRES))])
+    _, turn, shift = cv2.solvePnP(points, project(plane, CENTRES), lens, np.zeros(4))
+    camera = (-cv2.Rodrigues(turn)[0].T @ shift).ravel()
+    return camera[:2], max(abs(float(camera[2])), SIZE / 2)
+
+
+def _under(tops: Array, below: Array, rise: float, die: float, size: tuple[int, int]) -> Placement:
+    return Placement(tops @ similarity(1 / rise, about=below), project(tops, below), rise, die, size)
+
+
+def _comb(picture: Picture, guess: Placement) -> Placement:
+    """Seen in the plane of the tops, the lines are a shrunken, shifted grid. Find the comb that fits them."""
+    profiles = edge_profiles(picture.board(guess.tops))
+    clear_ranks = slice(2 * PIECES_A_SQUARE, -2 * PIECES_A_SQUARE)
+    edges = np.median(profiles[0, clear_ranks], axis=0), np.median(profiles[1], axis=0)
+    teeth = np.arange(1, SIZE) - SIZE / 2, np.arange(2, SIZE - 1) - SIZE / 2
+    expected = project(np.linalg.inv(guess.lift), CENTRE)
+    errors = np.linspace(-0.6, 0.6, 73)
+    fits = []
+    for axis in range(2):
+        places = expected[axis] + errors[:, None] + teeth[axis] / _RISES[:, None, None]
+        strength = np.interp((places + 1) * FLOOR_SCALE, np.arange(FLOOR_PIXELS), edges[axis]).mean(axis=-1)
+        fits.append(strength * np.exp(-0.5 * (errors / _PARALLAX_DOUBT) ** 2))
+    best = int(np.argmax(fits[0].max(axis=1) * fits[1].max(axis=1)))
+    rise, middle = float(_RISES[best]), expected + np.array([errors[fit[best].argmax()] for fit in fits])
+    return _under(guess.tops, (middle * rise - CENTRE) / (rise - 1), rise, guess.die, guess.picture)
+
+
+def _raised(placement: Placement, centres: Array) -> Placement:
+    """With the board's surface known, fourteen dice fix the three numbers of parallax."""
+    seen = project(np.linalg.inv(placement.floor), centres)
+    spread = _STARTS - CENTRE
+    rise = float(np.clip((seen * spread).sum() / np.square(spread).sum(), _RISES[0], _RISES[-1]))
+    below = (rise * CENTRE - seen.mean(axis=0)) / (rise - 1)
+    return replace(placement, nadir=project(placement.floor, below), rise=rise)

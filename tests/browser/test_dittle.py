@@ -1,0 +1,67 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.thumbs import assert_fits_a_hand, expect_picture, headline, sheet, start, tap
+
+
+def board(phone):
+    return phone.get_by_role("img", name="The board")
+
+
+def started(lay_table, take_phone):
+    table = lay_table("dittle")
+    phone = table.admit(take_phone())
+    start(phone, "Dittle Battle")
+    table.wait(1.5)
+    table.stunt("Make a move")
+    expect(headline(phone)).to_have_text("Black to move.")
+    return table, phone
+
+
+def test_a_foul_is_shown_with_its_cure_and_clears_by_itself(lay_table, take_phone):
+    table, phone = started(lay_table, take_phone)
+    move = table.rig.panel.view["last_move"]
+    expect(board(phone)).to_have_accessible_name(re.compile(f"white {move['top']} on {move['to']}"))
+
+    table.stunt("Commit a foul")
+    table.wait_until(lambda: table.rig.panel.view["foul"])
+    foul = table.rig.panel.view["foul"]
+    assert foul["reason"] == table.scene.happened[-1]["reason"]
+    expect(headline(phone)).to_contain_text(foul["cure"])
+    expect(board(phone).locator(".badge")).to_have_text("!")
+    assert_fits_a_hand(phone)
+    tap(phone, "Overrule")
+    expect_picture(sheet(phone).get_by_role("img").first)
+    expect(sheet(phone).get_by_role("button", name="Allow it")).to_be_visible()
+    tap(phone, "Close")
+
+    table.stunt("Put it back")
+    expect(headline(phone)).to_have_text("Black to move.")
+    expect(board(phone).locator(".badge")).to_have_count(0)
+    table.stunt("Make a move")
+    expect(headline(phone)).to_have_text("White to move.")
+
+
+def test_an_exported_game_loads_again_even_as_notepad_saves_it(lay_table, take_phone):
+    _, phone = started(lay_table, take_phone)
+    position = board(phone).get_attribute("aria-label")
+    tap(phone, "The whole game", "link")
+    tap(phone, "showing")
+    expect(sheet(phone).get_by_role("img", name=position)).to_be_visible()
+    tap(phone, "Close")
+    with phone.expect_download() as download:
+        tap(phone, "Text", "link")
+    text = download.value.path().read_text()
+
+    tap(phone, "Play", "link")
+    tap(phone, "Put the game away")
+    tap(phone, "Put it away")
+    tap(phone, "Dittle Battle", "link")
+    picker = phone.get_by_label("Load a game text")
+    picker.set_input_files({"name": "list.txt", "mimeType": "text/plain", "buffer": b"eggs, milk"})
+    expect(phone.locator(".toast.error")).to_be_visible()
+    expect(picker).to_have_value("")
+    resaved = text.replace("\n", "\r\n").encode("utf-16")
+    picker.set_input_files({"name": "game.txt", "mimeType": "text/plain", "buffer": resaved})
+    expect(board(phone)).to_have_accessible_name(position)
