@@ -63,8 +63,8 @@ class ServedTable:
 
         loop.ask = ask_and_step  # type: ignore[method-assign]
         self.do(self.rig.step)
-        server = self._serving.enter_context(PageServer(loop, self.home, port=self.port))
-        self.port, self.url = server.port, server.url
+        self.server = self._serving.enter_context(PageServer(loop, self.home, port=self.port))
+        self.port, self.url = self.server.port, self.server.url
 
     def switch_off(self) -> None:
         self._serving.close()

@@ -60,14 +60,16 @@ class PageServer:
             raise ValueError("Only a server on loopback may admit everyone.")
         self._loop = loop
         self._connections = Connections(clock)
-        self._workers = [ThreadPoolExecutor(1, "page pictures"), ThreadPoolExecutor(1, "page history")]
+        # One each: advice can take seconds, and the live view must not freeze while someone aims by it.
+        self._workers = [ThreadPoolExecutor(1, f"page {job}") for job in ("pictures", "advice", "history")]
+        encoder, adviser, historian = self._workers
         phones = Phones(home.folder / "phones.json")
         guards = Guards(phones, self._connections, clock, host=host, admit_all=admit_all)
         self._door = Door(phones, clock)
         self._streams = Streams(loop, self._connections, guards.phone_of)
         access = AccessRoutes(self._door, phones, guards, self._streams, clock, host=host)
-        table = TableRoutes(loop, self._streams, self._workers[0], clock)
-        history = HistoryRoutes(loop.station.memory.history, self._workers[1])
+        table = TableRoutes(loop, self._streams, clock, encoder=encoder, adviser=adviser)
+        history = HistoryRoutes(loop.station.memory.history, historian)
         public = [*ShellRoutes(front_page).public(), *access.public()]
         self.app = web.Application(
             middlewares=[guards.middleware([route.handler for route in public])],

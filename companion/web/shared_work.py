@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class SharedWork(Generic[T]):
-    """Done on a worker, only when asked for, and at most once in `seconds` however many ask."""
+    """Done on a worker, only when asked for. Its result then serves everyone who asks for `seconds`."""
 
     def __init__(self, work: Callable[[], T], seconds: float, worker: Executor, clock: Clock) -> None:
         self._work = work
@@ -23,7 +23,12 @@ class SharedWork(Generic[T]):
 
     async def result(self) -> T:
         if self._job is None or (self._job.done() and self._clock() >= self._stale_at):
-            self._stale_at = self._clock() + self._seconds
-            self._job = asyncio.wrap_future(self._worker.submit(self._work))
+            self._job = asyncio.wrap_future(self._worker.submit(self._run))
         # One phone that hangs up must not cancel the work for the others.
         return await asyncio.shield(self._job)
+
+    def _run(self) -> T:
+        try:
+            return self._work()
+        finally:
+            self._stale_at = self._clock() + self._seconds

@@ -27,13 +27,15 @@ _STILL_SIDE = 1280
 
 
 class TableRoutes:
-    def __init__(self, loop: Loop, streams: Streams, worker: Executor, clock: Clock) -> None:
+    def __init__(
+        self, loop: Loop, streams: Streams, clock: Clock, *, encoder: Executor, adviser: Executor
+    ) -> None:
         self._loop = loop
         self._streams = streams
-        self._worker = worker
+        self._encoder = encoder
         self._clock = clock
         self._commands = Throttle(limits.COMMANDS, clock)
-        self._advice = SharedWork(loop.advice, ADVICE_SECONDS, worker, clock)
+        self._advice = SharedWork(loop.advice, ADVICE_SECONDS, adviser, clock)
         self._live = self._shared_jpeg(loop.live_picture, _LIVE_SIDE, LIVE_SECONDS)
         # A still must never be the previous one, so only those who ask at the same moment share it.
         self._taken = self._shared_jpeg(self._newest_of_setup, _STILL_SIDE, 0)
@@ -77,7 +79,7 @@ class TableRoutes:
             image = find()
             return None if image is None else to_jpeg(image, longest_side=side)
 
-        return SharedWork(encode, seconds, self._worker, self._clock)
+        return SharedWork(encode, seconds, self._encoder, self._clock)
 
     def _newest_of_setup(self) -> Image | None:
         setup = self._loop.station.setup

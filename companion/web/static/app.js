@@ -45,7 +45,11 @@ function pastScreen(detail) {
 
 function page() {
   const { access, offline, snapshot } = state;
-  const lost = h("div.offline", { role: "alert" }, offline && note("Looking for the table again…", { sign: "turn" }));
+  const lost = h(
+    "div.offline",
+    { role: "alert" },
+    offline && note("Looking for the table again…", { sign: "turn" }),
+  );
   if (!snapshot) return [lost, ["unknown", "admitted"].includes(access) ? waitingScreen() : joinScreen()];
   const { current, detail } = place();
   const link = ({ tab, label, sign }) =>
@@ -53,7 +57,11 @@ function page() {
   return [
     lost,
     h("nav.tabs", TABS.map(link)),
-    h("div.warnings.stack", { role: "alert" }, snapshot.warnings.map(({ text }) => note(text))),
+    h(
+      "div.warnings.stack",
+      { role: "alert" },
+      snapshot.warnings.map(({ text }) => note(text)),
+    ),
     current.screen(detail),
   ];
 }

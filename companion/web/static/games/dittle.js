@@ -6,9 +6,20 @@ import { icon } from "../parts/icons.js";
 const FILES = "abcdefg";
 const SIDES = { W: { seat: 1, colour: "white" }, B: { seat: 2, colour: "black" } };
 const MIDDLE = [[0, 0]];
-const DIAGONAL = [[-1, 1], [1, -1]];
+const DIAGONAL = [
+  [-1, 1],
+  [1, -1],
+];
 const CORNERS = [...DIAGONAL, [-1, -1], [1, 1]];
-const PIPS = [[], MIDDLE, DIAGONAL, [...DIAGONAL, ...MIDDLE], CORNERS, [...CORNERS, ...MIDDLE], [...CORNERS, [-1, 0], [1, 0]]];
+const PIPS = [
+  [],
+  MIDDLE,
+  DIAGONAL,
+  [...DIAGONAL, ...MIDDLE],
+  CORNERS,
+  [...CORNERS, ...MIDDLE],
+  [...CORNERS, [-1, 0], [1, 0]],
+];
 // Drawings are in hundredths of a square.
 const SQUARE = 100;
 const PIP_SPACING = 20;
@@ -21,7 +32,10 @@ export function emblem(name) {
   return h(
     "svg",
     { viewBox: "0 0 160 160" },
-    clash && h("path.spark", { d: "M80 2l13 34 35-16-12 36 40 12-38 18 22 38-42-10-12 46-20-40-38 22 10-42L2 84l36-20-16-38 40 12z" }),
+    clash &&
+      h("path.spark", {
+        d: "M80 2l13 34 35-16-12 36 40 12-38 18 22 38-42-10-12 46-20-40-38 22 10-42L2 84l36-20-16-38 40 12z",
+      }),
     die(clash ? "B4" : "B6", clash ? "translate(116 92) rotate(18) scale(.85)" : "translate(104 58) rotate(14)"),
     die(clash ? "W5" : "W3", clash ? "translate(46 82) rotate(-18) scale(.85)" : "translate(58 100) rotate(-10)"),
   );
@@ -36,7 +50,10 @@ export function table({ view, players }) {
     board(view.board, marksOf(view), view.foul?.from !== view.foul?.to && view.foul.from),
     h(
       "div.stack",
-      h("ol.sides", Object.keys(SIDES).map((side) => sideRow(side, players, view))),
+      h(
+        "ol.sides",
+        Object.keys(SIDES).map((side) => sideRow(side, players, view)),
+      ),
       button("Turn the board round", turn, { look: "quiet", sign: "turn" }),
     ),
   ];
@@ -68,7 +85,11 @@ function marksOf({ foul, last_move: move, remove, fix }) {
 }
 
 function moveMarks({ from, to, path }) {
-  return [frame(to, "moved"), h("circle.origin", { r: 9, transform: onSquare(from) }), arrow([from, ...path, to], "moved")];
+  return [
+    frame(to, "moved"),
+    h("circle.origin", { r: 9, transform: onSquare(from) }),
+    arrow([from, ...path, to], "moved"),
+  ];
 }
 
 /** The stray die is drawn where it stands, with the way back to its faint old self. */
@@ -92,7 +113,10 @@ function board(rows, marks, vacated) {
     { viewBox: "-100 -66 766 766", role: "img", "aria-label": `The board: ${described}` },
     h("rect.wood", { x: -100, y: -66, width: 766, height: 766, rx: 36 }),
     h("g", squares.map(well), [...FILES].map(labels)),
-    h("g", dice.map(([square, cell]) => h("g", { class: { faint: square === vacated } }, die(cell, onSquare(square))))),
+    h(
+      "g",
+      dice.map(([square, cell]) => h("g", { class: { faint: square === vacated } }, die(cell, onSquare(square)))),
+    ),
     h("g", marks),
   );
 }
@@ -106,7 +130,11 @@ const onSquare = (square) => `translate(${centreOf(square)})`;
 const box = (half, rx) => ({ x: -half, y: -half, width: 2 * half, height: 2 * half, rx });
 
 function well(square) {
-  return h("rect.well", { ...box(46, 14), transform: onSquare(square), class: { base: "17".includes(square[1]) } });
+  return h("rect.well", {
+    ...box(46, 14),
+    transform: onSquare(square),
+    class: { base: "17".includes(square[1]) },
+  });
 }
 
 function labels(file, n) {
@@ -123,7 +151,12 @@ const frame = (square, look) => h(`rect.frame.${look}`, { ...box(47, 20), transf
 const alarm = (square) => [frame(square, "wrong"), badge(square, "!")];
 
 function badge(square, sign) {
-  return h("g.badge", { transform: `${onSquare(square)} translate(38 -38)` }, h("circle", { r: 24 }), h("text", sign));
+  return h(
+    "g.badge",
+    { transform: `${onSquare(square)} translate(38 -38)` },
+    h("circle", { r: 24 }),
+    h("text", sign),
+  );
 }
 
 /** Through the centres of the squares, stopping short of the last so that its die stays in view. */

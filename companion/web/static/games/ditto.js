@@ -25,7 +25,12 @@ export function emblem() {
       "g",
       { transform: `rotate(${angle} 50 110)` },
       h("rect", { x: 29, y: 18, width: 42, height: 60, rx: 8, fill, stroke: "#2e2238", "stroke-width": 3 }),
-      number && h("text", { x: 50, y: 61, "text-anchor": "middle", "font-size": 36, "font-weight": 900, fill: "#2e2238" }, number),
+      number &&
+        h(
+          "text",
+          { x: 50, y: 61, "text-anchor": "middle", "font-size": 36, "font-weight": 900, fill: "#2e2238" },
+          number,
+        ),
     );
   return h("svg", { viewBox: "0 0 100 100" }, card(-19, "#2f7fe0"), card(19, "#f272b0"), card(0, "#fff", "5"));
 }
@@ -37,7 +42,11 @@ export function table(game) {
     h(
       "div.stack",
       h("p.caption", h("span", `Round ${view.round}`), h("span.tag", { class: { flipped: view.flipped } }, order)),
-      h("ol.hands", { class: { many: view.players.length > 3 } }, view.players.map((player) => place(player, view))),
+      h(
+        "ol.hands",
+        { class: { many: view.players.length > 3 } },
+        view.players.map((player) => place(player, view)),
+      ),
       view.verdict && h("p.verdict", { role: "status" }, view.verdict),
     ),
     view.phase !== "over" && h("div.stack", answers(game), asides(game)),
@@ -62,14 +71,22 @@ export function overrules(call, { players }, pick) {
 
 function face(card) {
   const special = SPECIALS[card];
-  return h(`span.face.face-${card}`, { key: card }, special ? [icon(special.sign), h("small", special.title)] : card);
+  return h(
+    `span.face.face-${card}`,
+    { key: card },
+    special ? [icon(special.sign), h("small", special.title)] : card,
+  );
 }
 
 function picker(name, onPick, current) {
   const option = (card) => {
     const onclick = onPick(card) || null;
     const label = `${name} played ${SPECIALS[card]?.title ?? card}`;
-    return h("button", { type: "button", "aria-label": label, "aria-pressed": card === current, disabled: !onclick, onclick }, face(card));
+    return h(
+      "button",
+      { type: "button", "aria-label": label, "aria-pressed": card === current, disabled: !onclick, onclick },
+      face(card),
+    );
   };
   return h("div.picker", { key: name }, CARDS.map(option));
 }
@@ -84,7 +101,12 @@ function place({ player, name, cards, wager, out, card }, view) {
   return h(
     "li.hand",
     { "aria-current": awaited },
-    h("button", { type: "button", disabled: !mayTell, onclick: ask }, card ? face(card) : blank, mayTell && h("span.unseen", `Tell me ${name}'s card`)),
+    h(
+      "button",
+      { type: "button", disabled: !mayTell, onclick: ask },
+      card ? face(card) : blank,
+      mayTell && h("span.unseen", `Tell me ${name}'s card`),
+    ),
     h("b", name),
     h("small", count(cards, "card")),
     wager > 0 && h("small", `${wager} wagered`),
@@ -103,7 +125,12 @@ function answers({ view, choices, sighted }) {
   const offered = (command) => choices.filter((choice) => choice.command === command);
   const plain = (look) => (choice) => button(choice.label, () => choose(choice), { key: choice.label, look });
   if (view.phase === "wager") return wagers(offered("wager"), offered("fold").map(plain("plain")), view);
-  if (view.phase === "countdown") return h("div.countdown", { "aria-hidden": true }, [3, 2, 1, "Go!"].map((beat) => h("b", beat)));
+  if (view.phase === "countdown")
+    return h(
+      "div.countdown",
+      { "aria-hidden": true },
+      [3, 2, 1, "Go!"].map((beat) => h("b", beat)),
+    );
   const asked = view.asking[0] ?? (view.phase === "ready" && !sighted ? view.to_reveal[0] : null);
   const name = asked && view.players[asked - 1].name;
   return [
@@ -115,8 +142,13 @@ function answers({ view, choices, sighted }) {
 
 function wagers(choices, fold, { to_wager: player, stake }) {
   const chip = (choice) =>
-    h("button.chip", { type: "button", "aria-label": choice.label, onclick: () => choose(choice) }, choice.args.cards);
-  const worded = (choice, index) => button(choice.label, () => choose(choice), { look: index ? "plain" : "primary" });
+    h(
+      "button.chip",
+      { type: "button", "aria-label": choice.label, onclick: () => choose(choice) },
+      choice.args.cards,
+    );
+  const worded = (choice, index) =>
+    button(choice.label, () => choose(choice), { look: index ? "plain" : "primary" });
   return stake === null
     ? h("div.chips", { key: player }, choices.map(chip))
     : h("div.choices", { key: player }, choices.map(worded), fold);
@@ -125,7 +157,7 @@ function wagers(choices, fold, { to_wager: player, stake }) {
 function asides({ view, choices }) {
   const aside = (choice) => button(choice.label, () => choose(choice), { key: choice.label });
   return [
-    h("p.soft.centred", h("b", "The table's button: "), view.button),
+    h("p.soft.centred", h("b", "Or with the table's button"), h("br"), view.button),
     choices.filter(({ command }) => ASIDES.includes(command)).map(aside),
     button("Correct seats or counts", openCorrections, { look: "quiet" }),
   ];
@@ -148,17 +180,26 @@ function openCorrections() {
 
 function seatMap(players, held, touch) {
   const seated = players.filter(({ seat }) => seat);
-  if (!seated.length) return h("p.soft", "The camera learns where each player sits from the first reveal that it sees.");
+  if (!seated.length)
+    return h("p.soft", "The camera learns where each player sits from the first reveal that it sees.");
   const pin = ({ player, name, seat: [x, y] }) =>
     h(
       "button.pin",
-      { type: "button", "aria-pressed": player === held, style: { left: `${x * 100}%`, top: `${y * 100}%` }, onclick: () => touch(player) },
+      {
+        type: "button",
+        "aria-pressed": player === held,
+        style: { left: `${x * 100}%`, top: `${y * 100}%` },
+        onclick: () => touch(player),
+      },
       name,
     );
   return [
     h("p", "This is where each player lays their card. Tap two names to swap them."),
     h("div.viewfinder.seat-map", state.snapshot.camera && h("live-picture"), seated.map(pin)),
-    button("Learn the seats again", closing(() => send("forget_seats"))),
+    button(
+      "Learn the seats again",
+      closing(() => send("forget_seats")),
+    ),
   ];
 }
 

@@ -15,7 +15,16 @@ export function emblem() {
     h(
       "g",
       { transform: "rotate(-7 50 50)" },
-      h("rect", { x: 14, y: 14, width: 72, height: 72, rx: 12, fill: "#fff", stroke: "#2e2238", "stroke-width": 3 }),
+      h("rect", {
+        x: 14,
+        y: 14,
+        width: 72,
+        height: 72,
+        rx: 12,
+        fill: "#fff",
+        stroke: "#2e2238",
+        "stroke-width": 3,
+      }),
       EMBLEM_DOTS.map((fill, n) => fill && dot(fill, n)),
     ),
   );
@@ -50,11 +59,17 @@ function cell({ colour, css, mark }) {
 
 function standings(view) {
   const { round, direction, players, phase } = view;
-  const order = players.length > 2 && [icon(direction > 0 ? "down" : "up"), direction > 0 ? "In order" : "Reversed"];
+  const order = players.length > 2 && [
+    icon(direction > 0 ? "down" : "up"),
+    direction > 0 ? "In order" : "Reversed",
+  ];
   return h(
     "div.dotto-players",
     phase !== "over" && round > 0 && h("p.caption", h("span", `Round ${round}`), h("span", order)),
-    h("ol", players.map((player) => playerRow(player, view))),
+    h(
+      "ol",
+      players.map((player) => playerRow(player, view)),
+    ),
   );
 }
 
@@ -72,6 +87,10 @@ function playerRow({ player, name, tokens, started_with: atFirst, handicap, patt
     { "aria-current": onTurn, class: { out: !tokens } },
     h("span.seat", { "aria-hidden": true }, player === view.winner ? icon("cup") : onTurn ? icon("next") : player),
     h("span.words", h("b", name), details.length > 0 && h("small", details.join(" · "))),
-    h("span.tokens", { role: "img", "aria-label": count(tokens, "token") }, Array.from({ length: atFirst }, token)),
+    h(
+      "span.tokens",
+      { role: "img", "aria-label": count(tokens, "token") },
+      Array.from({ length: atFirst }, token),
+    ),
   );
 }

@@ -53,7 +53,10 @@ export function fetched(url) {
     const asked = (resource.asked = Symbol());
     const settle = (result) => resource.asked === asked && Object.assign(resource, result);
     request("GET", url)
-      .then((data) => settle({ data, error: null }), (error) => settle({ error: error.message }))
+      .then(
+        (data) => settle({ data, error: null }),
+        (error) => settle({ error: error.message }),
+      )
       .then(redraw);
   }
   return resource;

@@ -20,6 +20,7 @@ async function apply() {
   try {
     if (navigator.wakeLock) lock = await navigator.wakeLock.request("screen");
     else await (video ??= blankVideo()).play();
+    if (!wanted) apply();
   } catch {
     // Refused, as in battery saving. The phone then sleeps as usual.
   }

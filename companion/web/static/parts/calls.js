@@ -12,7 +12,10 @@ import { closing, openSheet } from "./sheet.js";
 const pictureAddress = (id) => `/api/pictures/${id}.jpg`;
 
 export function eventList(events, open) {
-  return h("ol.events", events.map((event) => h("li", { key: event.seq }, eventRow(event, open(event)))));
+  return h(
+    "ol.events",
+    events.map((event) => h("li", { key: event.seq }, eventRow(event, open(event)))),
+  );
 }
 
 function eventRow(event, onclick) {

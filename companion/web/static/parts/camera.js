@@ -40,7 +40,8 @@ customElements.define("live-picture", poller(PICTURE_MS, showPicture));
 customElements.define("aiming-advice", poller(ADVICE_MS, showAdvice));
 
 export function liveView() {
-  if (!state.snapshot.camera) return h("div.viewfinder.blind", icon("camera"), h("p", "No picture from a camera."));
+  if (!state.snapshot.camera)
+    return h("div.viewfinder.blind", icon("camera"), h("p", "No picture from a camera."));
   return h(
     "div.stack",
     h("div.viewfinder", h("live-picture"), h("span.live", "Live")),

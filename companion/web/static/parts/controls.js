@@ -2,15 +2,28 @@ import { h } from "../lib/dom.js";
 import { icon } from "./icons.js";
 
 export function button(label, onclick, { look = "plain", sign, ...attributes } = {}) {
-  return h(`button.button.${look}`, { type: "button", onclick, ...attributes }, sign && icon(sign), h("span", label));
+  return h(
+    `button.button.${look}`,
+    { type: "button", onclick, ...attributes },
+    sign && icon(sign),
+    h("span", label),
+  );
 }
 
 export function iconButton(sign, label, onclick, attributes = {}) {
-  return h("button.round", { type: "button", "aria-label": label, title: label, onclick, ...attributes }, icon(sign));
+  return h(
+    "button.round",
+    { type: "button", "aria-label": label, title: label, onclick, ...attributes },
+    icon(sign),
+  );
 }
 
 export function titleBar(title, backTo) {
-  return h("header.bar", backTo && h("a.round", { href: backTo, "aria-label": "Back" }, icon("back")), h("h1", title));
+  return h(
+    "header.bar",
+    backTo && h("a.round", { href: backTo, "aria-label": "Back" }, icon("back")),
+    h("h1", title),
+  );
 }
 
 export function panel(title, ...content) {
@@ -32,13 +45,24 @@ export function stepper(label, value, [low, high], set) {
   return h(
     "span.stepper",
     iconButton("minus", `${label}: less`, () => bounded(value - 1), { disabled: value <= low }),
-    h("input", { type: "number", inputmode: "numeric", "aria-label": label, value: String(value), onchange: typed }),
+    h("input", {
+      type: "number",
+      inputmode: "numeric",
+      "aria-label": label,
+      value: String(value),
+      onchange: typed,
+    }),
     iconButton("plus", `${label}: more`, () => bounded(value + 1), { disabled: value >= high }),
   );
 }
 
 export function toggle(label, checked, set) {
-  const box = h("input", { type: "checkbox", role: "switch", checked, onchange: (event) => set(event.target.checked) });
+  const box = h("input", {
+    type: "checkbox",
+    role: "switch",
+    checked,
+    onchange: (event) => set(event.target.checked),
+  });
   return h("label.setting", h("span", label), box);
 }
 

@@ -6,7 +6,12 @@ import { redraw } from "../lib/state.js";
 const KEY_STEP = 0.005;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-export const startingCorners = () => [[0.25, 0.25], [0.75, 0.25], [0.75, 0.75], [0.25, 0.75]];
+export const startingCorners = () => [
+  [0.25, 0.25],
+  [0.75, 0.25],
+  [0.75, 0.75],
+  [0.25, 0.75],
+];
 
 export function outline(src, corners) {
   const shape = h("polygon", { points: corners.join(" ") });

@@ -20,7 +20,10 @@ export function closeSheet() {
 }
 
 /** For a button in a sheet: the sheet closes if `action` succeeds. */
-export const closing = (action) => async () => (await action()) && closeSheet();
+export const closing = (action) => async () => {
+  const sheet = open;
+  if ((await action()) && open === sheet) closeSheet();
+};
 
 export function confirmFirst(title, explanation, label, action) {
   openSheet(title, () => [
@@ -43,4 +46,5 @@ onRedraw(() => {
 });
 
 dialog.addEventListener("cancel", closeSheet);
+dialog.addEventListener("close", () => dialog.open || closeSheet());
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());

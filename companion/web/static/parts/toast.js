@@ -10,7 +10,10 @@ export function toast(text, { error = false } = {}) {
   const clear = () => draw(place);
   // An open sheet covers everything that is not inside it.
   (document.querySelector("dialog[open]") ?? document.body).append(place);
-  draw(place, h("p.toast", { class: { error }, onclick: clear }, icon(error ? "warning" : "tick"), h("span", text)));
+  draw(
+    place,
+    h("p.toast", { class: { error }, onclick: clear }, icon(error ? "warning" : "tick"), h("span", text)),
+  );
   clearTimeout(timer);
   timer = setTimeout(clear, SHORTEST_MS + MS_PER_LETTER * text.length);
 }

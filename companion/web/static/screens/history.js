@@ -12,7 +12,10 @@ let pagesShown = 1;
 addEventListener("hashchange", () => (pagesShown = 1));
 
 export function historyScreen(showStandings) {
-  const parts = [["#history", "Games"], ["#history/standings", "Standings"]];
+  const parts = [
+    ["#history", "Games"],
+    ["#history/standings", "Standings"],
+  ];
   return h(
     "main.stack",
     { key: "history" },
@@ -32,9 +35,14 @@ const nothingYet = (text) => h("div.empty", icon("cup"), h("p", text));
 
 function games(first) {
   if (!first.games.length) return nothingYet("No games yet. Play one!");
-  const deleteAll = async () => (await send("delete", { all: true })) && (refresh(), true);
+  const deleteAll = () => send("delete", { all: true }).finally(refresh);
   const ask = () =>
-    confirmFirst("Delete every game?", "Their pictures and standings go too, for good.", "Delete them all", deleteAll);
+    confirmFirst(
+      "Delete every game?",
+      "Their pictures and standings go too, for good.",
+      "Delete them all",
+      deleteAll,
+    );
   return [pageOf(first, 1), button("Delete all games", ask, { look: "quiet", sign: "bin" })];
 }
 
@@ -52,12 +60,16 @@ function pageOf({ games: listedGames, more }, number) {
 
 function gameRow(past) {
   const game = gameNamed(past.game);
-  return row("a.panel", { href: `#history/${past.id}`, key: past.id }, {
-    lead: emblem(game),
-    title: result(past),
-    detail: [`${game.title}: ${past.players.join(", ")}`, h("br"), dated(past.started)],
-    end: icon("next"),
-  });
+  return row(
+    "a.panel",
+    { href: `#history/${past.id}`, key: past.id },
+    {
+      lead: emblem(game),
+      title: result(past),
+      detail: [`${game.title}: ${past.players.join(", ")}`, h("br"), dated(past.started)],
+      end: icon("next"),
+    },
+  );
 }
 
 function standings({ standings: rows }) {
@@ -65,16 +77,28 @@ function standings({ standings: rows }) {
     .map((game) => [game, rows.filter((each) => each.game === game.name)])
     .filter(([, players]) => players.length);
   if (!tables.length) return nothingYet("Finish a game, and its players appear here.");
-  return tables.map(([game, players]) => panel(game.title, h("ol.standings", players.map((p) => standing(p, players)))));
+  return tables.map(([game, players]) =>
+    panel(
+      game.title,
+      h(
+        "ol.standings",
+        players.map((p) => standing(p, players)),
+      ),
+    ),
+  );
 }
 
 function standing(player, everyone) {
   const { name, won, played, timed_turns: timed, best_seconds: best, mean_seconds: mean } = player;
   const rank = 1 + everyone.filter((other) => other.won > won).length;
-  return row("li", {}, {
-    lead: h("span.rank", { class: { first: rank === 1 && won > 0 } }, rank),
-    title: name,
-    detail: timed > 0 && `Best ${best.toFixed(1)} s, average ${mean.toFixed(1)} s over ${count(timed, "turn")}`,
-    end: h("span.score", h("b", won), h("small", `won of ${played}`)),
-  });
+  return row(
+    "li",
+    {},
+    {
+      lead: h("span.rank", { class: { first: rank === 1 && won > 0 } }, rank),
+      title: name,
+      detail: timed > 0 && `Best ${best.toFixed(1)} s, average ${mean.toFixed(1)} s over ${count(timed, "turn")}`,
+      end: h("span.score", h("b", won), h("small", `won of ${played}`)),
+    },
+  );
 }

@@ -40,7 +40,11 @@ function instructions() {
     h("h1", "Now press the table's button"),
     h("ol.beats", beat("tap", "Tap"), beat("tap", "Tap"), beat("hold", "Hold")),
     h("p", "Tap twice, then hold until it beeps. This works between games, for the next two minutes."),
-    h("div", { role: "alert" }, crowded && note("Another phone is asking too. The button lets nobody in until one stops.")),
+    h(
+      "div",
+      { role: "alert" },
+      crowded && note("Another phone is asking too. The button lets nobody in until one stops."),
+    ),
     button("Stop asking", () => attempt("DELETE", "/api/join").then(connect)),
   ];
 }

@@ -32,7 +32,8 @@ function phonePanels({ phones, address, warning }) {
       h("p.soft.centred", "Scan it, ask to join, then tap the table's button twice and hold."),
       h("a.button.quiet", { href: "/card", target: "_blank" }, "Print a card for the table"),
     ),
-    (phones.length > 0 || !!warning) && panel("Phones that may look", warning && note(warning), phones.map(phoneRow)),
+    (phones.length > 0 || !!warning) &&
+      panel("Phones that may look", warning && note(warning), phones.map(phoneRow)),
   ];
 }
 
@@ -44,14 +45,23 @@ function phoneRow(phone) {
     return true;
   };
   const ask = () =>
-    confirmFirst(`Forget ${phone.name}?`, "It sees nothing more until the button lets it in again.", "Forget it", forget);
+    confirmFirst(
+      `Forget ${phone.name}?`,
+      "It sees nothing more until the button lets it in again.",
+      "Forget it",
+      forget,
+    );
   const since = phone.connected ? "Looking now" : `Joined ${dated(phone.admitted)}`;
-  return row("div", { key: phone.id }, {
-    lead: icon("phone"),
-    title: phone.name,
-    detail: phone.this ? "This phone" : since,
-    end: button("Forget", ask, { look: "quiet", "aria-label": `Forget ${phone.name}` }),
-  });
+  return row(
+    "div",
+    { key: phone.id },
+    {
+      lead: icon("phone"),
+      title: phone.name,
+      detail: phone.this ? "This phone" : since,
+      end: button("Forget", ask, { look: "quiet", "aria-label": `Forget ${phone.name}` }),
+    },
+  );
 }
 
 function aboutPanels({ gestures, can_shut_down: canShutDown }) {

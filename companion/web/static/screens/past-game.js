@@ -29,11 +29,14 @@ function content(past) {
       icon("save"),
       FORMAT_NAMES[format] ?? format,
     );
-  const remove = async () => (await send("delete", { id: past.id })) && (location.replace("#history"), true);
+  const remove = async () => (await send("delete", { id: past.id })) && location.replace("#history");
   const ask = () => confirmFirst("Delete this game?", "Its pictures go too, for good.", "Delete it", remove);
   return [
     h("div.banner.long", h("p", result(past)), h("small", `${listed(past.players)}, ${dated(past.started)}`)),
-    panel("Move by move", eventList(events, (event) => () => openStepper(past, events, events.indexOf(event)))),
+    panel(
+      "Move by move",
+      eventList(events, (event) => () => openStepper(past, events, events.indexOf(event))),
+    ),
     panel("Export", h("div.choices.tight", past.exports.map(saveAs))),
     button("Delete this game", ask, { look: "quiet", sign: "bin" }),
   ];
@@ -66,5 +69,9 @@ function secondThoughts({ seq }) {
   if (state.snapshot.game.events.some((event) => event.seq === seq)) {
     return button("Overrule", () => openCall(seq), { sign: "flag" });
   }
-  return button("Go back to before this", closing(() => send("undo", { from: seq })), { sign: "undo" });
+  return button(
+    "Go back to before this",
+    closing(() => send("undo", { from: seq })),
+    { sign: "undo" },
+  );
 }

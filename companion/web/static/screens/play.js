@@ -32,11 +32,14 @@ export function playScreen(game) {
 
 function toolBar(game) {
   const putAway = () =>
-    confirmFirst("Put the game away?", "It stays in the history, unfinished.", "Put it away", () => send("put_away"));
+    confirmFirst("Put the game away?", "It stays in the history, unfinished.", "Put it away", () =>
+      send("put_away"),
+    );
   return h(
     "header.bar",
     h("h1", game.title, !game.sighted && !game.over && h("small", "No camera is watching")),
-    canSpeak && iconButton(speaking ? "speech" : "silence", "Read aloud", toggleSpeech, { "aria-pressed": speaking }),
+    canSpeak &&
+      iconButton(speaking ? "speech" : "silence", "Read aloud", toggleSpeech, { "aria-pressed": speaking }),
     iconButton("camera", "Show the camera", () => openSheet("The camera", liveView)),
     !game.over && iconButton("box", "Put the game away", putAway),
   );
@@ -47,7 +50,11 @@ function headline({ view, over, winners }) {
   const speck = (_, index) => h("i", { style: { "--n": index, "--depth": `${(index * 37) % 90}%` } });
   return h(
     "div.banner",
-    { role: "status", class: { long: view.headline.length > LONG_HEADLINE, good: over }, "data-phase": view.phase },
+    {
+      role: "status",
+      class: { long: view.headline.length > LONG_HEADLINE, good: over },
+      "data-phase": view.phase,
+    },
     won && h("span.confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, speck)),
     won && icon("cup"),
     h("p", { key: view.headline }, view.headline),
@@ -65,7 +72,10 @@ function afterwards({ name, players, rules }) {
 function choices(offered) {
   // Keyed, so that a button which changes under a finger is not pressed in its new meaning.
   const choice = (each) =>
-    button(each.label, () => choose(each), { key: each.label, look: each.command === "tap" ? "primary" : "plain" });
+    button(each.label, () => choose(each), {
+      key: each.label,
+      look: each.command === "tap" ? "primary" : "plain",
+    });
   return offered.length > 0 && h("div.choices", offered.map(choice));
 }
 

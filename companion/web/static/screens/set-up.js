@@ -22,13 +22,19 @@ function aiming(setup) {
     redraw();
   };
   return [
-    h("div.banner.long", { role: "status" }, h("small", `Picture ${taken + (working ? 0 : 1)}`), h("p", instruction)),
+    h(
+      "div.banner.long",
+      { role: "status" },
+      h("small", `Picture ${taken + (working ? 0 : 1)}`),
+      h("p", instruction),
+    ),
     h("div", { role: "alert" }, problem && note(problem, { look: "error" })),
     outlined && button(`Mark ${outlined} myself`, beginOutline, { sign: "target" }),
     liveView(),
     h(
       "div.dock",
-      taken > 0 && iconButton("undo", "Take the last picture again", () => send("retake"), { disabled: !!working }),
+      taken > 0 &&
+        iconButton("undo", "Take the last picture again", () => send("retake"), { disabled: !!working }),
       mainButton(setup, "Take the picture", "camera", () => send("tap")),
     ),
   ];
@@ -61,7 +67,10 @@ function learned({ summary, game }) {
   const finish = async () => (await send("leave_setup")) && location.replace(`#play/${game}`);
   return [
     h("div.banner.good.long", { role: "status" }, h("small", "All set!"), h("p", summary)),
-    h("div.evidence", h("img", { src: "/api/setup/overlay.jpg", alt: "A set-up picture, marked with what was learned" })),
+    h(
+      "div.evidence",
+      h("img", { src: "/api/setup/overlay.jpg", alt: "A set-up picture, marked with what was learned" }),
+    ),
     h("p.soft.centred", "The marks should sit on your pieces. If they do not, set up again."),
     h("div.dock", button("Done", finish, { look: "primary", sign: "tick" })),
   ];

@@ -57,11 +57,17 @@ export function startScreen(game) {
     playable && [
       playersPanel(game),
       personal(game).map(personalRule),
-      fold("House rules", common(game).map((rule) => field(rule, rule.label, draft.rules))),
+      fold(
+        "House rules",
+        common(game).map((rule) => field(rule, rule.label, draft.rules)),
+      ),
       solo && button("Practise alone, against the clock", () => start(game, draft.players.slice(0, 1))),
       game.loads_text && loadButton(),
       game.set_up && fold("Set up again", setUpControls(game)),
-      h("div.dock", button(label, () => start(game, draft.players), { look: "primary" })),
+      h(
+        "div.dock",
+        button(label, () => start(game, draft.players), { look: "primary" }),
+      ),
     ],
   );
 }
@@ -113,7 +119,11 @@ function field(rule, label, values, context) {
     const options = rule.choices.map((choice) => [choice, capitalised(choice)]);
     return h("div.setting.wide", h("span", label), segments(label, options, value, set));
   }
-  return h("div.setting", h("span", label), stepper(context ? `${label}: ${context}` : label, value, rule.limits, set));
+  return h(
+    "div.setting",
+    h("span", label),
+    stepper(context ? `${label}: ${context}` : label, value, rule.limits, set),
+  );
 }
 
 function setUpPanel(game) {
