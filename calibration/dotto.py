@@ -60,7 +60,7 @@ class Symbol:
     mix: Floats
     """The blend of blue, green and red that shows it best."""
     anchors: Floats
-    """Outlines to find it by: each one's centre, radius, fullness and slimness in the template."""
+    """Outlines to find it by: each one's ellipse in the template (centre, radius, skew), and its fullness."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +116,7 @@ class DottoSet:
             sound &= look.tints.shape == (len(self.names), 3) and look.grounds.shape in ((0, 3), (2, 3))
         for symbol in self.symbols.values():
             sound &= symbol.picture.shape == (SYMBOL, SYMBOL) and symbol.mix.shape == (3,)
-            sound &= symbol.anchors.shape[1:] == (5,) and symbol.radius > 0
+            sound &= symbol.anchors.shape[1:] == (6,) and symbol.radius > 0
         if not sound:
             raise ValueError("the parts do not fit together")
 

@@ -13,12 +13,14 @@ from hardware.camera import Image
 SLACK = 3
 """How far, in template pixels, a die may sit from the middle of its cell."""
 FACE_MATCH = 0.45
-_EMPTY_MATCH = 0.25
+_EMPTY_MATCH, _EMPTY_EDGES = 0.25, 0.1
+# A ring is taken at its lighter pixels: the darker ones are where the dot or the face's edge has crept in.
+_RING_RANK = 0.65
 _HALF_EDGE = 0.12
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 # These are shares of white, in the camera's own levels.
-_CORE_SPREAD, _RING_SPREAD = 0.07, 0.14
+_CORE_SPREAD = 0.07
 _COLOURED = 0.14
 _WHITE_CAST = 0.075
 _WHITE_SHADE = (0.62, 1.35)
@@ -26,7 +28,8 @@ _GLARE = 0.2
 
 _GROUND_SHADE = (0.2, 1.7)
 _GROUND_NOISE, _GROUND_CAST = 8.0, 0.05
-_GROUND_SHARE, _WALL_SHARE = 0.58, 0.1
+_GROUND_SHARE, _FLOOR_SHARE, _WALL_SHARE = 0.58, 0.3, 0.1
+_PALE, _BRIGHTEST_GROUND = 0.6, 1.15
 _TABLE_MARGIN = 0.85
 
 
@@ -85,10 +88,11 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
     match, offsets = np.maximum(as_coloured, as_blank), np.where(as_coloured > as_blank, coloured_at, blank_at)
     offsets[match < FACE_MATCH] = 0
     tiles = cut_cells(patch, size, offsets).reshape(size * size, -1, 3)
-    core, core_spread = _mean_and_spread(tiles, look.core)
-    ring, ring_spread = _mean_and_spread(tiles, look.ring if look.ring.any() else look.core)
+    inside = tiles[:, look.core.ravel() > 0]
+    around = tiles[:, look.ring.ravel() > 0] if look.ring.any() else inside
+    core, ring = inside.mean(axis=1), np.sort(around, axis=1)[:, round(_RING_RANK * around.shape[1])]
     level = np.maximum(core, ring).max(axis=1) if white is None or look.white_ring else white.max()
-    even = (core_spread < _CORE_SPREAD * level + 2) & (ring_spread < _RING_SPREAD * level + 2)
+    even = np.sqrt(np.square(inside - core[:, None]).mean(axis=1).max(axis=1)) < _CORE_SPREAD * level + 2
     ringed = abs(core - ring).max(axis=1) > _COLOURED * level
     coloured = even & (as_coloured > FACE_MATCH) & (ringed | (not look.ring.any()))
     blank = even & (as_blank > FACE_MATCH) & ~ringed
@@ -108,16 +112,14 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
         bare = _bare(core, floors, white, None if as_empty is None else as_empty > match)
         blank &= ~bare
         coloured &= ~bare | ringed
-        if (rest := ~(coloured | blank)).any():
+        if (rest := ~(coloured | blank | (ringed & (as_coloured > as_blank) & (match > FACE_MATCH)))).any():
             empty[rest] = _shows_ground(tiles[rest], floors, look, white)
-            empty &= True if as_empty is None else as_empty > _EMPTY_MATCH
+            if as_empty is not None:
+                empty &= as_empty > _EMPTY_MATCH
+            elif floors.min() > _PALE * white.min():
+                # Skin can be as pale as this floor, but has no walls on it.
+                empty &= cut_cells(edges, size, offsets * 0).mean(axis=(1, 2)) > _EMPTY_EDGES
     return Reading(lattice, coloured, blank, empty, tint(core, whites), match, offsets / CELL, white)
-
-
-def _mean_and_spread(tiles: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    pixels = tiles[:, weights.ravel() > 0]
-    mean = pixels.mean(axis=1)
-    return mean, np.sqrt(np.square(pixels - mean[:, None]).mean(axis=1).max(axis=1))
 
 
 def _white(rings: Floats, blanks: Floats, guess: Floats | None) -> Floats | None:
@@ -162,24 +164,24 @@ def _table_colours(image: Image, lattice: Lattice, size: int) -> Floats:
 def _shows_ground(tiles: Floats, floors: Floats, look: Look, white: Floats) -> Floats:
     """Whether floor and walls fill most of where a face would be. A neighbour's side may fill the rest."""
     pixels = tiles.reshape(-1, CELL, CELL, 3)[:, 1::2, 1::2]
-    wall = _shaded(pixels, encode(look.grounds[1], white), white)
-    ground = np.logical_or.reduce([wall, *(_shaded(pixels, floor, white) for floor in floors)])
+    like = _shaded(pixels, np.vstack([encode(look.grounds[1], white), floors]), white)
+    wall, floor = like[..., 0], like[..., 1:].any(axis=-1)
     inset = round(CELL / 4 * (1 - look.face_width))
-    inner = slice(inset, CELL // 2 - inset)
-    return np.asarray(
-        (ground[:, inner, inner].mean(axis=(1, 2)) > _GROUND_SHARE)
-        & (wall.mean(axis=(1, 2)) > _WALL_SHARE * look.see_through - 1e-9)
+    face = (slice(None), *[slice(inset, CELL // 2 - inset)] * 2)
+    shows = ((wall | floor)[face].mean(axis=(1, 2)) > _GROUND_SHARE) & (
+        floor[face].mean(axis=(1, 2)) > _FLOOR_SHARE
     )
+    return np.asarray(shows & (wall.mean(axis=(1, 2)) > _WALL_SHARE) if look.see_through else shows)
 
 
-def _shaded(pixels: Floats, colour: Floats, white: Floats) -> Floats:
-    """Pixels that could be this colour in shade, or under glare."""
-    found = np.zeros(pixels.shape[:-1], bool)
-    power = np.square(pixels).sum(axis=-1)
-    tolerance = np.square(_GROUND_NOISE + _GROUND_CAST * np.sqrt(power))
-    for ground in (colour, np.hypot(colour, _GLARE * white)):
-        length = max(float(np.linalg.norm(ground)), 1.0)
-        along = pixels @ (ground / length).astype(np.float32)
-        shade = along / length
-        found |= (power - along**2 < tolerance) & (shade > _GROUND_SHADE[0]) & (shade < _GROUND_SHADE[1])
-    return found
+def _shaded(pixels: Floats, colours: Floats, white: Floats) -> Floats:
+    """For each pixel and colour: whether the pixel could be that colour in shade, or under glare."""
+    grounds = np.vstack([colours, np.hypot(colours, _GLARE * white)]).astype(np.float32)
+    lengths = np.maximum(np.linalg.norm(grounds, axis=1), 1)
+    brightest = np.minimum(
+        _GROUND_SHADE[1] * lengths, np.maximum(_BRIGHTEST_GROUND * np.linalg.norm(white), 1.1 * lengths)
+    )
+    along, power = pixels @ (grounds.T / lengths), np.einsum("...c,...c", pixels, pixels)[..., None]
+    like = power - along**2 < np.square(_GROUND_NOISE + _GROUND_CAST * np.sqrt(power))
+    like &= (along > _GROUND_SHADE[0] * lengths) & (along < brightest)
+    return np.asarray(like[..., : len(colours)] | like[..., len(colours) :])

@@ -4,7 +4,7 @@ Points are complex numbers, x + iy, so that a turn and a scale are one multiplic
 """
 
 from dataclasses import dataclass
-from math import hypot, pi, radians, sqrt
+from math import pi, radians, sqrt
 from typing import TypeAlias
 
 import cv2
@@ -27,13 +27,13 @@ _EDGE_OVER_NOISE, _LARGEST_NOISE = 11, 6
 
 @dataclass(frozen=True)
 class Outline:
+    """The ellipse with its hull's moments is `centre + radius * z + skew * conj(z)`, for z on the unit circle."""
+
     centre: complex
     radius: float
-    """Of the smallest circle round it."""
+    skew: complex
     fullness: float
-    """The share of that circle that its hull fills."""
-    slimness: float
-    """Its short axis over its long axis."""
+    """The share of the smallest circle round it that its hull fills."""
     squareness: float
     """The share of the smallest rectangle round it that its hull fills."""
     solid: bool
@@ -41,6 +41,15 @@ class Outline:
     width: float
     """The side of a square of its area."""
     angle: float
+
+    @property
+    def slimness(self) -> float:
+        return slimness(self.radius, self.skew)
+
+
+def slimness(radius: float, skew: complex) -> float:
+    """An ellipse's short axis over its long one."""
+    return (radius - abs(skew)) / (radius + abs(skew))
 
 
 @dataclass(frozen=True)
@@ -94,26 +103,22 @@ def _measure(contour: Image, origin: complex, scale: float) -> Outline | None:
     _, sides, angle = cv2.minAreaRect(hull)
     if area < pi * SMALLEST_RADIUS**2 or min(sides) < 0.15 * max(sides):
         return None
-    (x, y), radius = cv2.minEnclosingCircle(hull)
+    moments = cv2.moments(hull)
+    spread = (moments["mu20"] + moments["mu02"]) / area
+    lean = complex(moments["mu20"] - moments["mu02"], 2 * moments["mu11"]) / area
+    radius = (sqrt(2 * (spread + abs(lean))) + sqrt(2 * max(spread - abs(lean), 0))) / 2
     # An outline with a gap in it is traced out and back, so it encloses nothing but is twice its hull's length.
     enclosed, length = cv2.contourArea(contour) / area, cv2.arcLength(contour, True) / cv2.arcLength(hull, True)
-    solid = enclosed > 0.88 or (enclosed < 0.3 and 1.7 < length < 2.3)
     return Outline(
-        origin + complex(x, y) * scale,
-        radius * scale,
-        area / (pi * radius**2),
-        _slimness(hull),
-        area / (sides[0] * sides[1]),
-        solid,
-        sqrt(area) * scale,
-        radians(angle),
+        centre=origin + complex(moments["m10"], moments["m01"]) / area * scale,
+        radius=radius * scale,
+        skew=lean / radius * scale,
+        fullness=area / (pi * cv2.minEnclosingCircle(hull)[1] ** 2),
+        squareness=area / (sides[0] * sides[1]),
+        solid=enclosed > 0.88 or (enclosed < 0.3 and 1.7 < length < 2.3),
+        width=sqrt(area) * scale,
+        angle=radians(angle),
     )
-
-
-def _slimness(hull: Image) -> float:
-    moments = cv2.moments(hull)
-    spread, skew = moments["mu20"] + moments["mu02"], hypot(moments["mu20"] - moments["mu02"], 2 * moments["mu11"])
-    return sqrt(max(spread - skew, 0) / (spread + skew))
 
 
 def find_spots(outlines: list[Outline]) -> list[Spot]:

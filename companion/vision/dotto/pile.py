@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.colour import distance
+from calibration.colour import Floats, distance
 from calibration.dotto import SYMBOL, DottoSet
-from companion.vision.dotto.cells import Reading
+from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import resample, similarity
 from companion.vision.dotto.outlines import LOG
 from companion.vision.dotto.symbols import MATCH, Sign, align
 from hardware.camera import Image
 
 _UNMOVED_SIGN = 0.06
+_WORSE_MATCH = 0.03
 _UNMOVED_CELLS = 0.25
 _SAME_TINT = 15.0
 # A pile is compared over this many widths of a card's pattern, at this many pixels.
@@ -35,15 +36,25 @@ class Top:
     def of(cls, card: Reading | Sign, image: Image, learned: DottoSet) -> "Top":
         return cls(card, _view(image, card, learned) if isinstance(card, Sign) else None)
 
+    def reread(self, image: Image, learned: DottoSet, white: Floats | None) -> Reading | Sign | None:
+        """This card, if it still lies in full view where it did."""
+        if isinstance(self.card, Reading):
+            again = read_cells(image, self.card.lattice, learned.size, learned.cards, white)
+            return again if again.seen.all() and _same_pattern(self.card, again, learned.size) else None
+        sign = align(image, self.card, learned.symbols[self.card.kind])
+        unmoved = abs(sign.at(_RIM) - self.card.at(_RIM)).max() < _UNMOVED_SIGN * sign.radius
+        return sign if unmoved and sign.match > max(MATCH, self.card.match - _WORSE_MATCH) else None
+
     def is_still(self, card: Reading | Sign, image: Image, learned: DottoSet) -> bool:
         """Whether the card now on top is this one."""
         if isinstance(card, Reading):
             return isinstance(self.card, Reading) and _same_pattern(self.card, card, learned.size)
         if not isinstance(self.card, Sign) or self.view is None or card.kind != self.card.kind:
             return False
-        # A symmetrical sign may be found either way round, so try it where it was.
-        again = align(image, self.card, learned.symbols[card.kind])
-        if again.match > MATCH and abs(again.at(_RIM) - self.card.at(_RIM)).max() < _UNMOVED_SIGN * card.radius:
+        # A symmetrical sign may be found either way round, so also try it as it lay.
+        if abs(card.at(_RIM) - self.card.at(_RIM)).max() < _UNMOVED_SIGN * card.radius:
+            return True
+        if self.reread(image, learned, None):
             return True
         # A pushed pile takes the cards beneath along with it. A new card leaves them where they were.
         with_card, with_table = (_unlike(self.view, _view(image, at, learned)) for at in (card, self.card))

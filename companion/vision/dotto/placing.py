@@ -75,13 +75,15 @@ def centred(reading: Reading, size: int) -> Lattice:
 
 
 def _surroundings(cluster: Cluster, size: int) -> tuple[Lattice, int, int]:
-    """The cells that any window holding the cluster's dots could cover. A square may be a stray."""
-    dots = np.array([spot.round for spot in cluster.spots])
-    nodes = cluster.nodes[dots] if dots.any() else cluster.nodes
-    axes = (nodes.real, nodes.imag)
-    left, top = (int(min(axis.min(), axis.max() - size + 1)) for axis in axes)
-    right, bottom = (int(max(axis.max(), axis.min() + size - 1)) for axis in axes)
-    return cluster.lattice.moved(complex(left, top)), right - left + 1, bottom - top + 1
+    """The cells of every window that holds about as many of the cluster's spots as any does."""
+    ends = []
+    for axis in (cluster.nodes.real, cluster.nodes.imag):
+        starts = np.arange(axis.min() - size + 1, axis.max() + 1)
+        held = ((axis >= starts[:, None]) & (axis < starts[:, None] + size)).sum(axis=1)
+        starts = starts[held >= max(held.max() - 1, min(held.max(), 3))]
+        ends.append((int(starts[0]), int(starts[-1] - starts[0]) + size))
+    (left, columns), (top, rows) = ends
+    return cluster.lattice.moved(complex(left, top)), columns, rows
 
 
 def _snap(image: Image, lattice: Lattice, columns: int, rows: int, look: Look) -> tuple[Lattice, Floats] | None:

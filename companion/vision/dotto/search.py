@@ -1,5 +1,6 @@
 """Searching a picture, or part of one, for the grid and the top card."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import hypot, log
 
@@ -7,7 +8,16 @@ from calibration.colour import Floats, tint
 from calibration.dotto import DottoSet, Look
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.lattice import find_clusters
-from companion.vision.dotto.outlines import Box, Spot, colours_of, dots_on_white, find_outlines, find_spots, whole
+from companion.vision.dotto.outlines import (
+    Box,
+    Outline,
+    Spot,
+    colours_of,
+    dots_on_white,
+    find_outlines,
+    find_spots,
+    whole,
+)
 from companion.vision.dotto.placing import PARALLAX, Placed, place, widths_of
 from companion.vision.dotto.symbols import Sign, find_sign
 from hardware.camera import Image
@@ -28,25 +38,42 @@ class Scene:
     card: Reading | Sign | None = None
 
 
-def search(image: Image, box: Box, learned: DottoSet, known_grid: Reading | None = None) -> Scene:
-    """With `known_grid`, look only for a card, and one of the size that goes with that grid."""
+def search(image: Image, box: Box, learned: DottoSet) -> Scene:
     outlines = find_outlines(image, box)
-    spots, size = find_spots(outlines), learned.size
-    if known_grid:
-        spots = [spot for spot in spots if not _within(known_grid, spot.centre, size)]
-        grids, white = [Placed(known_grid, 1.0)], known_grid.white
-    else:
-        grids = _candidates(image, spots, size, learned.dice, PARALLAX, None)
-        white = grids[0].reading.white if grids else None
-    cards = _candidates(image, spots, size, learned.cards, _CARD_SLACK, white)
-    cards = [card for card in cards if card.reading.seen.mean() > _CARD_SEEN]
-    grid, card = _choose(grids, cards, learned, hypot(*image.shape[:2]))
-    if learned.symbols and (card is None or not card.seen.all()):
-        pitch = grid.lattice.pitch * learned.cards.span / learned.dice.span if grid else None
-        sign = find_sign(image, outlines, learned.symbols, pitch)
-        if sign := sign or find_sign(image, find_outlines(image, box, bridged=True), learned.symbols, pitch):
-            return Scene(grid, sign)
+    spots = find_spots(outlines)
+    grids = sorted(_candidates(image, spots, learned, learned.dice), key=lambda placed: -_worth(placed))
+    white = grids[0].reading.white if grids else None
+    cards = _candidates(image, spots, learned, learned.cards, white=white)
+    grid, card = _choose(grids, [card for card in cards if card.reading.seen.mean() > _CARD_SEEN], learned, image)
+    if card is None or not card.seen.all():
+        return Scene(grid, _sign(image, box, outlines, learned, grid) or card)
     return Scene(grid, card)
+
+
+def search_for_grid(image: Image, box: Box, learned: DottoSet, last: Reading) -> Reading:
+    """One of about the size that it last had, or else the last."""
+    spots = find_spots(find_outlines(image, box))
+    grids = _candidates(image, spots, learned, learned.dice, last.lattice.pitch, last.white)
+    return max(grids, key=_worth, default=Placed(last, 0)).reading
+
+
+def search_for_card(image: Image, box: Box, learned: DottoSet, grid: Reading) -> Reading | Sign | None:
+    """One in full view, of the size that goes with this grid."""
+    outlines = find_outlines(image, box)
+    spots = [spot for spot in find_spots(outlines) if not _within(grid, spot.centre, learned.size)]
+    cards = _candidates(image, spots, learned, learned.cards, _card_pitch(grid, learned), grid.white)
+    card = next((card.reading for card in cards if card.reading.seen.all()), None)
+    return card or _sign(image, box, outlines, learned, grid)
+
+
+def _card_pitch(grid: Reading, learned: DottoSet) -> float:
+    return grid.lattice.pitch * learned.cards.span / learned.dice.span
+
+
+def _sign(image: Image, box: Box, outlines: list[Outline], learned: DottoSet, grid: Reading | None) -> Sign | None:
+    pitch = _card_pitch(grid, learned) if grid else None
+    sign = find_sign(image, outlines, learned.symbols, pitch)
+    return sign or find_sign(image, find_outlines(image, box, bridged=True), learned.symbols, pitch)
 
 
 def shows_dice(image: Image, learned: DottoSet) -> bool:
@@ -67,20 +94,34 @@ def _within(reading: Reading, point: complex, size: int) -> bool:
 
 
 def _candidates(
-    image: Image, spots: list[Spot], size: int, look: Look, slack: int, white: Floats | None
-) -> list[Placed]:
-    clusters = list(find_clusters(spots, size, widths_of(look)))
+    image: Image,
+    spots: list[Spot],
+    learned: DottoSet,
+    look: Look,
+    pitch: float | None = None,
+    white: Floats | None = None,
+) -> Iterator[Placed]:
+    size, slack = learned.size, PARALLAX if look is learned.dice else _CARD_SLACK
+    if pitch:
+        spots = [spot for spot in spots if _is_cell_sized(spot, look, pitch)]
     # Dots are rare on a tablecloth, and squares are not.
-    clusters.sort(key=lambda cluster: -sum(1 if spot.round else 0.3 for spot in cluster.spots))
-    found: list[Placed] = []
+    clusters = sorted(
+        find_clusters(spots, size, widths_of(look)),
+        key=lambda cluster: -sum(1 if spot.round else 0.3 for spot in cluster.spots),
+    )
+    read: list[Reading] = []
     for cluster in clusters[:_MOST_CLUSTERS]:
-        seed = cluster.spots[0].centre
-        if any(_within(other.reading, seed, size) and other.reading.seen.all() for other in found):
+        if any(_within(other, cluster.spots[0].centre, size) for other in read):
             continue
         placed = place(image, cluster, size, look, slack, white)
         if placed and placed.fit > _LEAST_FIT and placed.reading.coloured.any():
-            found.append(placed)
-    return sorted(found, key=lambda placed: -_worth(placed))
+            read += [placed.reading] * bool(placed.reading.seen.all())
+            yield placed
+
+
+def _is_cell_sized(spot: Spot, look: Look, pitch: float) -> bool:
+    width = look.dot_width if spot.round and look.dot_width else look.face_width
+    return abs(log(spot.width / width / pitch)) < _SCALE_TOLERANCE
 
 
 def _worth(placed: Placed) -> float:
@@ -88,9 +129,10 @@ def _worth(placed: Placed) -> float:
 
 
 def _choose(
-    grids: list[Placed], cards: list[Placed], learned: DottoSet, diagonal: float
+    grids: list[Placed], cards: list[Placed], learned: DottoSet, image: Image
 ) -> tuple[Reading | None, Reading | None]:
     """A card can pass for a grid, so take the likeliest pair, or failing that the likeliest one."""
+    diagonal = hypot(*image.shape[:2])
 
     def worth(placed: Placed, look: Look) -> float:
         return _worth(placed) - _USUAL_SCALE_WEIGHT * min(

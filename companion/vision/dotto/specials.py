@@ -11,7 +11,7 @@ from companion.vision.base import Point
 from companion.vision.dotto.lattice import resample, similarity
 from companion.vision.dotto.outlines import box_round, find_outlines
 from companion.vision.dotto.practice import Practice, changes
-from companion.vision.dotto.symbols import INSIDE, cut_out, distinct, flatten, placing_at
+from companion.vision.dotto.symbols import INSIDE, anchor_of, cut_out, distinct, flatten, placing_at
 from hardware.camera import Image
 
 # The pile is studied at this many pixels to the width of a card's pattern, the unit of the lengths below.
@@ -20,7 +20,7 @@ _CARD, _WIDEST, _OFF_CENTRE, _GAP = 0.7, 0.72, 0.45, 0.14
 _SMALLEST_PART, _SMALLEST_SIGN = 0.002, 0.15
 _LEAST_CONTRAST = 0.12
 _MARGIN = 1.12
-_MOST_ANCHORS = 4
+_SMALLEST_ANCHOR, _MOST_ANCHORS = 0.15, 4
 
 
 def learn_symbol(
@@ -87,9 +87,8 @@ def _symbol(image: Image, centre: complex, radius: float, pitch: float) -> Symbo
         find_outlines(image, box_round(centre, 1.1 * radius, image)), key=lambda found: -found.radius
     )
     anchors = [
-        (offset.real, offset.imag, share, outline.fullness, outline.slimness)
+        anchor_of(outline, centre, radius)
         for outline in distinct(outlines)
-        if abs(offset := (outline.centre - centre) / radius) + (share := outline.radius / radius) < 1
-        and share > 0.2
+        if abs(outline.centre - centre) + outline.radius < radius and outline.radius > _SMALLEST_ANCHOR * radius
     ]
     return Symbol(radius / pitch, flatten(cut, mix), mix, np.array(anchors[:_MOST_ANCHORS])) if anchors else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from math import pi
+from math import log, pi
 
 import cv2
 import numpy as np
@@ -10,19 +10,22 @@ import numpy as np
 from calibration.colour import Floats
 from calibration.dotto import SYMBOL, Symbol
 from companion.vision.dotto.lattice import SQUARE, resample, similarity
-from companion.vision.dotto.outlines import Outline
+from companion.vision.dotto.outlines import Outline, slimness
 from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
 
 _MIDDLE = (SYMBOL - 1) / 2 * (1 + 1j)
 _ANGLES, _RADII = 64, 12
 _SMALLEST_RADIUS = 12
-_SHAPE_TOLERANCE = 0.13
-_WORTH_ALIGNING, _CLOSE_SECOND, _MOST_ALIGNED = 0.55, 0.15, 6
+_FULLNESS_TOLERANCE, _SIZE_TOLERANCE, _MOST_OUTLINES = 0.17, 0.37, 1000
+_WORTH_ALIGNING, _CLOSE_SECOND, _MOST_ALIGNED = 0.65, 0.1, 6
 MATCH, _LEAD = 0.88, 0.02
 _LEAST_CONTRAST = 0.04
-_MOST_STRETCH = 1.35
-_POLAR = (np.arange(_RADII) + 0.5) / _RADII * np.exp(2j * pi * np.arange(_ANGLES) / _ANGLES)[:, None]
+_MOST_STRETCH = 1.4
+_SPOKES = (
+    1.2 * (np.arange(_RADII) + 1) / _RADII * np.exp(2j * pi * np.arange(_ANGLES) / _ANGLES)[:, None]
+).ravel()
+_POLAR = np.array([_SPOKES.real, _SPOKES.imag, np.ones(len(_SPOKES))])
 INSIDE = np.hypot(*(np.indices((SYMBOL, SYMBOL)) - _MIDDLE.real)) < SYMBOL / 2
 
 
@@ -69,22 +72,14 @@ def find_sign(
     image: Image, outlines: Iterable[Outline], symbols: Mapping[str, Symbol], pitch: float | None
 ) -> Sign | None:
     """`pitch` is the width that a card's cell should have, where the grid tells it."""
-    guesses = []
-    for outline in distinct(outlines):
-        for kind, symbol in symbols.items():
-            for anchor in symbol.anchors:
-                radius = outline.radius / anchor[2]
-                alike = (
-                    max(abs(outline.fullness - anchor[3]), abs(outline.slimness - anchor[4])) < _SHAPE_TOLERANCE
-                )
-                if (
-                    alike
-                    and radius > _SMALLEST_RADIUS
-                    and (not pitch or 0.65 < radius / symbol.radius / pitch < 1.5)
-                ):
-                    guesses.extend(_turn_to_fit(image, outline, kind, symbol, anchor))
+    outlines, guesses = distinct(outlines), []
+    for kind, symbol in symbols.items():
+        for anchor in symbol.anchors.tolist():
+            if alike := [outline for outline in outlines if _could_be(outline, anchor, symbol, pitch)]:
+                guesses += _turn_to_fit(image, alike[:_MOST_OUTLINES], kind, symbol, anchor)
     guesses.sort(key=lambda guess: -guess.match)
-    signs = [align(image, guess, symbols[guess.kind]) for guess in guesses[:_MOST_ALIGNED]]
+    close = [guess for guess in guesses[:_MOST_ALIGNED] if guess.match > guesses[0].match - 2 * _CLOSE_SECOND]
+    signs = [align(image, guess, symbols[guess.kind]) for guess in close]
     best = max(signs, key=lambda sign: sign.match, default=None)
     if best is None or best.match < MATCH:
         return None
@@ -103,26 +98,59 @@ def distinct(outlines: Iterable[Outline]) -> list[Outline]:
     return kept
 
 
-def _polar(image: Image, centre: complex, radius: float) -> Floats:
-    points = (centre + radius * _POLAR).astype(np.complex64)
-    return cv2.remap(
-        image, points.real.copy(), points.imag.copy(), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+def anchor_of(outline: Outline, centre: complex, radius: float) -> tuple[float, ...]:
+    """An outline's ellipse and fullness, in the pixels of a template cut at this place."""
+    zoom = SYMBOL / 2 / radius
+    middle, skew = _MIDDLE + (outline.centre - centre) * zoom, outline.skew * zoom
+    return middle.real, middle.imag, outline.radius * zoom, skew.real, skew.imag, outline.fullness
+
+
+def _could_be(outline: Outline, anchor: list[float], symbol: Symbol, pitch: float | None) -> bool:
+    radius = outline.radius / anchor[2] * SYMBOL / 2
+    if radius < _SMALLEST_RADIUS or (pitch and abs(log(radius / symbol.radius / pitch)) > _SIZE_TOLERANCE):
+        return False
+    slimmer = log(max(outline.slimness, 0.01) / slimness(anchor[2], complex(*anchor[3:5])))
+    return abs(outline.fullness - anchor[5]) < _FULLNESS_TOLERANCE and abs(slimmer) < log(_MOST_STRETCH)
+
+
+def _ellipse(centre: complex, radius: float, skew: complex) -> Floats:
+    """The matrix that takes the unit circle to it."""
+    return np.array(
+        [[radius + skew.real, skew.imag, centre.real], [skew.imag, radius - skew.real, centre.imag], [0, 0, 1]]
     )
 
 
-def _turn_to_fit(image: Image, outline: Outline, kind: str, symbol: Symbol, anchor: Floats) -> Iterator[Sign]:
-    """Try every angle at once, by correlating circles drawn round the outline."""
-    offset, share = complex(anchor[0], anchor[1]), float(anchor[2])
-    reach = min(1.25 * share, 1 - abs(offset))
-    seen = _polar(image, outline.centre, outline.radius * reach / share) @ symbol.mix
-    known = _polar(symbol.picture, _MIDDLE + offset * SYMBOL / 2, reach * SYMBOL / 2)
-    seen, known = seen - seen.mean(), known - known.mean()
-    spectrum = (np.fft.rfft(seen, axis=0) * np.fft.rfft(known, axis=0).conj()).sum(axis=1)
-    scores = np.fft.irfft(spectrum) / (np.linalg.norm(seen) * np.linalg.norm(known) + 1e-6)
-    peaks = (scores >= np.roll(scores, 1)) & (scores > np.roll(scores, -1))
-    for peak in np.flatnonzero(peaks & (scores > max(_WORTH_ALIGNING, scores.max() - _CLOSE_SECOND))):
-        step = outline.radius / share * np.exp(2j * pi * peak / _ANGLES)
-        yield Sign(kind, placing_at(outline.centre - offset * step, step), float(scores[peak]))
+def _polar(image: Image, ellipses: Floats) -> Floats:
+    """For each ellipse, its pixels by angle and by distance from the centre."""
+    x, y = (ellipses[:, :2] @ _POLAR).astype(np.float32).transpose(1, 0, 2).copy()
+    pixels = cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return pixels.reshape(len(ellipses), _ANGLES, _RADII, *image.shape[2:])
+
+
+def _spectra(polars: Floats) -> Floats:
+    polars = polars - polars.mean(axis=(1, 2), keepdims=True)
+    return np.fft.rfft(polars / np.sqrt(np.square(polars).sum(axis=(1, 2), keepdims=True) + 1e-6), axis=1)
+
+
+def _turn_to_fit(
+    image: Image, outlines: list[Outline], kind: str, symbol: Symbol, anchor: list[float]
+) -> Iterator[Sign]:
+    """Try every angle at once. Seen through its own ellipse, a shape is the same from any slant but for a turn."""
+    ellipses = np.array([_ellipse(outline.centre, outline.radius, outline.skew) for outline in outlines])
+    home = _ellipse(complex(*anchor[:2]), anchor[2], complex(*anchor[3:5]))
+    seen, known = _spectra(_polar(image, ellipses) @ symbol.mix), _spectra(_polar(symbol.picture, home[None]))
+    scores = np.fft.irfft((seen * known.conj()).sum(axis=2))
+    peaks = (scores >= np.roll(scores, 1, axis=1)) & (scores > np.roll(scores, -1, axis=1))
+    peaks &= scores > np.maximum(_WORTH_ALIGNING, scores.max(axis=1, keepdims=True) - _CLOSE_SECOND)
+    for which, angle in zip(*np.nonzero(peaks), strict=True):
+        placing = ellipses[which] @ similarity(np.exp(2j * pi * angle / _ANGLES), 0j) @ np.linalg.inv(home)
+        if not _is_stretched(placing):
+            yield Sign(kind, placing, float(scores[which, angle]))
+
+
+def _is_stretched(placing: Floats) -> bool:
+    longest, shortest = np.linalg.svd(placing[:2, :2], compute_uv=False)
+    return bool(longest > _MOST_STRETCH * shortest)
 
 
 def align(image: Image, guess: Sign, symbol: Symbol) -> Sign:
@@ -136,9 +164,8 @@ def align(image: Image, guess: Sign, symbol: Symbol) -> Sign:
     except cv2.error:  # It gives up by raising when the two are nothing alike.
         return Sign(guess.kind, guess.placing, 0.0)
     placing = guess.placing @ np.vstack([warp, (0, 0, 1)])
-    longest, shortest = np.linalg.svd(placing[:2, :2], compute_uv=False)
     cut = cut_out(image, placing)
     seen = flatten(cut, symbol.mix)[INSIDE]
-    if longest > _MOST_STRETCH * shortest or seen.std() <= _LEAST_CONTRAST * cut[INSIDE].mean():
+    if _is_stretched(placing) or seen.std() <= _LEAST_CONTRAST * cut[INSIDE].mean():
         return Sign(guess.kind, placing, 0.0)
     return Sign(guess.kind, placing, float(np.corrcoef(seen, symbol.picture[INSIDE])[0, 1]))

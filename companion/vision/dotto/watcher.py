@@ -12,15 +12,16 @@ from companion.vision.dotto.motion import Patch, any_in, differences, patches, t
 from companion.vision.dotto.outlines import Box, whole
 from companion.vision.dotto.pile import Top
 from companion.vision.dotto.placing import centred
-from companion.vision.dotto.search import Scene, search
+from companion.vision.dotto.search import Scene, search, search_for_card, search_for_grid
 from companion.vision.dotto.sighting import Corners
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Frame, Image
 
 # A change that reaches in from the border is an arm, unless it keeps still for this long.
 _ARM_RESTS = 0.45
-# While something is unread on a quiet table, it is searched again after a wait that doubles.
+# A quiet table is read again after a wait that doubles.
 _FIRST_RETRY, _LAST_RETRY = 0.3, 30.0
+_GRID_IN_PLACE = 0.3
 _DRIFT = 0.05
 _FACES_TO_STEER_BY = 4
 _NEAR = 0.35
@@ -44,8 +45,8 @@ class Watcher:
         changed = differences(small, self._settled)
         if any_in(changed):
             changed = self._follow(changed, frame.time)
-        elif frame.time >= self._retry_at:
-            self._search(whole(frame.image), for_grid=not self._grid_is_read())
+        if frame.time >= self._retry_at and not any_in(changed & (self._grid_zone | self._card_zone)):
+            self._retry()
             self._plan_retry(frame.time, min(2 * self._wait, _LAST_RETRY))
         self._previous = small
         return Scene(self._grid, None if any_in(changed & self._card_zone) else self._card)
@@ -59,15 +60,24 @@ class Watcher:
         self._previous = self._grid_read = small
         self._grid_zone = self._card_zone = np.zeros(small.shape[:2], np.uint8)
         self._moved_at = np.full(small.shape[:2], -inf)
-        self._search(whole(frame.image), for_grid=True)
+        self._spanned = False
+        """Whether dice have been seen in the first and last row and column, which proves where the grid ends."""
+        self._search_everywhere()
         self._plan_retry(frame.time, _FIRST_RETRY)
 
     def _plan_retry(self, t: float, wait: float) -> None:
-        self._wait = wait
-        self._retry_at = inf if self._grid_is_read() and self._card else t + wait
+        self._wait, self._retry_at = wait, t + wait
 
-    def _grid_is_read(self) -> bool:
-        return self._grid is not None and bool(self._grid.seen.all())
+    def _retry(self) -> None:
+        """One noisy frame must not leave a quiet table unread."""
+        if self._grid:
+            self._grid = self._read_grid(self._steered(self._grid))
+        if self._grid is None or self._grid.seen.mean() < _GRID_IN_PLACE:
+            self._search_everywhere()
+        elif self._last_top:
+            self._check_pile(self._last_top, self._grid, None)
+        else:
+            self._take_card(search_for_card(self._image, whole(self._image), self._learned, self._grid))
 
     def _read_grid(self, lattice: Lattice) -> Reading:
         white = self._grid.white if self._grid else None
@@ -78,29 +88,46 @@ class Watcher:
         self._moved_at[differences(self._small, self._previous) > 0] = t
         for patch in patches(changed, self._image):
             if patch.rests_since(self._moved_at, t - _ARM_RESTS * patch.reaches_in):
-                if any_in(part := changed & patch.mask) and self._examine(patch, part):
-                    self._plan_retry(t, _FIRST_RETRY)
+                if any_in(part := changed & patch.mask):
+                    self._examine(patch, part)
+                    self._plan_retry(
+                        t, _FIRST_RETRY if any_in(part & (self._grid_zone | self._card_zone)) else self._wait
+                    )
                 cv2.copyTo(self._small, patch.mask, self._settled)
                 changed = changed & ~patch.mask
+            elif self._grid and not patch.reaches_in and self._was_pushed(self._grid, changed & patch.mask):
+                self._check_grid(self._grid, patch)
         return changed
 
-    def _examine(self, patch: Patch, changed: Image) -> bool:
-        """Whether it took a search."""
+    def _was_pushed(self, grid: Reading, changed: Image) -> bool:
+        """A grid that a hand has left somewhere else is worth finding at once: the pattern may be finished."""
+        return grid.seen.mean() < 2 * _GRID_IN_PLACE and any_in(changed & self._grid_zone)
+
+    def _examine(self, patch: Patch, changed: Image) -> None:
         if self._grid is None:
-            self._search(whole(self._image), for_grid=True)
-            return True
+            self._search_everywhere()
+            return
         if any_in(changed & self._grid_zone):
-            self._grid, self._grid_read = self._read_grid(self._steered(self._grid)), self._small
-            if not self._grid_is_read():
-                self._search(self._box(patch.box, self._grid.lattice.corners(self._learned.size)), for_grid=True)
-                return True
+            self._check_grid(self._grid, patch)
         if self._last_top and any_in(changed & self._card_zone):
-            self._search(self._box(patch.box, self._corners(self._last_top.card)), for_grid=False)
+            self._check_pile(self._last_top, self._grid, patch.box)
         elif self._could_be_card(changed & ~self._grid_zone):
-            self._search(self._box(patch.box, ()), for_grid=False)
-        else:
-            return False
-        return True
+            self._take_card(search_for_card(self._image, self._box(patch.box, ()), self._learned, self._grid))
+
+    def _check_pile(self, top: Top, grid: Reading, change: Box | None) -> None:
+        self._card = top.reread(self._image, self._learned, grid.white)
+        if self._card is None:
+            box = self._box(change, self._corners(top.card)) if change else whole(self._image)
+            self._take_card(search_for_card(self._image, box, self._learned, grid))
+
+    def _check_grid(self, grid: Reading, patch: Patch) -> None:
+        if (lattice := self._steered(grid)) is not grid.lattice:
+            self._grid = grid = self._read_grid(lattice)
+        faces = grid.faces.reshape(self._learned.size, -1)
+        self._spanned |= all(edge.any() for edge in (faces[0], faces[-1], faces[:, 0], faces[:, -1]))
+        if not (grid.seen.all() and self._spanned):
+            box = self._box(patch.box, lattice.corners(self._learned.size))
+            self._take_grid(search_for_grid(self._image, box, self._learned, grid))
 
     def _steered(self, grid: Reading) -> Lattice:
         """Follow a grid that creeps."""
@@ -124,26 +151,27 @@ class Watcher:
         left, top, right, bottom = np.clip([*low, *high], 0, self._image.shape[1::-1] * 2).astype(int).tolist()
         return left, top, right, bottom
 
-    def _search(self, box: Box, *, for_grid: bool) -> None:
-        scene = search(self._image, box, self._learned, None if for_grid else self._grid)
-        if scene.grid and scene.grid is not self._grid:
-            self._take_grid(scene.grid)
-        card = scene.card if isinstance(scene.card, Sign) or (scene.card and scene.card.seen.all()) else None
-        if card:
-            self._take_card(card)
-        elif self._card and any_in(differences(self._small, self._settled) & self._card_zone):
-            self._card = None
+    def _search_everywhere(self) -> None:
+        scene = search(self._image, whole(self._image), self._learned)
+        self._take_grid(scene.grid)
+        if isinstance(scene.card, Sign) or (scene.card and scene.card.seen.all()):
+            self._take_card(scene.card)
 
-    def _take_grid(self, grid: Reading) -> None:
-        if (
-            self._grid is None
-            or grid.seen.sum() > self._grid.seen.sum()
-            or grid.faces.sum() > self._grid.faces.sum()
-        ):
-            self._grid, self._grid_read = grid, self._small
-            self._grid_zone = zone(grid.lattice.corners(self._learned.size), self._image)
+    def _take_grid(self, found: Reading | None) -> None:
+        """Only for a better reading: a search beside a hand can put the grid a row out."""
+        if found is None or (self._grid and not self._is_better(found, self._grid)):
+            return
+        self._grid, self._grid_read, self._spanned = found, self._small, False
+        self._grid_zone = zone(found.lattice.corners(self._learned.size), self._image)
 
-    def _take_card(self, card: Reading | Sign) -> None:
+    def _is_better(self, found: Reading, held: Reading) -> bool:
+        if found.faces.sum() != held.faces.sum():
+            return bool(found.faces.sum() > held.faces.sum())
+        return bool(found.seen.all() and not self._spanned)
+
+    def _take_card(self, card: Reading | Sign | None) -> None:
+        if card is None:
+            return
         if not (self._last_top and self._last_top.is_still(card, self._image, self._learned)):
             self.serial += 1
         self._card, self._last_top = card, Top.of(card, self._image, self._learned)
