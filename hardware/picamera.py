@@ -204,13 +204,18 @@ def _acquire(driver: Any) -> Any:
     number = _find_module(driver)
     if number is None:
         raise CameraError(f"No Pi camera was found. {_RESEAT}")
+    # Made in two steps to get at a pipe that a refused Picamera2 leaks. Retrying would use up every file handle.
+    device = driver.__new__(driver)
     try:
-        return driver(number)
+        device.__init__(number)
     except RuntimeError as error:
+        if hasattr(device, "notifyme_w") and not getattr(device, "is_open", True):
+            os.close(device.notifyme_w)
         raise CameraBusyError(
             "Another program is using the camera. Close it; if it is the companion's service, "
             "run `sudo systemctl stop companion`."
         ) from error
+    return device
 
 
 def _opening(step: Callable[[], T]) -> T:

@@ -169,8 +169,8 @@ uninstall_companion() {
     on_machine systemctl daemon-reload
     if [[ $action == purge ]]; then
         run rm -rf "$data"
+        if grep -qs '^companion:' "$root/etc/group"; then run groupdel --force --prefix "${root:-/}" companion; fi
         if grep -qs '^companion:' "$root/etc/passwd"; then run userdel --prefix "${root:-/}" companion; fi
-        if grep -qs '^companion:' "$root/etc/group"; then run groupdel --prefix "${root:-/}" companion; fi
         $dry_run || say "Removed the companion and its data."
     else
         $dry_run || say "Removed the companion. Its data is still in $data; --purge deletes that too."

@@ -1,5 +1,6 @@
 """Stands in for picamera2, traps included. test_fake_picamera2.py checks it against the real source."""
 
+import os
 import sys
 import threading
 import time
@@ -90,6 +91,8 @@ class Picamera2:
         if camera_num >= len(self.global_camera_info()):
             raise RuntimeError(f"No camera number {camera_num} found")
         if self._bench.open_error:
+            self.is_open, self.notifyme_w = False, os.open(os.devnull, os.O_WRONLY)
+            self._bench.opened.append(self)
             raise self._bench.open_error
         self.number, self.configuration, self.applied = camera_num, None, {}
         self.held = self.frames = self.jobs = 0

@@ -70,6 +70,8 @@ def test_each_member_is_real_and_takes_the_same_arguments(source, kind, name):
         ("Picamera2", "start_", "0 if exposure_time == 0 else 1"),
         ("Picamera2", "wait_for_timestamp_", "md['SensorTimestamp'] - 1000 * md['ExposureTime']"),
         ("Picamera2", "close", "self.stop()"),
+        ("Picamera2", "close", "if not self.is_open:\n        return"),
+        ("Picamera2", "__init__", "self.notifyme_w = os.pipe2("),
         ("Controls", "__setattr__", "raise RuntimeError(f'Control {name} is not advertised by libcamera')"),
         ("CompletedRequest", "release", "negative ref_count"),
         ("CompletedRequest", "make_array", "np.copy("),

@@ -1,3 +1,4 @@
+import os
 import sys
 import time
 
@@ -134,6 +135,14 @@ def test_a_camera_that_will_not_open_says_why(monkeypatch, conditions, kind, wor
     fake.install(monkeypatch, **conditions)
     with pytest.raises(kind, match=words):
         open_camera("pi")
+
+
+def test_trying_a_busy_camera_leaks_no_file_handle(monkeypatch):
+    bench = fake.install(monkeypatch, open_error=RuntimeError("did not complete"))
+    with pytest.raises(CameraBusyError):
+        open_camera("pi")
+    with pytest.raises(OSError, match="Bad file descriptor"):
+        os.fstat(bench.opened[0].notifyme_w)
 
 
 def test_a_webcam_that_libcamera_lists_is_passed_over(monkeypatch):

@@ -185,7 +185,7 @@ def test_uninstalling_needs_no_checkout_and_keeps_the_data(used_pi):
 def test_purging_leaves_nothing(used_pi):
     for _ in range(2):
         done = install(used_pi, "--purge")
-        assert done.returncode == 0, done.stderr
+        assert (done.returncode, done.stderr) == (0, "")
     assert list(used_pi.rglob("companion*")) == []
     assert "companion" not in (used_pi / "etc/passwd").read_text() + (used_pi / "etc/group").read_text()
 
