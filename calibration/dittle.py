@@ -28,6 +28,8 @@ FLOOR_SCALE = 30
 """Pixels to a square in a straightened picture of the board, which has one square of margin all round."""
 FLOOR_PIXELS = FLOOR_SCALE * (SIZE + 2)
 SHADE_FEATURES = 4
+_STRAIGHTENING_STEPS = 12
+_FURTHEST_BENT = 2.0  # a squared radius; beyond the picture, the formula would fold back
 _CURE = "Set the game up again, on the page or with `companion calibrate dittle`."
 
 
@@ -46,6 +48,40 @@ def similarity(
     return matrix
 
 
+@dataclass(frozen=True)
+class Lens:
+    """Takes pixels from where a perfect lens would put them to where this one does, and back."""
+
+    width: int
+    height: int
+    bend: float = 0.0
+    """The share by which it moves out the ends of the picture's longer axis. A barrel's is negative."""
+
+    @property
+    def from_unit(self) -> Array:
+        return similarity(max(self.width, self.height) / 2, shift=((self.width - 1) / 2, (self.height - 1) / 2))
+
+    def bent(self, pixels: ArrayLike) -> Array:
+        unit = project(np.linalg.inv(self.from_unit), pixels)
+        return project(self.from_unit, unit * self._stretch(unit))
+
+    def straightened(self, pixels: ArrayLike) -> Array:
+        unit = seen = project(np.linalg.inv(self.from_unit), pixels)
+        for _ in range(_STRAIGHTENING_STEPS):
+            unit = seen / self._stretch(unit)
+        return project(self.from_unit, unit)
+
+    def misses(self, pixels: Array) -> Array:
+        """Whether each point falls outside the picture."""
+        bent = self.bent(pixels)
+        outside: Array = ((bent < 0) | (bent >= (self.width, self.height))).any(axis=-1)
+        return outside
+
+    def _stretch(self, unit: Array) -> Array:
+        stretch: Array = 1 + self.bend * np.minimum(np.square(unit).sum(axis=-1, keepdims=True), _FURTHEST_BENT)
+        return stretch
+
+
 @dataclass(frozen=True, eq=False)
 class Placement:
     """The board in a picture. A die's top appears pushed away from the point under the camera."""
@@ -58,8 +94,8 @@ class Placement:
     """How much larger things look at the height of the dice's tops."""
     die: float
     """A die's edge, in squares."""
-    picture: tuple[int, int]
-    """The picture's width and height."""
+    lens: Lens
+    """Every pixel above is a perfect lens's."""
 
     @cached_property
     def lift(self) -> Array:
@@ -76,17 +112,22 @@ class Placement:
         corners = project(self.floor, CORNERS)
         return float(np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1).mean() / SIZE)
 
+    @property
+    def corners(self) -> tuple[tuple[float, float], ...]:
+        """The grid's corners in the picture itself, at the height of the tops."""
+        return tuple((x, y) for x, y in self.lens.bent(project(self.tops, CORNERS)).tolist())
+
     def moved(self, motion: Array) -> "Placement":
         """The board after a motion given in its own coordinates."""
         return replace(self, floor=self.floor @ motion)
 
     def in_picture(self, width: int, height: int) -> "Placement":
         """The same view at another resolution. A picture of another shape is taken to share its centre."""
-        if (width, height) == self.picture:
+        if (width, height) == (self.lens.width, self.lens.height):
             return self
-        old, new = (np.array(self.picture) - 1) / 2, (np.array((width, height)) - 1) / 2
-        resize = similarity(max(width, height) / max(self.picture), about=old, shift=new - old)
-        return replace(self, floor=resize @ self.floor, nadir=project(resize, self.nadir), picture=(width, height))
+        lens = Lens(width, height, self.lens.bend)
+        resize = lens.from_unit @ np.linalg.inv(self.lens.from_unit)
+        return replace(self, floor=resize @ self.floor, nadir=project(resize, self.nadir), lens=lens)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +142,8 @@ class DittleSet:
         placement = self.placement
         facts = {
             "version": VERSION,
-            "picture": list(placement.picture),
+            "picture": [placement.lens.width, placement.lens.height],
+            "bend": placement.lens.bend,
             "floor": placement.floor.tolist(),
             "nadir": placement.nadir.tolist(),
             "rise": placement.rise,
@@ -118,7 +160,8 @@ class DittleSet:
                 raise CalibrationError("The Dittle profile was written by a newer companion. Upgrade this one.")
             floor, nadir, shades = (np.array(facts[name], float) for name in ("floor", "nadir", "shades"))
             width, height = map(int, facts["picture"])
-            placement = Placement(floor, nadir, float(facts["rise"]), float(facts["die"]), (width, height))
+            lens = Lens(width, height, float(facts.get("bend", 0)))
+            placement = Placement(floor, nadir, float(facts["rise"]), float(facts["die"]), lens)
             learned = cls(placement, profile.arrays["board"], shades)
             if learned._is_sound():
                 return learned
@@ -136,5 +179,6 @@ class DittleSet:
             and np.isfinite(placement.tops).all()
             and 1 <= placement.rise < 2
             and 0.2 < placement.die < 1.2
-            and 1 < placement.square_pixels < min(placement.picture)
+            and 1 < placement.square_pixels < min(placement.lens.width, placement.lens.height)
+            and abs(placement.lens.bend) < 1
         )

@@ -8,6 +8,8 @@ from companion.referee.dittle.record import Record, Stage
 from companion.rules.dittle.squares import NEIGHBOURS
 from companion.vision.dittle.sighting import BoardSighting
 
+_MOST_SQUARES_A_MOVE = {False: 2, True: 5}  # by whether dice clash
+
 
 @dataclass(frozen=True)
 class Line:
@@ -58,13 +60,16 @@ def lines_that_fit(record: Record, seen: BoardSighting) -> list[Line]:
         kinds += [continuations(earlier, seen, 1), continuations(earlier, seen, 2)]
     if _may_have_been_one_move(record.stages[-3:]):
         kinds.append(continuations(Line(record.stages[-4], (), {}), seen, 3))
+    if not seen.unknown:
+        kinds.append(filter(_each_die_once, continuations(now, seen, 3)))
     return next(filter(None, map(list, kinds)), [])
 
 
 def continuations(line: Line, seen: BoardSighting, moves: int) -> Iterator[Line]:
-    if not moves:
-        if not differences(line.look, line.losers, seen):
-            yield line
+    wrong = differences(line.look, line.losers, seen)
+    if not moves and not wrong:
+        yield line
+    if not moves or len(wrong) > moves * _MOST_SQUARES_A_MOVE[line.base.position.rules.clash]:
         return
     maybe_vacated = [square for square, cell in line.look.items() if seen.dice.get(square) != cell]
     for step in line.position.steps(maybe_vacated):
@@ -77,6 +82,12 @@ def sure_line(lines: Collection[Line], record: Record, seen: BoardSighting) -> L
     if len({(line.base.ply, frozenset(line.look.items())) for line in proved}) != 1:
         return None
     return proved[0]
+
+
+def _each_die_once(line: Line) -> bool:
+    """Three moves could explain away a foul, unless every move left its own mark."""
+    squares = [square for step in line.steps for square in (step.move.origin, step.move.target)]
+    return len(set(squares)) == len(squares) and all(step.move.target in line.look for step in line.steps)
 
 
 def _may_have_been_one_move(stages: Sequence[Stage]) -> bool:

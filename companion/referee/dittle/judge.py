@@ -23,11 +23,12 @@ from companion.vision.dittle.sighting import BoardSighting
 MOVE_WAIT = 0.1
 TAKEBACK_WAIT = 0.3
 FOUL_WAIT = 0.8
-BESIDE_AN_ARM_WAIT = 1.0
 LAST_DIE_VANISHED_WAIT = 2.0
 SEVERAL_DICE_WAIT = 3.0
 ADVICE_WAIT = 6.0
 NO_BOARD_WAIT = 10.0
+_SLOWER_BESIDE_AN_ARM = 2.5
+_TOO_MUCH_COVERED = 21  # squares
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def judge_play(match: Match, record: Record, seen: BoardSighting) -> Verdict:
         return Verdict((calls.advised(text, 0),), NO_BOARD_WAIT)
     if not differences(record.position.look, record.leaving, seen):
         return _unchanged(record, seen)
+    if len(seen.covered) > _TOO_MUCH_COVERED:
+        return NOTHING
     lines = lines_that_fit(record, seen)
     if line := sure_line(lines, record, seen):
         return _played(match, record, line, seen)
@@ -150,4 +153,4 @@ def _called(record: Record, foul: Foul, seen: BoardSighting, first: list[Event])
 
 
 def _wait(seconds: float, seen: BoardSighting) -> float:
-    return seconds + BESIDE_AN_ARM_WAIT * bool(seen.covered)
+    return seconds * _SLOWER_BESIDE_AN_ARM if seen.covered else seconds

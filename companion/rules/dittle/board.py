@@ -106,7 +106,7 @@ class Board:
 
     @property
     def must_pass(self) -> bool:
-        return not self.legal_moves and self.outcome is None
+        return not any(self._moves_of(self.turn)) and self.outcome is None
 
     def after(self, move: Move) -> "Board":
         """The position after a legal move, with any clash settled."""

@@ -21,7 +21,7 @@ _DEPENDABLE = 0.4
 _NEAR_PIECES = 0.75  # squares
 
 # Differences of logarithms, after the light has been allowed for.
-_TOO_BRIGHT = 0.4
+_TOO_BRIGHT = 0.55
 _WRONG_HUE = 0.3
 _HUE_DRIFT_IN_SHADE = 0.5  # a shadow is lit by other lamps, so the darker it is, the further its hue may stray
 _SAME_SURFACE = 0.16
@@ -31,6 +31,7 @@ _SPREAD = round(0.8 * SCALE)  # how far a surface is followed from a hidden line
 _SMALLEST_THING = np.ones((4, 4), np.uint8)
 _MARK_PIXELS = 28
 _SAME_MARKS = 0.85
+_REACHES = (0, 3)  # pixels round a patch of the wrong hue, and round a bright one, in which lines may pardon it
 _PARDONING_SHARE = 0.7
 _COVERED_SHARE = 0.06
 
@@ -39,7 +40,10 @@ _POINTS = np.stack(np.meshgrid(_AXIS, _AXIS), axis=-1)
 _ON_GRID = ((_POINTS > 0) & (_POINTS < SIZE)).all(axis=-1)
 _PARITY = np.floor(_POINTS).astype(int).sum(axis=-1) % 2
 _X, _Y = np.moveaxis(_POINTS.astype(np.float32) / SIZE - 0.5, -1, 0)
-_LIGHT_TERMS = np.stack([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y], axis=-1)
+# The last term lets the two colours of a chequer answer differently to a light.
+_LIGHT_TERMS = np.stack([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y, _PARITY - 0.5], -1).astype(
+    np.float32
+)
 _LIGHT_SAMPLES = _ON_GRID & np.outer(*[np.isin(np.arange(PIXELS) % SCALE, (3, 8))] * 2)
 _TOP_SAMPLES = np.stack(np.meshgrid(*[np.linspace(-0.42, 0.42, 7)] * 2), axis=-1).reshape(-1, 2)
 
@@ -77,7 +81,7 @@ class Cover:
 
     def could_be_wood(self, colour: Array, at: Array) -> bool:
         """Whether a log colour, with the light taken out, is the board's at this point, lit or in shadow."""
-        return not _strange((colour - sample(self._plain, at)).reshape(1, 1, 3)).item()
+        return not np.any(_oddities((colour - sample(self._plain, at)).reshape(1, 1, 3)))
 
     def is_as_learned(self, floor: Floor, at: Array) -> bool:
         """Whether the marks round a point are the ones that the bare board has there."""
@@ -96,10 +100,13 @@ class Cover:
         strength = lines.relative_strength(in_view)
         mask = _spread(floor.colours, _hidden_pieces(strength, in_view))
         lit = floor.colours - light
-        strange = _strange(lit - self._plain) & _strange(lit - self._painted) & _ON_GRID & ~unseen
-        patches = cv2.morphologyEx(strange.astype(np.uint8), cv2.MORPH_OPEN, _SMALLEST_THING)
-        if patches.any():
-            mask |= _unpardoned(patches, in_view, lines.true_to_shape(in_view) & (strength > _FAINT))
+        for plain, painted, reach in zip(
+            _oddities(lit - self._plain), _oddities(lit - self._painted), _REACHES, strict=True
+        ):
+            odd = (plain & painted & _ON_GRID & ~unseen).astype(np.uint8)
+            patches = cv2.morphologyEx(odd, cv2.MORPH_OPEN, _SMALLEST_THING)
+            if patches.any():
+                mask |= _unpardoned(patches, reach, in_view, lines.true_to_shape(in_view) & (strength > _FAINT))
         return mask
 
 
@@ -109,14 +116,14 @@ def covered_squares(mask: Array, placement: Placement, centres: Array, occupied:
     on_top = sample(mask, project(placement.lift, tops)).mean(axis=1)
     on_square = sample(mask, CENTRES[:, None] + _TOP_SAMPLES).mean(axis=1)
     pixels = project(placement.tops, centres[:, None] + _TOP_SAMPLES[[0, 6, -7, -1]] * 0.8 * placement.die)
-    cut_off = ((pixels < 0) | (pixels >= placement.picture)).any(axis=(1, 2))
+    cut_off = placement.lens.misses(pixels).any(axis=1)
     covered: Array = cut_off | (on_top > _COVERED_SHARE) | (~occupied & (on_square > _COVERED_SHARE))
     return covered
 
 
 def _out_of_picture(placement: Placement) -> Array:
     pixels = project(placement.floor, _POINTS[:: SCALE // 2, :: SCALE // 2] + 0.25)
-    outside = ((pixels < 0) | (pixels >= placement.picture)).any(axis=-1).astype(np.uint8)
+    outside = placement.lens.misses(pixels).astype(np.uint8)
     grown = cv2.dilate(cv2.resize(outside, (PIXELS, PIXELS), interpolation=cv2.INTER_NEAREST), np.ones((7, 7)))
     return grown.astype(bool)
 
@@ -152,12 +159,12 @@ def _light(gains: Array, visible: Array) -> Array:
     return light
 
 
-def _strange(difference: Array) -> Array:
+def _oddities(difference: Array) -> tuple[Array, Array]:
+    """Where a colour has the wrong hue, and where it is too bright."""
     blue, green, red = cv2.split(difference)
     brighter = (blue + green + red) / 3
     hue = np.maximum(np.maximum(blue, green), red) - np.minimum(np.minimum(blue, green), red)
-    strange: Array = (brighter > _TOO_BRIGHT) | (hue > _WRONG_HUE + _HUE_DRIFT_IN_SHADE * np.maximum(0, -brighter))
-    return strange
+    return hue > _WRONG_HUE + _HUE_DRIFT_IN_SHADE * np.maximum(0, -brighter), brighter > _TOO_BRIGHT
 
 
 def _hidden_pieces(strength: Array, in_view: Array) -> Array:
@@ -180,10 +187,10 @@ def _spread(colours: Array, seeds: Array) -> Array:
     return cv2.dilate(mask.astype(np.uint8), np.ones((3, 3))).astype(bool)
 
 
-def _unpardoned(patches: Array, in_view: Array, true_lines: Array) -> Array:
+def _unpardoned(patches: Array, reach: int, in_view: Array, true_lines: Array) -> Array:
     """A patch with the lines running through it is only sunlight or glare."""
     count, labels = cv2.connectedComponents(patches)
-    under = sample(labels, PIECES)
+    under = sample(cv2.dilate(labels.astype(np.uint16), np.ones((2 * reach + 1,) * 2)), PIECES)
     pieces = np.bincount(under[in_view], minlength=count)
     true = np.bincount(under[in_view & true_lines], minlength=count)
     guilty = (pieces < 2) | (true < _PARDONING_SHARE * pieces)

@@ -21,9 +21,8 @@ from companion.vision.dittle.teacher import profile_of
 from hardware.camera import Frame, Image
 
 _DRIFT = 0.14  # squares
-_LINES_IN_PLACE = 0.55
-_MOST_SQUARES_CHANGED = 30
-_SEARCH_GAP_SECONDS = 1.0
+_LINES_IN_PLACE = 0.4
+_MOST_SQUARES_CHANGED = 16
 _RELEARN_GAP_SECONDS = 5.0
 _SECOND_LOOK_SECONDS = 1.0
 _MOST_SECOND_LOOKS = 3
@@ -40,12 +39,12 @@ class DittleEyes(Eyes[BoardSighting]):
         self._fresh = False
         """The set has been learned from this game's starting position."""
         self._opening = True
-        self._searched_at = self._relearned_at = self._read_at = -np.inf
+        self._relearned_at = self._read_at = -np.inf
         self._second_looks = 0
 
     def read(self, image: Image) -> BoardSighting:
         last = self._placement.in_picture(image.shape[1], image.shape[0])
-        picture = Picture(image, last.square_pixels)
+        picture = Picture(image, last)
         placement = self._search.find(picture, last)
         return self._reader.read(picture, placement).sighting if placement else NO_BOARD
 
@@ -85,14 +84,14 @@ class DittleEyes(Eyes[BoardSighting]):
         self._reading: Reading | None = None
 
     def _wants_second_look(self, t: float) -> bool:
-        """Noise, or a search that had to wait its turn, must not leave a still board in doubt for good."""
+        """Noise must not leave a still board in doubt for good."""
         gap = _SECOND_LOOK_SECONDS * 2**self._second_looks
         due = self._second_looks < _MOST_SECOND_LOOKS and t - self._read_at >= gap
         return due and bool(self._sighting.unknown) and not self._motion.stale.any()
 
     def _look(self, frame: Frame) -> None:
         motion, still = self._motion, not self._motion.moving.any()
-        reading = self._follow(Picture(frame.image, self._placement.square_pixels), frame.time)
+        reading = self._follow(Picture(frame.image, self._placement))
         seen = reading.sighting if reading else NO_BOARD
         if still:
             seen = self._at_rest(frame, seen, reading)
@@ -101,27 +100,28 @@ class DittleEyes(Eyes[BoardSighting]):
         self._motion.mark_read()
         self._sighting, self._read_at = seen, frame.time
 
-    def _follow(self, picture: Picture, t: float) -> Reading | None:
+    def _follow(self, picture: Picture) -> Reading | None:
         """Read the board where it was, and look for it afresh only if it may have moved."""
         last, self._reading = self._reading, None
         if last:
             reading = self._reader.read(picture, self._placement, last)
-            astray = self._reader.cover.lined and (
-                reading.lines_in_place < _LINES_IN_PLACE or displacement(reading.drift) > _DRIFT
-            )
-            # A board pushed by a whole square has its lines in place, but its dice and its edge are not.
-            pushed = reading.changed > _MOST_SQUARES_CHANGED or len(reading.sighting.covered) >= SIZE - 2
-            if not astray and not (pushed and (reading.changed > _MOST_SQUARES_CHANGED or self._may_search(t))):
+            if not self._may_have_moved(reading):
                 self._reading = reading
                 return reading
-        self._searched_at = t
         if placement := self._search.find(picture, self._placement):
             self._place(placement)
             self._reading = self._reader.read(picture, placement)
         return self._reading
 
-    def _may_search(self, t: float) -> bool:
-        return t - self._searched_at >= _SEARCH_GAP_SECONDS
+    def _may_have_moved(self, reading: Reading) -> bool:
+        if not self._reader.cover.lined:
+            return reading.changed > 0
+        if reading.lines_in_place < _LINES_IN_PLACE or displacement(reading.drift) > _DRIFT:
+            return True
+        # A board pushed by a whole square has its lines in place, but for those along one edge.
+        covered = np.isin(SQUARES, list(reading.sighting.covered)).reshape(SIZE, SIZE)
+        along_an_edge = max(covered[[0, -1]].sum(axis=1).max(), covered[:, [0, -1]].sum(axis=0).max())
+        return bool(along_an_edge >= SIZE - 1 or reading.changed > _MOST_SQUARES_CHANGED)
 
     def _at_rest(self, frame: Frame, seen: BoardSighting, reading: Reading | None) -> BoardSighting:
         """Whatever can only happen before a game: learning the set again, and the opening roll."""
@@ -150,7 +150,7 @@ class DittleEyes(Eyes[BoardSighting]):
             return None
         self._take(learned)
         self._refreshed, self._fresh, self._opening = profile_of(learned, image), True, True
-        self._reading = self._reader.read(Picture(image, learned.placement.square_pixels), learned.placement)
+        self._reading = self._reader.read(Picture(image, learned.placement), learned.placement)
         return self._reading.sighting
 
 

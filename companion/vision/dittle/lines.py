@@ -31,10 +31,12 @@ _SLACK = 3  # pixels by which a bent lens may move a line
 _REACH = 7  # pixels within which a line is sought
 _EDGE_BLUR = 1.3  # merges the two edges of a thin line
 _FIT_TOLERANCES = (0.25, 0.15, 0.1, 0.07, 0.06)  # squares
+_LOST = 0.12  # squares
 _STIFFNESS = 0.05
 _SETTLED = 0.03  # squares
 _MOST_SNAPS = 3
 _WINDOWS = FLOOR_SCALE * np.arange(1, SIZE + 2)[:, None] + np.arange(-_REACH, _REACH + 1)
+_MOST_FLATTERY = 2.5
 _SAME_SHAPE = 0.7
 
 
@@ -75,12 +77,20 @@ class Lines:
         in_place = self.found & (np.abs(self.offsets) < _FIT_TOLERANCES[-1])
         return float(in_place[among].sum() / max(1, among.sum()))
 
+    def misfit(self, among: Array) -> float:
+        """How far the pieces lie from their lines, in squares, with the worst counted as lost."""
+        errors = np.where(self.found, np.minimum(np.abs(self.offsets), _LOST), _LOST)
+        return float(errors[among].mean())
+
     def relative_strength(self, among: Array) -> Array:
-        """Against the usual strength in that direction, since carved lines depend on where the lamp is."""
-        usual = [
-            np.percentile(strength[chosen], 60) if chosen.any() else 0
-            for strength, chosen in zip(self.strength, among, strict=True)
-        ]
+        """Against the usual strength. A lamp flatters carved lines of one direction, but not in its shadows."""
+        each = np.array(
+            [
+                np.percentile(strength[chosen], 60) if chosen.any() else 0
+                for strength, chosen in zip(self.strength, among, strict=True)
+            ]
+        )
+        usual = np.maximum(each.min(), each / _MOST_FLATTERY)
         relative: Array = self.strength / np.maximum(usual, 1e-3)[:, None, None]
         return relative
 

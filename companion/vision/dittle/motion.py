@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from calibration.dittle import SIZE, Array, Placement
+from calibration.dittle import CORNERS, SIZE, Array, Placement
 from companion.vision.dittle.picture import from_view
+from companion.vision.dittle.survey import fit_plane
 from hardware.camera import Image
 
 _BLOCKS = 3  # to a square
@@ -17,16 +18,18 @@ _NOISE_MEMORY = 0.05
 _FLICKER = 0.08
 _STILL_SECONDS = 0.1
 _RESTING_SECONDS = 0.5
+_FIDGET_SECONDS = 1.6  # longer than a hand takes to make a move
 
 
 class Motion:
     def __init__(self, placement: Placement) -> None:
-        self._to_picture = placement.tops @ from_view(_BLOCKS * _SAMPLES, 0)
+        self._to_picture = fit_plane(CORNERS, np.array(placement.corners)) @ from_view(_BLOCKS * _SAMPLES, 0)
         self._previous: Array | None = None
         self._as_read: Array | None = None
         self._noise = 0.0
         self._moved_at = np.full(SIZE * SIZE, -np.inf)
-        self._read_at = -np.inf
+        self._calm_at = -np.inf
+        """When the board was last read, or last needed no reading."""
         self._now = 0.0
         self.stale: Array = np.ones(SIZE * SIZE, bool)
         """The squares whose last reading no longer holds."""
@@ -38,7 +41,7 @@ class Motion:
         blocks = cv2.resize(samples, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA).astype(np.float32)
         threshold = max(_LEAST_CHANGE, _CHANGE_SHARE * _brightness(blocks), _NOISE_MULTIPLE * self._noise)
         if t < self._now:
-            self._moved_at[:] = self._read_at = -np.inf
+            self._moved_at[:] = self._calm_at = -np.inf
         if self._previous is not None:
             change = _change(blocks, self._previous)
             self._noise += _NOISE_MEMORY * (float(change.min()) / 2 - self._noise)
@@ -47,6 +50,8 @@ class Motion:
             self.stale |= moving
         if self._as_read is not None:
             self.stale |= _change(blocks, self._as_read) > threshold
+        if not self.stale.any():
+            self._calm_at = t
         self._previous, self._now = blocks, t
 
     @property
@@ -56,8 +61,8 @@ class Motion:
             return False
         if not self.moving.any():
             return True
-        rested = self._now - np.maximum(self._moved_at, self._read_at) >= _RESTING_SECONDS
-        return bool((self.stale & rested).any())
+        rested = self._now - self._moved_at >= _RESTING_SECONDS
+        return self._now - self._calm_at >= _FIDGET_SECONDS and bool((self.stale & rested).any())
 
     @property
     def moving(self) -> Array:
@@ -65,7 +70,7 @@ class Motion:
         return moving
 
     def mark_read(self) -> None:
-        self._as_read, self._read_at, self.stale = self._previous, self._now, self.moving
+        self._as_read, self._calm_at, self.stale = self._previous, self._now, self.moving
 
 
 def _brightness(blocks: Array) -> float:

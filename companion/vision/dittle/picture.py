@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from calibration.dittle import FLOOR_PIXELS, FLOOR_SCALE, Array, similarity
+from calibration.dittle import FLOOR_PIXELS, FLOOR_SCALE, Array, Placement, similarity
 from hardware.camera import Image
 
 _WORKING_SQUARE_PIXELS = 42
@@ -26,8 +26,9 @@ def log_grey(image: Image) -> Array:
 
 
 class Picture:
-    def __init__(self, image: Image, square_pixels: float) -> None:
-        step = max(1, round(square_pixels / _WORKING_SQUARE_PIXELS))
+    def __init__(self, image: Image, placement: Placement) -> None:
+        self._lens = placement.lens
+        step = max(1, round(placement.square_pixels / _WORKING_SQUARE_PIXELS))
         height, width = image.shape[0] // step, image.shape[1] // step
         whole = image[: height * step, : width * step]
         self._small = cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA) if step > 1 else image
@@ -35,6 +36,13 @@ class Picture:
 
     def cut(self, to_picture: Array, side: int) -> Image:
         """A square view, given the homography from its pixels to the full-size picture's."""
+        if bend := self._lens.bend:
+            from_unit = self._lens.from_unit
+            to_view = np.linalg.inv(to_picture) @ from_unit
+            maps = cv2.initUndistortRectifyMap(
+                self._shrink @ from_unit, np.array([bend, 0, 0, 0]), to_view, np.eye(3), (side, side), cv2.CV_16SC2
+            )
+            return cv2.remap(self._small, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return cv2.warpPerspective(
             self._small,
             self._shrink @ to_picture,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from calibration.dittle import CENTRE, CENTRES, CORNERS, Array, DittleSet, Placement, project
+from calibration.dittle import CENTRE, CENTRES, Array, DittleSet, Placement, project
 from companion.vision.dittle.cover import Cover, Floor, covered_squares
 from companion.vision.dittle.lines import PIECES
 from companion.vision.dittle.picture import Picture
@@ -19,6 +19,8 @@ _ABSENT = 0.3
 _SURE = 0.8
 _BEYOND_DOUBT = 0.95
 _SYMMETRIC = 0.55
+_FLAWLESS = 0.88
+_SAME_SHADE = 0.7
 _CLOSEST_DICE = 0.85  # in die edges
 _SHADE_WEIGHTS = np.array([1.0, 0.35, 0.35, 0.35])
 _CLEARLY_ONE_SIDE = 0.6  # distance to its own side's shade, over that to the other's
@@ -42,7 +44,7 @@ class Reading:
     glimpses: Array
     """A thumbnail of each square as it was when the pip reader last looked."""
     changed: int = 0
-    """How many squares looked different from the reading before."""
+    """How many squares in view looked different from the reading before."""
 
 
 class Reader:
@@ -62,7 +64,8 @@ class Reader:
                 index: top for index, top in tries.items() if _is_clear(top) and not _is_clear(tops[index])
             }:
                 reading = self._interpret([better.get(at, top) for at, top in enumerate(tops)], glimpses, floor)
-        return replace(reading, changed=changed)
+        hidden = reading.sighting.covered | (last.sighting.covered if last else set())
+        return replace(reading, changed=sum(SQUARES[index] not in hidden for index in np.flatnonzero(changed)))
 
     def _interpret(self, tops: list[Top], glimpses: Array, floor: Floor) -> Reading:
         placement, centres = floor.placement, np.array([top.centre for top in tops])
@@ -70,30 +73,30 @@ class Reader:
         light = self.cover.light(floor, silhouettes(placement, centres[clear]))
         shades = np.array([top.shade for top in tops])
         shades[:, 1:] -= sample(light, centres)
-        occupied = self._dice_among(tops, shades, floor)
+        clear |= [self._is_of_this_set(top, shade) for top, shade in zip(tops, shades, strict=True)]
+        occupied = self._dice_among(tops, shades, clear, floor)
         centres[~occupied] = CENTRES[~occupied]
 
         unseen = silhouettes(placement, centres[occupied]) | floor.outside
         covered = covered_squares(self.cover.find(floor, light, unseen), placement, centres, occupied)
-        cells = [
-            UNKNOWN if covered[index] else self._name(top, shades[index]) if occupied[index] else EMPTY
-            for index, top in enumerate(tops)
-        ]
+        cells = [UNKNOWN if doubtful else EMPTY for doubtful in covered | occupied]
+        for index in np.flatnonzero(occupied & clear & ~covered):
+            cells[index] = self._name(tops[index], shades[index])
         sighting = BoardSighting(
             tuple(cells),
             frozenset(SQUARES[index] for index in np.flatnonzero(covered)),
-            corners=tuple(map(tuple, project(placement.tops, CORNERS).tolist())),
+            corners=placement.corners,
         )
         in_view = ~sample(unseen, PIECES)
         drift, in_place = floor.lines.correction(in_view), floor.lines.share_in_place(in_view)
         return Reading(sighting, tops, shades, np.append(0, sample(light, CENTRE)), drift, in_place, glimpses)
 
-    def _dice_among(self, tops: list[Top], shades: Array, floor: Floor) -> Array:
+    def _dice_among(self, tops: list[Top], shades: Array, clear: Array, floor: Floor) -> Array:
         """The pip reader's finds, less the knots in the wood and the sides of other dice."""
         placement = floor.placement
         occupied = np.zeros(len(tops), bool)
-        found = [index for index, top in enumerate(tops) if top.presence >= _ABSENT]
-        found.sort(key=lambda at: (not _is_clear(tops[at]), np.abs(tops[at].centre - CENTRES[at]).max()))
+        found = [index for index, top in enumerate(tops) if clear[index] or top.presence >= _ABSENT]
+        found.sort(key=lambda at: (not clear[at], np.abs(tops[at].centre - CENTRES[at]).max()))
         for index in found:
             top, others = (
                 tops[index],
@@ -103,7 +106,7 @@ class Reader:
             crowded = (np.abs(others - top.centre).max(axis=1) < _CLOSEST_DICE * placement.die).any()
             if crowded or self._is_knot(top, shades[index], under, floor):
                 continue
-            occupied[index] = _is_clear(top) or not sample(silhouettes(placement, others), under)
+            occupied[index] = clear[index] or not sample(silhouettes(placement, others), under)
         return occupied
 
     def _is_knot(self, top: Top, shade: Array, under: Array, floor: Floor) -> bool:
@@ -114,26 +117,35 @@ class Reader:
         unconvincing = not _is_clear(top) or (top.value == 1 and top.sureness < _BEYOND_DOUBT)
         return bool(pale and unconvincing) or self.cover.is_as_learned(floor, under)
 
+    def _is_of_this_set(self, top: Top, shade: Array) -> bool:
+        """The pip reader doubts a dark die on a dark square, which has no outline. Its shade tells."""
+        one_value = top.sureness >= _BEYOND_DOUBT * top.presence > 0
+        return one_value and top.symmetry >= _FLAWLESS and bool(self._distances(shade).min() < _SAME_SHADE)
+
     def _name(self, top: Top, shade: Array) -> str:
-        distances = np.linalg.norm((self._shades - shade) * _SHADE_WEIGHTS, axis=1)
-        if not _is_clear(top) or distances.min() > _CLEARLY_ONE_SIDE * distances.max():
+        distances = self._distances(shade)
+        if distances.min() > _CLEARLY_ONE_SIDE * distances.max():
             return UNKNOWN
         return f"{SIDES[distances.argmin()]}{top.value}"
+
+    def _distances(self, shade: Array) -> Array:
+        distances: Array = np.linalg.norm((self._shades - shade) * _SHADE_WEIGHTS, axis=1)
+        return distances
 
 
 def _is_clear(top: Top) -> bool:
     return top.sureness >= _SURE and top.symmetry >= _SYMMETRIC
 
 
-def _read_tops(view: TopsView, last: Reading | None) -> tuple[list[Top], Array, int]:
+def _read_tops(view: TopsView, last: Reading | None) -> tuple[list[Top], Array, Array]:
     small = [cv2.resize(view.crop(centre), (_GLIMPSE,) * 2, interpolation=cv2.INTER_AREA) for centre in CENTRES]
     glimpses = standardise(np.array(small))
     if last is None:
-        return view.read(range(len(CENTRES))), glimpses, len(CENTRES)
+        return view.read(range(len(CENTRES))), glimpses, np.ones(len(CENTRES), bool)
     changed = np.abs(glimpses - last.glimpses).max(axis=(1, 2, 3)) > _CROP_CHANGED
     due = changed | (np.array(last.sighting.cells) == UNKNOWN)
     glimpses[~due] = last.glimpses[~due]
     tops, squares = list(last.tops), np.flatnonzero(due).tolist()
     for index, top in zip(squares, view.read(squares), strict=True):
         tops[index] = top
-    return tops, glimpses, int(changed.sum())
+    return tops, glimpses, changed

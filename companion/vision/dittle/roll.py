@@ -40,7 +40,7 @@ def read_roll(image: Image, placement: Placement, seen: BoardSighting, shades: A
     to_board, waiting = np.linalg.inv(placement.tops), CENTRES[_at_home(seen)]
     roll = []
     for die in find_dice(image):
-        at = project(to_board, die.at)
+        at = project(to_board, placement.lens.straightened(die.at))
         if (np.abs(waiting - at).max(axis=1) < _SAME_DIE).any():
             continue
         if die.value is None:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.dittle import CENTRE, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Array, DittleSet, Placement, similarity
-from companion.vision.dittle.lines import PIECES, snap
+from companion.vision.dittle.lines import PIECES, displacement, snap
 from companion.vision.dittle.picture import Picture, from_view, log_grey
 from companion.vision.dittle.silhouettes import starting_silhouettes
 from hardware.camera import Image
@@ -21,8 +21,10 @@ _EDGE_SOFTNESS = 0.04  # log contrast at which an edge counts half
 _PLAIN_HALF = 0.3  # squares from a square's middle. Lines are alike everywhere, so grain is compared between them.
 _GRAIN_WEIGHT = 0.7
 _GOOD_LIKENESS = 0.95
+_LIKENESS_IN_PLACE = 0.65
+_STAYED = 0.25  # squares
 _LEAST_LIKENESS = 0.45
-_STAYING_BONUS = 0.02
+_RELUCTANCE = 0.08
 _CLEARLY_TURNED = 0.15
 _EVERY_PIECE = np.ones(PIECES.shape[:-1], bool)
 
@@ -45,9 +47,10 @@ class Search:
         self._grain = _grain(learned.board) * self._plain
 
     def find(self, picture: Picture, last: Placement) -> Placement | None:
-        best, likeness = self._best(picture, [last, *self._candidates(picture, last, *_NUDGE)])
-        if likeness < _GOOD_LIKENESS:
-            best, likeness = self._best(picture, [best, *self._candidates(picture, last, *_SHOVE)])
+        best, likeness = self._best(picture, last, [last, *self._candidates(picture, last, *_NUDGE)])
+        stayed = _distance(last, best) < _STAYED
+        if likeness < (_LIKENESS_IN_PLACE if stayed else _GOOD_LIKENESS):
+            best, likeness = self._best(picture, last, [best, *self._candidates(picture, last, *_SHOVE)])
         return best if likeness >= _LEAST_LIKENESS else None
 
     def _candidates(
@@ -56,35 +59,32 @@ class Search:
         margin = 1 + travel
         side = round((SIZE + 2 * margin) * FLOOR_SCALE)
         edges = _coarse(_edges(picture.cut(last.floor @ from_view(FLOOR_SCALE, margin), side)))
-        middle = [(len(edges) - 1) / 2] * 2
-        peaks = []
-        for scale, degrees in product(scales, turns):
-            warp = similarity(scale, degrees, middle)[:2]
-            turned = cv2.warpAffine(edges, warp, edges.shape[:2], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-            # An edge's direction is held as twice its angle, so it turns twice as fast as the picture.
-            turned = cv2.transform(turned, similarity(1, -2 * degrees)[:2, :2])
-            fits = cv2.matchTemplate(turned, self._template, cv2.TM_CCORR)
-            rows, columns = np.nonzero(
-                (fits == cv2.dilate(fits, np.ones((5, 5), np.uint8))) & (fits > 0.6 * fits.max())
-            )
-            peaks += [
-                (fits[y, x], scale, degrees, np.array((x, y)) / _COARSE_SCALE - travel)
-                for y, x in zip(rows, columns, strict=True)
-            ]
-        peaks.sort(key=lambda peak: -peak[0])
-        return [
-            last.moved(similarity(scale, degrees, CENTRE) @ similarity(shift=shift))
-            for _, scale, degrees, shift in peaks[:_CANDIDATES]
-        ]
+        poses = list(product(scales, turns))
+        fits = np.array([self._fits(edges, scale, degrees) for scale, degrees in poses])
+        best_fit, best_pose = fits.max(axis=0), fits.argmax(axis=0)
+        candidates = []
+        for _ in range(_CANDIDATES):
+            x, y = cv2.minMaxLoc(best_fit)[3]
+            cv2.circle(best_fit, (x, y), round(0.6 * _COARSE_SCALE), (float(best_fit.min()),), cv2.FILLED)
+            shift = similarity(shift=np.array((x, y)) / _COARSE_SCALE - travel)
+            candidates.append(last.moved(similarity(*poses[best_pose[y, x]], CENTRE) @ shift))
+        return candidates
 
-    def _best(self, picture: Picture, candidates: list[Placement]) -> tuple[Placement, float]:
-        """The first candidate wins a near tie."""
+    def _fits(self, edges: Array, scale: float, degrees: float) -> Array:
+        warp = similarity(scale, degrees, [(len(edges) - 1) / 2] * 2)[:2]
+        turned = cv2.warpAffine(edges, warp, edges.shape[:2], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        # An edge's direction is held as twice its angle, so it turns twice as fast as the picture.
+        turned = cv2.transform(turned, similarity(1, -2 * degrees)[:2, :2])
+        return cv2.matchTemplate(turned, self._template, cv2.TM_CCORR)
+
+    def _best(self, picture: Picture, last: Placement, candidates: list[Placement]) -> tuple[Placement, float]:
+        """A grid moved by a whole square looks much the same, so a near tie goes to the smaller move."""
         if self._lined:
             candidates = [snap(picture, candidate, _EVERY_PIECE) for candidate in candidates]
         views = [picture.board(candidate.floor) for candidate in candidates]
         scores = [self._likeness(view) for view in views]
-        scores[0] += _STAYING_BONUS
-        best = int(np.argmax(scores))
+        moves = np.array([_distance(last, candidate) for candidate in candidates])
+        best = int(np.argmax(scores - _RELUCTANCE * np.minimum(moves, 1)))
         turned = [self._likeness(np.ascontiguousarray(np.rot90(views[best], turns))) for turns in (1, 2, 3)]
         if max(turned) > scores[best] + _CLEARLY_TURNED:
             return candidates[best].moved(similarity(1, 90 * (1 + int(np.argmax(turned))), CENTRE)), max(turned)
@@ -94,6 +94,10 @@ class Search:
         edges = _coarse(_edges(view) * self._known[..., None])
         grain = _correlation(_grain(view) * self._plain, self._grain)
         return _correlation(edges, self._template) + _GRAIN_WEIGHT * grain
+
+
+def _distance(one: Placement, other: Placement) -> float:
+    return displacement(np.linalg.inv(one.floor) @ other.floor)
 
 
 def _edges(view: Image) -> Array:

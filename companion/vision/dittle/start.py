@@ -14,6 +14,7 @@ from calibration.dittle import (
     SIZE,
     Array,
     DittleSet,
+    Lens,
     Placement,
     project,
     similarity,
@@ -47,18 +48,19 @@ def learn_set(image: Image, corners: Sequence[Point] = ()) -> DittleSet:
 
 def learn_near(image: Image, guess: Placement) -> DittleSet:
     """`guess` has the dice on ranks 1 and 7, either way round."""
-    picture = Picture(image, guess.square_pixels)
+    picture = Picture(image, guess)
     for _ in range(2):
         tops = TopsView(picture, guess).read(BASE_ROWS.tolist())
         guess = _refitted(guess, tops)
     tops = TopsView(picture, guess).read(BASE_ROWS.tolist())
     _check_seen(tops)
-    centres = project(guess.tops, [top.centre for top in tops])
+    centres = guess.lens.bent(project(guess.tops, [top.centre for top in tops]))
     black, white = np.split(np.array([top.shade for top in tops])[:, 1:].mean(axis=1), 2)
     if np.median(black) > np.median(white):
         guess, centres = guess.moved(similarity(1, 180, CENTRE)), centres[::-1]
 
-    placement = survey(picture, centres, guess)
+    placement = survey(image, centres, guess)
+    picture = Picture(image, placement)
     unshaded = DittleSet(placement, picture.board(placement.floor), np.zeros((2, SHADE_FEATURES)))
     black, white = np.split(Reader(unshaded).read(picture, placement).shades[BASE_ROWS], 2)
     learned = replace(unshaded, shades=np.median([white, black], axis=1))
@@ -88,7 +90,7 @@ def locate(image: Image, dice: Sequence[SeenDie]) -> Placement:
     places = [(file + 0.5, y) for y, row in ((0.5, far), (SIZE - 0.5, near)) for file in row]
     tops = fit_plane(np.array(places), points[[*far.values(), *near.values()]])
     square = np.linalg.norm([_run(points, far), _run(points, near)], axis=1).mean() / (SIZE - 1)
-    return guess_from_tops(tops, float(np.clip(size / square, *_DIE_SHARES)), (image.shape[1], image.shape[0]))
+    return guess_from_tops(tops, float(np.clip(size / square, *_DIE_SHARES)), Lens(image.shape[1], image.shape[0]))
 
 
 def _rows(points: Array, size: float) -> list[dict[int, int]]:
@@ -133,11 +135,13 @@ def _from_corners(image: Image, corners: Sequence[Point]) -> Placement:
         )
     outline = outline if bends[0] > 0 else outline[::-1]
     guesses = [
-        guess_from_floor(fit_plane(CORNERS, np.roll(outline, turn, axis=0)), die, (image.shape[1], image.shape[0]))
+        guess_from_floor(
+            fit_plane(CORNERS, np.roll(outline, turn, axis=0)), die, Lens(image.shape[1], image.shape[0])
+        )
         for turn in range(2)
         for die in _TRIED_DIE_SHARES
     ]
-    picture = Picture(image, guesses[0].square_pixels)
+    picture = Picture(image, guesses[0])
     return max(
         guesses, key=lambda guess: sum(top.sureness for top in TopsView(picture, guess).read(BASE_ROWS.tolist()))
     )
@@ -149,7 +153,7 @@ def _refitted(guess: Placement, tops: list[Top]) -> Placement:
         return guess
     plane = fit_plane(CENTRES[BASE_ROWS[seen]], project(guess.tops, [tops[index].centre for index in seen]))
     die = np.clip(guess.die * np.median([tops[index].scale for index in seen]), *_DIE_SHARES)
-    return guess_from_tops(plane, float(die), guess.picture)
+    return guess_from_tops(plane, float(die), guess.lens)
 
 
 def _check_seen(tops: list[Top]) -> None:

@@ -12,6 +12,7 @@ from calibration.dittle import (
     FLOOR_SCALE,
     SIZE,
     Array,
+    Lens,
     Placement,
     project,
     similarity,
@@ -19,12 +20,16 @@ from calibration.dittle import (
 from companion.vision.dittle.lines import PIECES, PIECES_A_SQUARE, Lines, edge_profiles, snap
 from companion.vision.dittle.picture import Picture
 from companion.vision.dittle.silhouettes import BASE_ROWS, sample, starting_silhouettes
+from hardware.camera import Image
 
 LINED = 0.4
 """The share of line pieces that must be in place on a board that has lines."""
 _TYPICAL_FOCAL_LENGTH = 0.9  # in picture widths. Only a first guess rests on it.
 _RISES = np.arange(1.02, 1.3, 0.005)
 _PARALLAX_DOUBT = 0.45  # squares
+_BENDS = (0.0, -0.03, 0.03, -0.06, -0.09, -0.12, -0.15, -0.18)
+_STRAIGHT_ENOUGH = 0.015  # squares
+_CLEARLY_STRAIGHTER = 0.92
 _STARTS = CENTRES[BASE_ROWS]
 
 
@@ -33,37 +38,50 @@ def fit_plane(points: Array, pixels: Array) -> Array:
     return plane
 
 
-def guess_from_floor(floor: Array, die: float, size: tuple[int, int]) -> Placement:
-    below, height = _camera_over(floor, size)
-    return Placement(floor, project(floor, below), height / (height - die), die, size)
+def guess_from_floor(floor: Array, die: float, lens: Lens) -> Placement:
+    below, height = _camera_over(floor, lens)
+    return Placement(floor, project(floor, below), height / (height - die), die, lens)
 
 
-def guess_from_tops(tops: Array, die: float, size: tuple[int, int]) -> Placement:
-    below, height = _camera_over(tops, size)
-    return _under(tops, below, (height + die) / height, die, size)
+def guess_from_tops(tops: Array, die: float, lens: Lens) -> Placement:
+    below, height = _camera_over(tops, lens)
+    return _under(tops, below, (height + die) / height, die, lens)
 
 
-def survey(picture: Picture, centres: Array, guess: Placement) -> Placement:
+def survey(image: Image, centres: Array, guess: Placement) -> Placement:
     """`centres` are the pixels of the starting dice, a7 to g7 and a1 to g1. Without lines, the guess stands."""
+    best, lines, in_view = _through(guess.lens, image, centres, guess.die)
+    if lines.misfit(in_view) > _STRAIGHT_ENOUGH:
+        for bend in _BENDS:
+            other, other_lines, among = _through(replace(guess.lens, bend=bend), image, centres, guess.die)
+            if other_lines.misfit(among) < _CLEARLY_STRAIGHTER * lines.misfit(in_view):
+                best, lines, in_view = other, other_lines, among
+    return best if lines.share_in_place(in_view) >= LINED else guess
+
+
+def _through(lens: Lens, image: Image, centres: Array, die: float) -> tuple[Placement, Lines, Array]:
+    """The best placement with this lens, its lines, and which of their pieces the dice leave in view."""
+    straight = lens.straightened(centres)
+    guess = guess_from_tops(fit_plane(_STARTS, straight), die, lens)
+    picture = Picture(image, guess)
     placement = _comb(picture, guess)
     for _ in range(2):
         in_view = ~sample(starting_silhouettes(placement), PIECES)
-        placement = _raised(snap(picture, placement, in_view), centres)
-    return placement if Lines(picture.board(placement.floor)).share_in_place(in_view) >= LINED else guess
+        placement = _raised(snap(picture, placement, in_view), straight)
+    return placement, Lines(picture.board(placement.floor)), in_view
 
 
-def _camera_over(plane: Array, size: tuple[int, int]) -> tuple[Array, float]:
+def _camera_over(plane: Array, lens: Lens) -> tuple[Array, float]:
     """The point of a plane that is below the camera, and the camera's height in squares."""
-    focal = _TYPICAL_FOCAL_LENGTH * max(size)
-    lens = np.array([(focal, 0, size[0] / 2), (0, focal, size[1] / 2), (0, 0, 1)])
+    pinhole = lens.from_unit @ similarity(2 * _TYPICAL_FOCAL_LENGTH)
     points = np.column_stack([CENTRES, np.zeros(len(CENTRES))])
-    _, turn, shift = cv2.solvePnP(points, project(plane, CENTRES), lens, np.zeros(4))
+    _, turn, shift = cv2.solvePnP(points, project(plane, CENTRES), pinhole, np.zeros(4))
     camera = (-cv2.Rodrigues(turn)[0].T @ shift).ravel()
     return camera[:2], max(abs(float(camera[2])), SIZE / 2)
 
 
-def _under(tops: Array, below: Array, rise: float, die: float, size: tuple[int, int]) -> Placement:
-    return Placement(tops @ similarity(1 / rise, about=below), project(tops, below), rise, die, size)
+def _under(tops: Array, below: Array, rise: float, die: float, lens: Lens) -> Placement:
+    return Placement(tops @ similarity(1 / rise, about=below), project(tops, below), rise, die, lens)
 
 
 def _comb(picture: Picture, guess: Placement) -> Placement:
@@ -81,7 +99,7 @@ def _comb(picture: Picture, guess: Placement) -> Placement:
         fits.append(strength * np.exp(-0.5 * (errors / _PARALLAX_DOUBT) ** 2))
     best = int(np.argmax(fits[0].max(axis=1) * fits[1].max(axis=1)))
     rise, middle = float(_RISES[best]), expected + np.array([errors[fit[best].argmax()] for fit in fits])
-    return _under(guess.tops, (middle * rise - CENTRE) / (rise - 1), rise, guess.die, guess.picture)
+    return _under(guess.tops, (middle * rise - CENTRE) / (rise - 1), rise, guess.die, guess.lens)
 
 
 def _raised(placement: Placement, centres: Array) -> Placement:

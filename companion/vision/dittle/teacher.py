@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import cv2
 import numpy as np
 
-from calibration.dittle import CORNERS, DittleSet, project
+from calibration.dittle import DittleSet
 from calibration.errors import CalibrationError
 from calibration.profile import Profile
 from companion.vision.base import Hints, Lesson, Point, Progress, Step, Teacher
@@ -48,14 +48,14 @@ class DittleTeacher(Teacher):
         image = pictures[PICTURE]
         learned = self._study(image, hints)
         placement = learned.placement
-        corners = project(placement.tops, CORNERS)
+        corners = np.array(placement.corners)
         x, y = corners[2:].mean(axis=0) - corners[:2].mean(axis=0)
         edge = ("right" if x > 0 else "left") if abs(x) > abs(y) else ("bottom" if y > 0 else "top")
         summary = (
             f"Found the board and all 14 dice, each about {placement.die * placement.square_pixels:.0f} pixels "
             f"across. White sits at the {edge} of the picture."
         )
-        overlay = draw(image, BoardSighting(START, corners=tuple(map(tuple, corners.tolist()))))
+        overlay = draw(image, BoardSighting(START, corners=placement.corners))
         return Lesson(profile_of(learned, image), summary, overlay)
 
     def aim(self, image: Image, hints: Hints) -> list[str]:
@@ -68,7 +68,7 @@ class DittleTeacher(Teacher):
         if size < _COMFORTABLE_DIE:
             return [TOO_FAR]
         try:
-            points, room = project(locate(image, dice).tops, CORNERS), 0.0
+            points, room = np.array(locate(image, dice).corners), 0.0
         except CalibrationError as error:
             points, room = np.array([die.at for die in dice]), 1.5 * size
             if ((points > room) & (points < frame - room)).all():

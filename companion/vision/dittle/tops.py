@@ -19,6 +19,7 @@ _FURTHEST_OFF_CENTRE = 0.36  # squares
 _ASIDE = 0.2 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _FACE_PIXELS = 20  # the flat of a face, without its rounded edges
 _PIXELS_A_PIP = 7
+_BODY_REACH = 6
 _SYMMETRY_SLACK = 3
 
 
@@ -74,28 +75,31 @@ class TopsView:
     def _describe(self, centre: Array, chances: Array, scale: float) -> Top:
         value = 1 + int(chances[1:].argmax())
         face = self.crop(centre, _FACE_PIXELS)
-        around = self.crop(centre, _FACE_PIXELS - 2 + 2 * _SYMMETRY_SLACK)
-        symmetry = float(cv2.matchTemplate(around, cv2.flip(face[1:-1, 1:-1], -1), cv2.TM_CCOEFF_NORMED).max())
-        return Top(
-            centre, 1 - float(chances[0]), value, float(chances[value]), symmetry, _shade(face, value), scale
-        )
+        marks = _marks(face)
+        around = cv2.copyMakeBorder(marks, *[_SYMMETRY_SLACK] * 4, cv2.BORDER_CONSTANT)
+        symmetry = float(cv2.matchTemplate(around, cv2.flip(marks, -1), cv2.TM_CCORR_NORMED).max())
+        shade = _shade(face, marks, value)
+        return Top(centre, 1 - float(chances[0]), value, float(chances[value]), symmetry, shade, scale)
 
 
 def loose_shade(image: Image, at: Point, size: float, value: int) -> Array:
     """As `Top.shade`, for a die that is not on the grid."""
     rim = (FACE_SIZE - _FACE_PIXELS) // 2
-    return _shade(cut_face(image, at, size)[rim:-rim, rim:-rim], value)
+    face = cut_face(image, at, size)[rim:-rim, rim:-rim]
+    return _shade(face, _marks(face), value)
 
 
-def _shade(face: Image, value: int) -> Array:
-    pixels = face[2:-2, 2:-2].reshape(-1, 3)
-    brightness = pixels.sum(axis=1, dtype=int)
-    order = np.argsort(brightness)
-    count = _PIXELS_A_PIP * value
-    body = np.median(face.reshape(-1, 3), axis=0)
-    darkest, lightest = pixels[order[:count]].mean(axis=0), pixels[order[-count:]].mean(axis=0)
-    pips = max(darkest, lightest, key=lambda colour: abs(colour.sum() - body.sum()))
-    logs = logarithm(np.rint([pips, body]).astype(np.uint8))
-    shade = np.empty(SHADE_FEATURES)
-    shade[0], shade[1:] = (logs[0] - logs[1]).mean(), logs[1]
-    return shade
+def _marks(face: Image) -> Array:
+    """Log contrast against the body nearby, so that the edge of a shadow is no mark."""
+    grey = cv2.cvtColor(face, cv2.COLOR_BGR2GRAY)
+    padded = cv2.copyMakeBorder(grey[1:-1, 1:-1], *[_BODY_REACH] * 4, cv2.BORDER_REFLECT)
+    body = cv2.medianBlur(padded, 2 * _BODY_REACH + 1)[_BODY_REACH:-_BODY_REACH, _BODY_REACH:-_BODY_REACH]
+    marks: Array = logarithm(grey[1:-1, 1:-1]) - logarithm(body)
+    return marks
+
+
+def _shade(face: Image, marks: Array, value: int) -> Array:
+    ranked, count = np.sort(marks[1:-1, 1:-1], axis=None), _PIXELS_A_PIP * value
+    contrast = max(ranked[:count].mean(), ranked[-count:].mean(), key=abs)
+    body = np.sort(face.reshape(-1, 3), axis=0)[_FACE_PIXELS**2 // 2]
+    return np.append(contrast, logarithm(body))
