@@ -16,6 +16,7 @@ from companion.simulator.panel import Panel
 from companion.simulator.scene import Scene, scene_for
 
 _MOST_ERRANDS = 8
+_LIGHT_TO_LEARN_BY = 50
 _BETWEEN_GAMES_SECONDS = 5.0
 _SUMMARY_SECONDS = 1.5
 _SKIP_SECONDS = 0.1
@@ -44,7 +45,7 @@ class Director:
         self._now = self.scene.now = now
         try:
             if self._preparing:
-                self._preparing = _stepped(self._preparing)
+                self._preparing = self._preparing if self._too_dim_to_learn else _stepped(self._preparing)
                 return
             self._follow_the_phone()
             if self._errand is None and self._errands:
@@ -115,6 +116,11 @@ class Director:
             "pressed": self._panel.pressed,
         }
 
+    @property
+    def _too_dim_to_learn(self) -> bool:
+        """A set learned in the dark would be misread for the rest of the visit."""
+        return self._light < _LIGHT_TO_LEARN_BY and self._learning() not in (None, 1) and not self._panel.pressed
+
     def _learning(self) -> float | None:
         """Roughly how much of the set-up is done, from 0 to 1."""
         setup = self._panel.shown["setup"]
@@ -126,6 +132,8 @@ class Director:
         setup, scene = self._panel.shown["setup"], self.scene
         if self._problem:
             return self._problem
+        if self._too_dim_to_learn:
+            return "Turn the light up, so that the set-up can go on."
         if setup and setup["summary"]:
             return str(setup["summary"])
         if setup and self._preparing:
@@ -186,7 +194,7 @@ class Director:
         if setup := shown["setup"]:
             if setup["picture"]:
                 game = game_named(setup["game"])
-                self._grids[game.set_name] = setup.get("grid") if game.grids else None
+                self._grids[game.set_name] = setup["grid"]
                 self._bring_out(game.name)
                 self.scene.pose(setup["picture"])
             return

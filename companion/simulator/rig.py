@@ -69,11 +69,11 @@ class _SteppedBuzzer:
 
 
 class _SceneCamera:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, rig: "Rig") -> None:
+        self._rig = rig
 
     def capture(self) -> Frame:
-        return Frame(self._scene.picture(), self._scene.now)
+        return Frame(self._rig.scene.picture(), self._rig.scene.now)
 
     def settle(self) -> None:
         """Its exposure is fixed."""
@@ -90,10 +90,10 @@ class Rig:
         self.on_event: Callable[[Event], None] = lambda event: None
         self._frame_seconds = 1 / fps
         self._pins = mock_pins()
-        self._buzzer = _SteppedBuzzer(self._pins, lambda: scene.now)
+        self._buzzer = _SteppedBuzzer(self._pins, lambda: self.scene.now)
         self.station = Station(home, SETTINGS, buzzer=self._buzzer, chance=Random(timer_seed), worker=_AtOnce())
         self.station.listeners.append(self._tell)
-        self.loop = Loop(self.station, lambda: _SceneCamera(scene), clock=lambda: scene.now)
+        self.loop = Loop(self.station, lambda: _SceneCamera(self), clock=lambda: self.scene.now)
         self._button = Button(SETTINGS.button_pin, self.loop.button, pin_factory=self._pins)
         self.panel = Panel(self.loop, self._pins)
         self.notes: list[tuple[float, float]] = []

@@ -91,7 +91,7 @@ class DittoScene(Scene):
 
         return {
             "Count and reveal": lambda: self._count_and_reveal(panel, dealt()),
-            "Lay cards": lambda: self._reveal(dealt()),
+            "Lay cards": lambda: self.lay_cards(dealt()),
             "Clear the cards": self._clear,
         }
 
@@ -146,9 +146,9 @@ class DittoScene(Scene):
         yield from self.wait(0.7)
         yield from panel.tap(self)
         yield from self.wait(_UNTIL_GO_SECONDS)
-        yield from self._reveal(cards)
+        yield from self.lay_cards(cards)
 
-    def _reveal(self, cards: Mapping[int, Card]) -> Script:
+    def lay_cards(self, cards: Mapping[int, Card]) -> Script:
         yield from self._clear()
         yield from together(*(self._lay(player, card) for player, card in cards.items()))
 

@@ -107,6 +107,7 @@ class DottoScene(Scene):
 
     def play(self, panel: Panel) -> Script:
         kinds: list[str] = []
+        standing = None
         while panel.playing:
             self.caption = "A tap of the button starts the round. Nobody knows when the buzzer will go."
             yield from self.wait(1)
@@ -117,8 +118,11 @@ class DottoScene(Scene):
             self.happened.append(
                 {"event": "buzz"} | ({"close": True} if close else {"loser": self._standing.turn})
             )
-            self.caption = "Time is up!"
+            standing, self.caption = self._standing.buzzed(), "Time is up!"
             yield from self._let_go()
+            yield from self.wait(2)
+        if standing and standing.over:
+            self.happened.append({"event": "game_over", "winner": standing.winner})
             yield from self.wait(2)
 
     def stunts(self, panel: Panel) -> dict[str, Callable[[], Script]]:
