@@ -1,0 +1,63 @@
+"""The direction of imports, and the size of the public surface."""
+
+import ast
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+IMPURE = r"(cv2|numpy|time|datetime|os|io|pathlib|sqlite3|threading|secrets)\b"
+ONE_GAME = r".*\.(dotto|dittle|ditto)\b"
+FORBIDDEN = {
+    "hardware": r"(companion|calibration)\b",
+    "calibration": r"companion\b",
+    "companion/rules": rf"{IMPURE}|random\b|(hardware|calibration)\b|companion\.(?!rules|errors)",
+    "companion/vision": r"companion\.(rules|referee|games|service|table)\b",
+    "companion/referee": rf"{IMPURE}|companion\.(service|table|journal)\b",
+    "companion/table.py": ONE_GAME,
+    "companion/journal.py": ONE_GAME,
+    "companion/history.py": ONE_GAME,
+    "companion/service": ONE_GAME,
+    "companion/web": ONE_GAME,
+}
+# Released names stay for good: add to these, and never take from them.
+PUBLIC = {
+    "companion.rules.dotto": {"Mark", "Pattern", "Standing", "Verdict", "judge", "quarter_turn"},
+    "companion.rules.dittle": {
+        "Board",
+        "Die",
+        "IllegalMoveError",
+        "Move",
+        "Outcome",
+        "PositionError",
+        "Rules",
+        "Side",
+    },
+    "companion.rules.ditto": {"Card", "Holding", "HouseRules", "State", "Verdict", "judge"},
+}
+
+
+def imported_by(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", FORBIDDEN)
+def test_imports_go_one_way(layer):
+    files = [ROOT / layer] if layer.endswith(".py") else list((ROOT / layer).rglob("*.py"))
+    assert files
+    assert [(f.name, name) for f in files for name in imported_by(f) if re.match(FORBIDDEN[layer], name)] == []
+
+
+def test_only_the_rules_are_public():
+    inits = [
+        init for top in ("companion", "hardware", "calibration") for init in (ROOT / top).rglob("__init__.py")
+    ]
+    names = {".".join(init.parent.relative_to(ROOT).parts) for init in inits} | set(PUBLIC)
+    exported = {name: set(import_module(name).__all__) for name in names}
+    assert {name: public for name, public in exported.items() if public} == PUBLIC
