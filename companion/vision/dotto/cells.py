@@ -1,6 +1,7 @@
 """Reading the cells of a lattice. Each answer needs evidence of its own, so a hand gives none."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,7 +14,9 @@ from hardware.camera import Image
 SLACK = 3
 """How far, in template pixels, a die may sit from the middle of its cell."""
 FACE_MATCH = 0.45
-_EMPTY_MATCH, _EMPTY_EDGES = 0.25, 0.1
+_FAINT_MATCH, _DOT_MATCH, _FENCE = 0.3, 0.7, 0.05
+_EMPTY_MATCH, _EMPTY_EDGES, _PLAIN_EMPTY = 0.35, 0.1, 0.3
+RADIUS = np.hypot(*(np.indices((CELL, CELL)) - (CELL - 1) / 2)) / CELL
 # A ring is taken at its lighter pixels: the darker ones are where the dot or the face's edge has crept in.
 _RING_RANK = 0.65
 _HALF_EDGE = 0.12
@@ -22,8 +25,8 @@ _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 # These are shares of white, in the camera's own levels.
 _CORE_SPREAD = 0.07
 _COLOURED = 0.14
-_WHITE_CAST = 0.075
-_WHITE_SHADE = (0.62, 1.35)
+# How far a white may be off the others' hue, and how much darker and lighter it may be.
+_BLANK, _RING, _ELSEWHERE = (0.1, 0.62, 1.25), (0.18, 0.55, 1.5), (0.3, 0.62, 1.5)
 _GLARE = 0.2
 
 _GROUND_SHADE = (0.2, 1.7)
@@ -43,7 +46,7 @@ class Reading:
     empty: Floats
     tints: Floats
     match: Floats
-    """How well each cell's edges fit a face."""
+    """How well each cell's edges fit what it was read as."""
     offsets: Floats
     """Of each face from its node, in cells."""
     white: Floats | None
@@ -83,43 +86,79 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
     """`white` is a guess from elsewhere on the table, for when these cells show none."""
     patch = lattice.rectify(image, size, size, SLACK)
     edges = edge_map(patch)
+    shapes = _shapes(edges, size, look)
+    tiles = cut_cells(patch, size, shapes.offsets).reshape(size * size, -1, 3)
+    core, ring, even, ringed = _colours(tiles, look, white)
+    coloured = even & shapes.coloured & (ringed | (not look.ring.any()))
+    blank = even & shapes.blank & ~ringed
+    empty, match, offsets = np.zeros(size * size, bool), shapes.match, shapes.offsets / CELL
+
+    white = _white(ring[coloured] if look.white_ring else ring[:0], core[blank], white)
+    if white is None:
+        return Reading(lattice, empty, empty, empty, core * 0, match, offsets, None)
+    blank &= _is_white(core, white, _BLANK)
+    coloured &= _is_white(ring, white, _RING) if look.white_ring else ~blank
+    if len(look.grounds):
+        floors = _table_colours(image, lattice, size) if look.see_through else encode(look.grounds[:1], white)
+        outlined = best_fits(edges, look.empty, SLACK)[0] if look.empty.any() else None
+        bare = _bare(core, floors, white, None if outlined is None else outlined > match)
+        blank &= ~bare
+        coloured &= ~bare | ringed
+        rest = ~(coloured | blank | (ringed & shapes.coloured))
+        if outlined is not None:
+            rest &= outlined > _EMPTY_MATCH
+        elif floors.min() > _PALE * white.min():
+            # Skin can be as pale as this floor, but has no walls on it.
+            rest &= shapes.busy > _EMPTY_EDGES
+        if rest.any():
+            empty[rest] = _shows_ground(tiles[rest], floors, look, white)
+        match = np.where(empty, _PLAIN_EMPTY if outlined is None else outlined, match)
+    whites = white * (ring.sum(axis=1, keepdims=True) / white.sum() if look.white_ring else 1)
+    return Reading(lattice, coloured, blank, empty, tint(core, whites), match, offsets, white)
+
+
+class _Shapes(NamedTuple):
+    coloured: Floats
+    blank: Floats
+    match: Floats
+    offsets: Floats
+    busy: Floats
+
+
+def _shapes(edges: Floats, size: int, look: Look) -> _Shapes:
+    """What each cell could be, going by its edges alone."""
     as_coloured, coloured_at = best_fits(edges, look.coloured, SLACK)
     as_blank, blank_at = best_fits(edges, look.blank, SLACK)
     match, offsets = np.maximum(as_coloured, as_blank), np.where(as_coloured > as_blank, coloured_at, blank_at)
-    offsets[match < FACE_MATCH] = 0
-    tiles = cut_cells(patch, size, offsets).reshape(size * size, -1, 3)
+    offsets[match < _FAINT_MATCH] = 0
+    tiles = cut_cells(edges, size, offsets)
+    coloured = as_coloured > FACE_MATCH
+    if look.dot_width:
+        # A white die in a white grid may show little but its dot.
+        near = look.dot_width / 2 + 0.1 > RADIUS
+        seen, known = tiles[:, near] - tiles[:, near].mean(axis=1, keepdims=True), look.coloured[near]
+        known = (known - known.mean()) / (known.std() * len(known))
+        coloured |= seen @ known > _DOT_MATCH * seen.std(axis=1) + 1e-3
+    blank = (as_blank > _FAINT_MATCH) & _is_fenced(tiles, look)
+    return _Shapes(coloured, blank, match, offsets, tiles.mean(axis=(1, 2)))
+
+
+def _is_fenced(edges: Floats, look: Look) -> Floats:
+    """Whether a face has an edge on all four sides. A finger of the same white would hide one."""
+    middle, reach = slice(CELL // 4, -CELL // 4), round(CELL * (1 - look.face_width) / 2) + SLACK
+    sides = np.stack([edges[:, :, middle].mean(axis=2), edges[:, middle].mean(axis=1)], axis=1)
+    faintest = np.minimum(sides[..., :reach].max(axis=2), sides[..., -reach:].max(axis=2)).min(axis=1)
+    return np.asarray(faintest > edges[:, RADIUS < 0.2].mean(axis=1) + _FENCE)
+
+
+def _colours(tiles: Floats, look: Look, white: Floats | None) -> tuple[Floats, Floats, Floats, Floats]:
+    """Each cell's colour and its ring's, whether the first is even, and whether the two differ."""
     inside = tiles[:, look.core.ravel() > 0]
     around = tiles[:, look.ring.ravel() > 0] if look.ring.any() else inside
     core, ring = inside.mean(axis=1), np.sort(around, axis=1)[:, round(_RING_RANK * around.shape[1])]
     level = np.maximum(core, ring).max(axis=1) if white is None or look.white_ring else white.max()
     even = np.sqrt(np.square(inside - core[:, None]).mean(axis=1).max(axis=1)) < _CORE_SPREAD * level + 2
-    ringed = abs(core - ring).max(axis=1) > _COLOURED * level
-    coloured = even & (as_coloured > FACE_MATCH) & (ringed | (not look.ring.any()))
-    blank = even & (as_blank > FACE_MATCH) & ~ringed
-
-    white = _white(ring[coloured] if look.white_ring else ring[:0], core[blank], white)
-    if white is None:
-        nothing = np.zeros(size * size, bool)
-        return Reading(lattice, nothing, nothing, nothing, core * 0, match, offsets / CELL, None)
-    blank &= _is_white(core, white)
-    coloured &= _is_white(ring, white) if look.white_ring else ~blank
-    whites = white * (ring.sum(axis=1, keepdims=True) / white.sum() if look.white_ring else 1)
-
-    empty = np.zeros(size * size, bool)
-    if len(look.grounds):
-        floors = _table_colours(image, lattice, size) if look.see_through else encode(look.grounds[:1], white)
-        as_empty = best_fits(edges, look.empty, SLACK)[0] if look.empty.any() else None
-        bare = _bare(core, floors, white, None if as_empty is None else as_empty > match)
-        blank &= ~bare
-        coloured &= ~bare | ringed
-        if (rest := ~(coloured | blank | (ringed & (as_coloured > as_blank) & (match > FACE_MATCH)))).any():
-            empty[rest] = _shows_ground(tiles[rest], floors, look, white)
-            if as_empty is not None:
-                empty &= as_empty > _EMPTY_MATCH
-            elif floors.min() > _PALE * white.min():
-                # Skin can be as pale as this floor, but has no walls on it.
-                empty &= cut_cells(edges, size, offsets * 0).mean(axis=(1, 2)) > _EMPTY_EDGES
-    return Reading(lattice, coloured, blank, empty, tint(core, whites), match, offsets / CELL, white)
+    return core, ring, even, abs(core - ring).max(axis=1) > _COLOURED * level
 
 
 def _white(rings: Floats, blanks: Floats, guess: Floats | None) -> Floats | None:
@@ -128,14 +167,14 @@ def _white(rings: Floats, blanks: Floats, guess: Floats | None) -> Floats | None
     if not len(blanks):
         return guess
     palest: Floats = blanks[blanks.min(axis=1).argmax()]
-    return palest if guess is None or _is_white(palest[None], guess, 2 * _WHITE_CAST)[0] else guess
+    return palest if guess is None or _is_white(palest[None], guess, _ELSEWHERE)[0] else guess
 
 
-def _is_white(colours: Floats, white: Floats, cast: float = _WHITE_CAST) -> Floats:
+def _is_white(colours: Floats, white: Floats, limits: tuple[float, float, float]) -> Floats:
+    cast, darkest, lightest = limits
     shares = colours / np.maximum(white, 1)
     shade = shares.mean(axis=1)
-    pure = np.ptp(shares, axis=1) < 2 * cast * shade
-    return np.asarray(pure & (shade > _WHITE_SHADE[0]) & (shade < _WHITE_SHADE[1]))
+    return np.asarray((np.ptp(shares, axis=1) < cast * shade) & (shade > darkest) & (shade < lightest))
 
 
 def _bare(core: Floats, floors: Floats, white: Floats, shaped_empty: Floats | None) -> Floats:

@@ -134,7 +134,8 @@ def find_clusters(spots: Sequence[Spot], size: int, widths: Widths) -> Iterator[
         if not taken[seed]:
             members, cluster = finder.grow(seed, step)
             taken[members] = True
-            yield cluster
+            if len(cluster.nodes):
+                yield cluster
 
 
 class _Finder:

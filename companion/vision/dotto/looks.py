@@ -9,14 +9,13 @@ import numpy as np
 
 from calibration.colour import Floats, tint
 from calibration.dotto import CELL, Look
-from companion.vision.dotto.cells import SLACK, best_fits, cut_cells, edge_map
+from companion.vision.dotto.cells import RADIUS, SLACK, best_fits, cut_cells, edge_map
 from companion.vision.dotto.lattice import Lattice, middle_of
 from companion.vision.dotto.placing import covered_by, straight_edges
 from companion.vision.dotto.practice import Practice, grid_middle
 from hardware.camera import Image
 
 _OFF_CENTRE = np.maximum(*abs(np.indices((CELL, CELL)) - (CELL - 1) / 2)) / CELL
-_RADIUS = np.hypot(*(np.indices((CELL, CELL)) - (CELL - 1) / 2)) / CELL
 _FLAT = 0.06
 _SEE_THROUGH = 0.08
 
@@ -37,17 +36,17 @@ def _learn_faces(practices: Sequence[Practice], lattices: Sequence[Lattice], siz
     empty = ~(coloured | blank)
     patches = [lattice.rectify(p.image, size, size, SLACK) for p, lattice in zip(practices, lattices, strict=True)]
     tiles, edges = _aligned(patches, size, coloured, blank)
-    white = np.median(tiles[blank][:, _RADIUS < 0.2], axis=(0, 1))
+    white = np.median(tiles[blank][:, RADIUS < 0.2], axis=(0, 1))
 
-    cores = tiles[coloured][:, _RADIUS < 0.1].mean(axis=1)
+    cores = tiles[coloured][:, RADIUS < 0.1].mean(axis=1)
     # How much of each pixel is the cell's own colour: 1 inside the dot, 0 on the print round it.
     variety = cores - cores.mean(axis=0)
     painted = _symmetric(np.einsum("nyxc,nc->yx", tiles[coloured], variety) / np.square(variety).sum())
     whiteness = _symmetric(abs(tiles[blank].mean(axis=0) - white).max(axis=2) / white.max())
     face_width = _face_width(_symmetric(edges[blank].mean(axis=0)))
     dot_width = 2 * np.sqrt((painted > 0.5).sum() / np.pi) / CELL
-    is_round = ((painted > 0.5) != (dot_width / 2 > _RADIUS)).sum() < 0.1 * (painted > 0.5).sum()
-    core = 0.34 * min(dot_width, face_width) > _RADIUS
+    is_round = ((painted > 0.5) != (dot_width / 2 > RADIUS)).sum() < 0.1 * (painted > 0.5).sum()
+    core = 0.34 * min(dot_width, face_width) > RADIUS
     ring = (painted < 0.08) & (whiteness < 0.07) & (face_width / 2 - 0.04 > _OFF_CENTRE)
     ring &= ring.sum() >= 8
     white_ring = bool(ring.any() and abs(tiles[coloured][:, ring].mean(axis=(0, 1)) / white - 1).max() < 0.15)

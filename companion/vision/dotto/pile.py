@@ -8,7 +8,7 @@ import numpy as np
 from calibration.colour import Floats, distance
 from calibration.dotto import SYMBOL, DottoSet
 from companion.vision.dotto.cells import Reading, read_cells
-from companion.vision.dotto.lattice import resample, similarity
+from companion.vision.dotto.lattice import nodes_of, resample, similarity
 from companion.vision.dotto.outlines import LOG
 from companion.vision.dotto.symbols import MATCH, Sign, align
 from hardware.camera import Image
@@ -62,15 +62,13 @@ class Top:
 
 
 def _same_pattern(one: Reading, other: Reading, size: int) -> bool:
-    if abs(one.lattice.centre(size) - other.lattice.centre(size)) > _UNMOVED_CELLS * one.lattice.pitch:
+    """Whether the same colours lie in the same places, wherever each reading put the card's edge."""
+    if one.faces.sum() != other.faces.sum():
         return False
-    order = np.arange(size * size).reshape(size, size)
-    return any(
-        (one.coloured == other.coloured[turned]).all()
-        and (one.blank == other.blank[turned]).all()
-        and distance(one.tints, other.tints[turned])[one.coloured].max() < _SAME_TINT
-        for turned in (np.rot90(order, turns).ravel() for turns in range(4))
-    )
+    here, there = (reading.lattice.at(nodes_of(size, size)[reading.faces]) for reading in (one, other))
+    apart = abs(here[:, None] - there)
+    unlike = distance(one.tints[one.faces], other.tints[other.faces][apart.argmin(axis=1)])
+    return bool(apart.min(axis=1).max() < _UNMOVED_CELLS * one.lattice.pitch and unlike.max() < _SAME_TINT)
 
 
 def _view(image: Image, sign: Sign, learned: DottoSet) -> Image:

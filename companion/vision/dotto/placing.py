@@ -20,7 +20,6 @@ _FRAME_HALF_EDGE = 3.0
 # A window may leave out one face, in case that is a stray, and at most so many are read in full.
 _STRAY, _MOST_WINDOWS = 0.95, 4
 _FRAME_WEIGHT = 6.0
-_EMPTY_WORTH = 0.3
 # The grid lies below the dice's tops, so a leaning camera sees it up to this far aside, in template pixels.
 PARALLAX = 11
 
@@ -59,7 +58,7 @@ def place(
     best, best_score = None, -np.inf
     for y, x in windows[:_MOST_WINDOWS]:
         reading = read_cells(image, lattice.moved(complex(x, y)), size, look, white)
-        score = reading.match[reading.faces].sum() + _EMPTY_WORTH * reading.empty.sum() + framed[y, x]
+        score = reading.match[reading.seen].sum() + framed[y, x]
         if score > best_score and reading.faces.sum() >= _FEWEST_FACES:
             best, best_score = reading, score
     if best is None:

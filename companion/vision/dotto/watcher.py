@@ -20,11 +20,11 @@ from hardware.camera import Frame, Image
 # A change that reaches in from the border is an arm, unless it keeps still for this long.
 _ARM_RESTS = 0.45
 # A quiet table is read again after a wait that doubles.
-_FIRST_RETRY, _LAST_RETRY = 0.3, 30.0
+_FIRST_RETRY, _LOOK_AROUND, _LAST_RETRY = 0.3, 1.0, 30.0
 _GRID_IN_PLACE = 0.3
 _DRIFT = 0.05
 _FACES_TO_STEER_BY = 4
-_NEAR = 0.35
+_NEAR = 0.5
 
 
 class Watcher:
@@ -69,15 +69,17 @@ class Watcher:
         self._wait, self._retry_at = wait, t + wait
 
     def _retry(self) -> None:
-        """One noisy frame must not leave a quiet table unread."""
+        """One noisy frame must not leave a quiet table unread. Look nearby at first, and later everywhere."""
+        anywhere = whole(self._image) if self._wait > _LOOK_AROUND else None
         if self._grid:
-            self._grid = self._read_grid(self._steered(self._grid))
-        if self._grid is None or self._grid.seen.mean() < _GRID_IN_PLACE:
+            self._grid = self._read_grid(self._grid.lattice)
+            self._check_grid(self._grid, None)
+        if self._grid is None or (anywhere and self._grid.seen.mean() < _GRID_IN_PLACE):
             self._search_everywhere()
         elif self._last_top:
-            self._check_pile(self._last_top, self._grid, None)
-        else:
-            self._take_card(search_for_card(self._image, whole(self._image), self._learned, self._grid))
+            self._check_pile(self._last_top, self._grid, anywhere)
+        elif anywhere:
+            self._take_card(search_for_card(self._image, anywhere, self._learned, self._grid))
 
     def _read_grid(self, lattice: Lattice) -> Reading:
         white = self._grid.white if self._grid else None
@@ -96,7 +98,7 @@ class Watcher:
                 cv2.copyTo(self._small, patch.mask, self._settled)
                 changed = changed & ~patch.mask
             elif self._grid and not patch.reaches_in and self._was_pushed(self._grid, changed & patch.mask):
-                self._check_grid(self._grid, patch)
+                self._check_grid(self._grid, patch.box)
         return changed
 
     def _was_pushed(self, grid: Reading, changed: Image) -> bool:
@@ -108,7 +110,7 @@ class Watcher:
             self._search_everywhere()
             return
         if any_in(changed & self._grid_zone):
-            self._check_grid(self._grid, patch)
+            self._check_grid(self._grid, patch.box)
         if self._last_top and any_in(changed & self._card_zone):
             self._check_pile(self._last_top, self._grid, patch.box)
         elif self._could_be_card(changed & ~self._grid_zone):
@@ -117,16 +119,16 @@ class Watcher:
     def _check_pile(self, top: Top, grid: Reading, change: Box | None) -> None:
         self._card = top.reread(self._image, self._learned, grid.white)
         if self._card is None:
-            box = self._box(change, self._corners(top.card)) if change else whole(self._image)
+            box = self._box(change, self._corners(top.card))
             self._take_card(search_for_card(self._image, box, self._learned, grid))
 
-    def _check_grid(self, grid: Reading, patch: Patch) -> None:
+    def _check_grid(self, grid: Reading, change: Box | None) -> None:
         if (lattice := self._steered(grid)) is not grid.lattice:
             self._grid = grid = self._read_grid(lattice)
         faces = grid.faces.reshape(self._learned.size, -1)
         self._spanned |= all(edge.any() for edge in (faces[0], faces[-1], faces[:, 0], faces[:, -1]))
         if not (grid.seen.all() and self._spanned):
-            box = self._box(patch.box, lattice.corners(self._learned.size))
+            box = self._box(change, lattice.corners(self._learned.size))
             self._take_grid(search_for_grid(self._image, box, self._learned, grid))
 
     def _steered(self, grid: Reading) -> Lattice:
@@ -143,9 +145,9 @@ class Watcher:
     def _corners(self, card: Reading | Sign) -> Corners:
         return card.corners() if isinstance(card, Sign) else card.lattice.corners(self._learned.size)
 
-    def _box(self, box: Box, corners: Corners) -> Box:
+    def _box(self, change: Box | None, corners: Corners) -> Box:
         """Round a change and an outline, with room for a card's edge."""
-        points = np.array([box[:2], box[2:], *corners])
+        points = np.array([*corners, *((change[:2], change[2:]) if change else ())])
         margin = _NEAR * self._grid.lattice.pitch if self._grid else 0
         low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
         left, top, right, bottom = np.clip([*low, *high], 0, self._image.shape[1::-1] * 2).astype(int).tolist()
