@@ -15,8 +15,8 @@ _COARSE_WIDTH, _FINE_WIDTH = 32, 72
 _BORDER = 0.16
 _WORTH_A_CLOSER_LOOK = 0.35
 _WORTH_COMPARING = 0.5
-_BEYOND_IMPROVING = 0.95
-_RUNNER_UP = 0.95
+_BEYOND_IMPROVING = 0.94
+_RUNNERS_UP = 3
 # How far two set-up outlines can disagree, as a share of a card's width.
 _MAX_MISFIT = 0.15
 _MIN_TELLTALES = 8
@@ -32,16 +32,6 @@ class Fit:
     """The likeness of its middle alone, since any straight edge looks somewhat like a card's border."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Rival:
-    """Another artwork, either way up, laid over a card so that what they share coincides."""
-
-    name: str
-    quad: Quad
-    """In the pixels of the card's own artwork."""
-    telltales: Telltales
-
-
 class _Gallery:
     """Every artwork at one size."""
 
@@ -51,7 +41,7 @@ class _Gallery:
         self.aligners = {name: Aligner(patch) for name, patch in self.patches.items()}
         self._names = list(art)
         self._signatures = np.stack([signature(p[::way, ::way]) for p in self.patches.values() for way in (1, -1)])
-        inside = slice(round(_BORDER * width), -round(_BORDER * width))
+        self._inside = inside = slice(round(_BORDER * width), -round(_BORDER * width))
         self._heart = np.arange(self._signatures.shape[1]).reshape(-1, width, 3)[inside, inside].ravel()
 
     def likeliest(self, picture: Picture, quad: Quad) -> Fit:
@@ -62,6 +52,20 @@ class _Gallery:
         ours, theirs = self._signatures[best][self._heart], seen[self._heart]
         heart = float(ours @ theirs / (np.sqrt((ours @ ours) * (theirs @ theirs)) + 1e-6))
         return Fit(self._names[best // 2], np.roll(quad, 2 * (best % 2), axis=0), float(scores[best]), heart)
+
+    def by_heart(self, picture: Picture, quad: Quad) -> list[Fit]:
+        """The few cards whose middles fit best somewhere near this outline, whatever their borders say.
+
+        Each set-up outline takes in a little more or less border, which can favour the wrong card.
+        """
+        seen = signature(picture.cut(quad, self.size)).reshape(-1, self.size[0], 3)
+        edge, fits = outline_in(self.size), []
+        for index, ours in enumerate(self._signatures):
+            heart = ours.reshape(seen.shape)[self._inside, self._inside]
+            _, score, _, place = cv2.minMaxLoc(cv2.matchTemplate(seen, heart, cv2.TM_CCORR_NORMED))
+            moved = mapped(edge + place - self._inside.start, mapping(edge, quad))
+            fits.append(Fit(self._names[index // 2], np.roll(moved, 2 * (index % 2), axis=0), heart=score))
+        return sorted(fits, key=lambda fit: -fit.heart)[:_RUNNERS_UP]
 
     def aligned(self, picture: Picture, fit: Fit) -> Fit:
         return self.likeliest(picture, self.aligners[fit.name].align(picture, fit.quad))
@@ -75,7 +79,7 @@ class Artwork:
         self._coarse, self._fine = (
             _Gallery(self._art, width, self.aspect) for width in (_COARSE_WIDTH, _FINE_WIDTH)
         )
-        self._rivals: dict[str, list[_Rival]] = {}
+        self._rivals: dict[str, dict[tuple[str, int], Telltales]] = {}
 
     def glance(self, picture: Picture, quad: Quad) -> Fit:
         return self._coarse.likeliest(picture, quad)
@@ -96,46 +100,42 @@ class Artwork:
             best = self._fine.aligned(picture, best)
         if best.likeness < _WORTH_COMPARING or best.heart > _BEYOND_IMPROVING:
             return best
-        to_picture = mapping(self._frame, best.quad)
-        poses = [
-            mapped(rival.quad, to_picture) for rival in self._rivals_of(best.name) if rival.quad is not self._frame
-        ]
-        others = [fit for pose in poses if (fit := self._fine.likeliest(picture, pose)).name != best.name]
-        if others and likest(others).likeness > _RUNNER_UP * best.likeness:
-            return likest([best, self._fine.aligned(picture, likest(others))])
-        return best
+        others = self._fine.by_heart(picture, best.quad)
+        return likest([best, *(self._fine.aligned(picture, fit) for fit in others)])
 
     def proof(self, picture: Picture, fit: Fit, covers: Sequence[Quad] = ()) -> float:
         """From 0 to 1. `covers` are the outlines of other cards, which may lie on this one."""
-        size, telltales = self._fine.size, [rival.telltales for rival in self._rivals_of(fit.name)]
+        size, telltales = self._fine.size, list(self._rivals_of(fit.name).values())
         in_view = _in_view(picture, fit.quad, covers, size)
         return weakest_proof(picture.cut(fit.quad, size), self._fine.patches[fit.name], telltales, in_view)
 
     def twin_of(self, name: str) -> str | None:
         """Another card that this one cannot be told from."""
-        alike = (rival for rival in self._rivals_of(name) if len(rival.telltales.pixels) < _MIN_TELLTALES)
-        return next((rival.name for rival in alike), None)
+        rivals = self._rivals_of(name).items()
+        return next((rival for (rival, _), marks in rivals if len(marks.pixels) < _MIN_TELLTALES), None)
 
     def prepare_one(self) -> None:
         """Use an idle moment for comparisons that the first sight of some card would otherwise wait on."""
         if name := next((name for name in self._art if name not in self._rivals), None):
             self._rivals_of(name)
 
-    def _rivals_of(self, name: str) -> list[_Rival]:
+    def _rivals_of(self, name: str) -> dict[tuple[str, int], Telltales]:
         if name not in self._rivals:
-            others = [other for other in self._art if other != name]
-            self._rivals[name] = [self._laid_over(name, other, turn) for other in others for turn in (0, 2)]
+            ways = [(other, turn) for other in self._art if other != name for turn in (0, 2)]
+            art = self._fine.patches[name]
+            self._rivals[name] = {way: Telltales.between(art, self._laid_over(name, *way)) for way in ways}
         return self._rivals[name]
 
-    def _laid_over(self, name: str, other: str, turn: int) -> _Rival:
-        picture, quad, pose = self._art[other], np.roll(self._frame, turn, axis=0), self._frame
+    def _laid_over(self, name: str, other: str, turn: int) -> Image:
+        """Another artwork, turned by so many corners, and slid until what it shares with this one coincides."""
+        picture, quad = self._art[other], np.roll(self._frame, turn, axis=0)
         aligned = self._coarse.aligners[name].align(picture, quad)
         likeness = signature(picture.cut(aligned, self._coarse.size)) @ signature(self._coarse.patches[name])
         if likeness > _WORTH_COMPARING:
             aligned = self._fine.aligners[name].align(picture, aligned)
             if np.abs(aligned - quad).max() < _MAX_MISFIT * self._frame[2, 0]:
-                quad, pose = aligned, mapped(self._frame, mapping(aligned, self._frame))
-        return _Rival(other, pose, Telltales.between(self._fine.patches[name], picture.cut(quad, self._fine.size)))
+                quad = aligned
+        return picture.cut(quad, self._fine.size)
 
 
 def likest(fits: Sequence[Fit]) -> Fit:

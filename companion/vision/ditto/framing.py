@@ -15,7 +15,7 @@ TOO_NEAR = "The camera is too close to see everyone's cards. Raise it."
 
 _MAX_LENGTH_SHARE = 0.45
 # The spread of print, against the paper's brightness, under which a shape is blank.
-_BLANK = 0.012
+_BLANK, _NOISE = 0.008, 0.5
 _SOLID = 0.9
 
 
@@ -33,7 +33,7 @@ def framing_advice(picture: Picture) -> list[str]:
 def has_print(picture: Picture, quad: Quad) -> bool:
     """Unlike a check on a tablecloth, or a card that glare has washed out."""
     inside = picture.cut(quad, (48, 64), rim=-0.1)
-    return bool(print_of(inside).std() > _BLANK * inside.mean())
+    return bool(print_of(inside).std() > _NOISE + _BLANK * inside.mean())
 
 
 def _is_cut_card(picture: Picture, shape: Array) -> bool:

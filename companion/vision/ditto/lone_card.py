@@ -1,5 +1,6 @@
 """Finding the one card in a set-up picture, before anything is known of its look."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -21,9 +22,13 @@ _MIN_NOISE = 0.6
 _SAME_OUTLINE = 0.8
 _WORTH_MENTIONING = 0.4
 _PRINT_ONLY = 0.65
+_BOXY, _STEADY = 0.78, 0.9
+# A shift of the camera, in pixels, that is worth undoing.
+_NUDGE, _SHIFT_CERTAINTY = (0.5, 30), 0.1
 # An outline is sharpened in a square view of this side, by up to this reach, in that view's pixels.
-_SIDE, _REACH, _MAX_TILT = 200, 16, 5
-_CLEAR_EDGE = 0.15
+_SIDE, _REACH, _MAX_TILT = 200, 20, 8
+_CLEAR_EDGE, _FAINT_EDGE = 0.04, 3.0
+_MIN_EDGE = 1.0
 
 CUT_OFF = "The card is cut off by the edge of the picture. Move it toward the middle."
 _NO_CARD = "No card can be seen. Lay it flat in the middle, on a table of another colour, and take your hand away."
@@ -49,28 +54,40 @@ def find_lone_card(picture: Picture, empty: Picture) -> Quad:
     difference = _difference(picture.level(0), empty.level(0))
     change = strongest(np.abs(cv2.GaussianBlur(cv2.pyrDown(difference), (0, 0), 0.8)))
     noise = max(_MIN_NOISE, float(np.median(change[::4, ::4])))
-    complaint, outlines = "", []
+    complaint, hulls = "", []
     for level in _LEVELS:
         things = _things(change > level * noise)
         if len(things) > 1:
             complaint = complaint or _SEVERAL
         elif things and reaches_edge(things[0], change):
             complaint = complaint or CUT_OFF
-        elif things and (quad := quads.fit_quad(things[0])) is not None and _is_card_shaped(quad):
-            outlines.append(2 * quad)
-    if outlines:
-        return _sharpened(_steadiest(outlines), difference)
+        elif things:
+            hulls.append(2 * things[0])
+    if (hull := _steadiest(hulls)) is not None:
+        # Where a corner has the cloth's own colour, the hull lacks it but the box round the hull does not.
+        outlines = [quad for quad in (quads.fit_quad(hull), _box_round(hull)) if quad is not None]
+        quad, edges = max((_sharpened(quad, difference) for quad in outlines), key=lambda result: result[1])
+        if edges > _MIN_EDGE and _is_card_shaped(quad):
+            return quad
+    if not (complaint or hulls):
+        raise CalibrationError(_NO_CARD)
     # The camera or the light may have moved since the empty table was taken.
     scenery = card_shapes(empty)
     cards = outermost([quad for quad in card_shapes(picture) if not any(_alike(quad, old) for old in scenery)])
     if len(cards) == 1:
-        return _sharpened(cards[0], picture.level(0).astype(np.float32))
-    raise CalibrationError(_SEVERAL if cards else complaint or _NO_CARD)
+        return _sharpened(cards[0], picture.level(0).astype(np.float32))[0]
+    raise CalibrationError(complaint or (_SEVERAL if cards else _NO_CARD))
 
 
 def _difference(image: Image, empty: Image) -> Array:
-    """From the empty table, once exposure and white balance are matched."""
-    before = cv2.resize(empty, image.shape[1::-1])
+    """From the empty table, once a nudge to the camera, exposure and white balance are allowed for."""
+    size = image.shape[1::-1]
+    before = cv2.resize(empty, size)
+    greens = [cv2.pyrDown(one[..., 1]).astype(np.float32) for one in (before, image)]
+    (dx, dy), certainty = cv2.phaseCorrelate(greens[0], greens[1])
+    if certainty > _SHIFT_CERTAINTY and _NUDGE[0] < 2 * math.hypot(dx, dy) < _NUDGE[1]:
+        shift = np.array([[1, 0, 2 * dx], [0, 1, 2 * dy]])
+        before = cv2.warpAffine(before, shift, size, dst=image.copy(), borderMode=cv2.BORDER_TRANSPARENT)
     gain = np.median((image[::8, ::8] + 1.0) / (before[::8, ::8] + 1.0), axis=(0, 1))
     difference: Array = before * -gain.astype(np.float32)
     difference += image
@@ -91,11 +108,20 @@ def _contours(mask: Image) -> Sequence[Array]:
     return cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
-def _steadiest(outlines: list[Quad]) -> Quad:
-    """The outline that least depends on the threshold. Much smaller ones are only the print on a faint card."""
-    whole = [quad for quad in outlines if quads.area(quad) > _PRINT_ONLY * quads.area(outlines[0])]
-    pairs = list(pairwise(whole)) or [(whole[0], whole[0])]
-    return max(pairs, key=lambda pair: quads.shared_area(*pair) / max(map(quads.area, pair)))[0]
+def _steadiest(hulls: list[Array]) -> Array | None:
+    """The card-like hull that least depends on the threshold. Much smaller ones are only a faint card's print."""
+    boxy = [hull for hull in hulls if quads.area(hull) > _BOXY * quads.area(_box_round(hull))]
+    steadiness = [quads.area(inner) / quads.area(outer) for outer, inner in pairwise(boxy)]
+    if not steadiness:
+        return boxy[0] if boxy else None
+    first = next((index for index, share in enumerate(steadiness) if share > _STEADY), 0)
+    least = _PRINT_ONLY * quads.area(boxy[first])
+    whole = [index for index in range(first, len(steadiness)) if quads.area(boxy[index]) > least]
+    return boxy[max(whole, key=lambda index: steadiness[index])]
+
+
+def _box_round(hull: Array) -> Quad:
+    return quads.upright(cv2.boxPoints(cv2.minAreaRect(hull)))
 
 
 def reaches_edge(contour: Array, image: Array, slack: int = 0) -> bool:
@@ -105,39 +131,44 @@ def reaches_edge(contour: Array, image: Array, slack: int = 0) -> bool:
 
 def _is_card_shaped(quad: Quad) -> bool:
     width, height = quads.extent(quad)
-    return height < MAX_ASPECT * width
+    return quads.could_be_rectangle(quad) and max(width, height) < MAX_ASPECT * min(width, height)
 
 
 def _alike(one: Quad, other: Quad) -> bool:
     return quads.shared_area(one, other) > _SAME_OUTLINE * max(quads.area(one), quads.area(other))
 
 
-def _sharpened(quad: Quad, image: Array) -> Quad:
-    """Move each side onto the outermost straight edge near it, since blur and shadow spread a change."""
+def _sharpened(quad: Quad, image: Array) -> tuple[Quad, float]:
+    """Move each side onto the outermost straight edge near it, and say how strong those edges are."""
     span = _SIDE + 2 * _REACH
     to_picture = quads.mapping(quads.box(_SIDE, _SIDE) + _REACH, quad)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     view = cv2.warpPerspective(image, to_picture, (span, span), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    lines = []
+    lines, support = [], 0.0
     for turn in range(4):
-        ends = _top_edge(np.ascontiguousarray(np.rot90(view, turn)))
+        ends, strength = _top_edge(np.ascontiguousarray(np.rot90(view, turn)))
+        support += math.log1p(strength) / 4
         for _ in range(turn):
             ends = np.column_stack([span - 1 - ends[:, 1], ends[:, 0]])
         lines.append(np.cross(*np.column_stack([ends, np.ones(2)])))
     meetings = np.cross(np.roll(lines, 1, axis=0), lines)
-    return quads.mapped(meetings[:, :2] / meetings[:, 2:], to_picture)
+    return quads.mapped(meetings[:, :2] / meetings[:, 2:], to_picture), math.expm1(support)
 
 
-def _top_edge(view: Array) -> Array:
-    """Two points on the highest line along which the view changes all the way."""
-    columns = np.arange(_REACH + _SIDE // 10, _REACH + _SIDE - _SIDE // 10)
+def _top_edge(view: Array) -> tuple[Array, float]:
+    """Two points on the highest line along which the view changes all the way, and by how much."""
+    columns = np.arange(_REACH + _SIDE // 10, _REACH + _SIDE - _SIDE // 10, 3)
     smooth = cv2.blur(view, (9, 1))
-    steps = strongest(np.abs(smooth[2:] - smooth[:-2]))
     depths, tilts = np.arange(_MAX_TILT, 2 * _REACH), np.arange(-_MAX_TILT, _MAX_TILT + 0.1, 0.5)
     rows = np.rint(depths[:, None, None] + tilts[:, None] * np.linspace(-1, 1, len(columns))).astype(int)
-    strengths = np.sqrt(steps[rows, columns]).mean(axis=2) ** 2
+    steps = (smooth[2:] - smooth[:-2])[rows, columns]
+    # On a plain table an edge keeps its sign while noise cancels. On a patterned one only its size tells.
+    sizes = np.median(strongest(np.abs(steps)), axis=2)
+    strengths = np.maximum(strongest(np.abs(np.median(steps, axis=2))), sizes - sizes.max(axis=1).min())
+    # A printed frame runs parallel to the card's edge, and shows its direction better.
+    strengths[:, np.abs(tilts - tilts[strengths.max(axis=0).argmax()]) > 1] = 0
     best = strengths.max(axis=1)
-    clear = best >= min(best.max(), max(_CLEAR_EDGE * best.max(), 2 * best.min()))
+    clear = best >= min(best.max(), max(_CLEAR_EDGE * best.max(), _FAINT_EDGE))
     first = int(np.argmax(clear & (best >= np.append(best[1:], 0))))
     depth, tilt = depths[first] + 1, tilts[strengths[first].argmax()]
-    return np.array([(columns[0], depth - tilt), (columns[-1], depth + tilt)])
+    return np.array([(columns[0], depth - tilt), (columns[-1], depth + tilt)]), float(best[first])

@@ -15,11 +15,11 @@ from companion.vision.ditto.patches import Picture
 from companion.vision.ditto.quads import Quad
 from hardware.camera import Image
 
-MIN_PROOF = 0.6
+_MIN_PROOF = 0.72
 _NAMED_LIKENESS = 0.55
 _CARD_LIKENESS = 0.45
 _BORDER_LIKENESS = 0.62
-_PLAIN_LIKENESS = 0.8
+_PLAIN_LIKENESS, _PLAIN_HEART = 0.75, 0.88
 _PROMISING = 0.2
 
 # An outline may be a printed frame, this far inside the card's edge as a share of its width.
@@ -53,7 +53,7 @@ class Reader:
         fits = list(kept)
         fits += self._settle(picture, self._outlined(picture, length, wanted), fits)
         fits += self._settle(picture, [one.fit for one in before if one.fit not in kept], fits)
-        if plain := [fit for fit in fits if fit.likeness > _PLAIN_LIKENESS]:
+        if plain := [fit for fit in fits if _is_plain(fit)]:
             length = float(np.median([quads.extent(fit.quad)[1] for fit in plain]))
         fits += self._settle(picture, self._landmarks.guesses(picture, length, _unexplained(wanted, plain)), fits)
         fits = _distinct([fit for fit in fits if self._is_card(picture, fit, length)])
@@ -80,7 +80,7 @@ class Reader:
 
         def is_open(guess: Fit) -> bool:
             centre = guess.quad.mean(axis=0)
-            plain = (fit for fit in (*known, *fits) if fit.likeness > _PLAIN_LIKENESS)
+            plain = (fit for fit in (*known, *fits) if _is_plain(fit))
             return not any(quads.contains(fit.quad, centre) for fit in plain)
 
         for guess in islice(filter(is_open, guesses), _MAX_TRIES):
@@ -109,7 +109,12 @@ class Reader:
             for other in fits
             if other.likeness > fit.likeness and quads.shared_area(other.quad, fit.quad) > 0
         ]
-        return fit.name == BACK or self.artwork.proof(picture, fit, covers) > MIN_PROOF
+        return fit.name == BACK or self.artwork.proof(picture, fit, covers) > _MIN_PROOF
+
+
+def _is_plain(fit: Fit) -> bool:
+    """So good a fit that nothing better need be sought there."""
+    return fit.likeness > _PLAIN_LIKENESS and fit.heart > _PLAIN_HEART
 
 
 def _unexplained(wanted: Image, cards: Sequence[Fit]) -> Image:

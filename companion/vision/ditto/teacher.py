@@ -139,7 +139,8 @@ def _check_reads(reader: Reader, name: str, shown: _Shown) -> None:
         )
     centre = shown.quad.mean(axis=0)
     found = [one for one in reader.read(Picture(shown.image)) if quads.contains(one.fit.quad, centre)]
-    if [(one.fit.name, one.sure) for one in found] != [(name, True)]:
+    faces = [(one.fit.name, one.sure) for one in found if one.fit.name != BACK]
+    if faces != ([] if name == BACK else [(name, True)]):
         raise CalibrationError(
             f'I cannot read {_called(name)} in its own picture, "{name}". Take it again, away from glare.'
         )
