@@ -16,6 +16,12 @@ from companion.simulator.scene import Scene
 from companion.web.server import PageServer
 
 T = TypeVar("T")
+_PHONE: dict[str, Any] = {
+    "viewport": {"width": 390, "height": 844},
+    "is_mobile": True,
+    "has_touch": True,
+    "locale": "en-GB",
+}
 
 
 def find_chromium() -> str | None:
@@ -28,8 +34,7 @@ def launch(playwright: Playwright) -> Browser:
 
 def new_phone(browser: Browser, **options: Any) -> Page:
     """With cookies of its own."""
-    phone = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True, "locale": "en-GB"}
-    return browser.new_context(**(phone | options)).new_page()
+    return browser.new_context(**(_PHONE | options)).new_page()
 
 
 class ServedTable:

@@ -25,8 +25,20 @@ function eventRow(event, onclick) {
 
 export function evidence({ pictures }) {
   const picture = (id, index) =>
-    h("img", { key: id, src: pictureAddress(id), alt: `Picture ${index + 1} of what the camera saw` });
-  return pictures.length > 0 && h("div.evidence", pictures.map(picture));
+    h(
+      "button.picture",
+      { type: "button", key: id, onclick: magnify },
+      h("img", { src: pictureAddress(id), alt: `Picture ${index + 1} of what the camera saw` }),
+    );
+  const hint =
+    pictures.length > 1 ? "Swipe for the next picture. Tap to look closer." : "Tap the picture to look closer.";
+  return pictures.length > 0 && h("div", h("div.evidence", pictures.map(picture)), h("small.soft", hint));
+}
+
+function magnify({ currentTarget: frame, clientX, clientY }) {
+  const { left, top } = frame.getBoundingClientRect();
+  if (frame.classList.toggle("magnified"))
+    frame.firstChild.style.transformOrigin = `${clientX - left}px ${clientY - top}px`;
 }
 
 /** Stays on the same call while play goes on, and closes if that call or its game goes away. */

@@ -97,7 +97,11 @@ function standing(player, everyone) {
     {
       lead: h("span.rank", { class: { first: rank === 1 && won > 0 } }, rank),
       title: name,
-      detail: timed > 0 && `Best ${best.toFixed(1)} s, average ${mean.toFixed(1)} s over ${count(timed, "turn")}`,
+      detail: timed > 0 && [
+        `Best ${best.toFixed(1)} s · average ${mean.toFixed(1)} s`,
+        h("br"),
+        count(timed, "timed turn"),
+      ],
       end: h("span.score", h("b", won), h("small", `won of ${played}`)),
     },
   );

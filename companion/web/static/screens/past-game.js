@@ -32,12 +32,12 @@ function content(past) {
   const remove = async () => (await send("delete", { id: past.id })) && location.replace("#history");
   const ask = () => confirmFirst("Delete this game?", "Its pictures go too, for good.", "Delete it", remove);
   return [
-    h("div.banner.long", h("p", result(past)), h("small", `${listed(past.players)}, ${dated(past.started)}`)),
+    h("div.banner.long", h("p", result(past)), h("small", listed(past.players), h("br"), dated(past.started))),
+    h("div.choices.tight", { role: "group", "aria-label": "Export" }, past.exports.map(saveAs)),
     panel(
       "Move by move",
       eventList(events, (event) => () => openStepper(past, events, events.indexOf(event))),
     ),
-    panel("Export", h("div.choices.tight", past.exports.map(saveAs))),
     button("Delete this game", ask, { look: "quiet", sign: "bin" }),
   ];
 }

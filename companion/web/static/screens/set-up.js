@@ -66,7 +66,7 @@ function mainButton({ working }, label, sign, onclick) {
 function learned({ summary, game }) {
   const finish = async () => (await send("leave_setup")) && location.replace(`#play/${game}`);
   return [
-    h("div.banner.good.long", { role: "status" }, h("small", "All set!"), h("p", summary)),
+    h("div.banner.good", { role: "status" }, h("p", "All set!"), h("small", summary)),
     h(
       "div.evidence",
       h("img", { src: "/api/setup/overlay.jpg", alt: "A set-up picture, marked with what was learned" }),

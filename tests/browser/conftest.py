@@ -1,0 +1,81 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from companion.home import Home
+from companion.simulator.rig import Rig
+from companion.simulator.scene import scene_for
+from tests.conftest import lacking
+
+try:
+    from playwright.sync_api import expect, sync_playwright
+
+    from tools.served_table import ServedTable, find_chromium, launch, new_phone
+except ImportError as error:
+    MISSING = f"needs Playwright ({error})"
+else:
+    MISSING = None if find_chromium() else "needs chromium on the PATH"
+
+# Only how long a failing test waits: a passing one goes on as soon as the page is ready.
+PATIENCE_MS = 60_000
+
+
+def pytest_pycollect_makemodule():
+    if MISSING:
+        lacking(MISSING)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def profile_of(tmp_path_factory):
+    """Learns each simulated set once."""
+    home = Home(tmp_path_factory.mktemp("learned"))
+
+    def profile_of(game):
+        scene = scene_for(game)
+        if not (path := home.profile(scene.game.set_name)).exists():
+            with Rig(scene, home) as rig:
+                rig.set_up()
+        return path
+
+    return profile_of
+
+
+@pytest.fixture
+def lay_table(tmp_path, profile_of):
+    with ExitStack() as stack:
+
+        def lay_table(game, *, set_up=True):
+            home = Home(tmp_path)
+            if set_up:
+                shutil.copytree(profile_of(game).parent, home.profile(game).parent)
+            return stack.enter_context(ServedTable(scene_for(game), home))
+
+        yield lay_table
+
+
+@pytest.fixture
+def take_phone(browser):
+    """Any script error, breach of the content policy or request to another address fails the test."""
+    phones, faults = [], []
+
+    def take_phone(**options):
+        phone = new_phone(browser, reduced_motion="reduce", **options)
+        phone.set_default_timeout(PATIENCE_MS)
+        phone.on("pageerror", faults.append)
+        phone.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        phone.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+        phones.append(phone)
+        return phone
+
+    yield take_phone
+    for phone in phones:
+        phone.context.close()
+    assert faults == []

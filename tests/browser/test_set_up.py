@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+from playwright.sync_api import expect
+
+from companion.vision.light import TOO_DARK
+from tests.browser.thumbs import assert_fits_a_hand, expect_picture, headline, tap
+
+
+def take_picture(table, phone):
+    """The set-up's worker is done by the time that the table answers."""
+    table.wait(0.2)
+    with phone.expect_response("**/api/command"):
+        tap(phone, "Take the picture")
+    table.wait(0.1)
+
+
+def test_dotto_is_learned_step_by_step_with_advice_and_a_retake(lay_table, take_phone):
+    table = lay_table("dotto", set_up=False)
+    scene, phone = table.scene, table.admit(take_phone())
+    tap(phone, "Dotto", "link")
+    tap(phone, "Set up Dotto")
+    expect_picture(phone.get_by_alt_text("What the camera sees now"))
+
+    room = scene.room
+    scene.room = replace(room, lamp=replace(room.lamp, level=0.16))
+    table.wait(0.2)
+    expect(phone.get_by_text(TOO_DARK)).to_be_visible()
+    assert_fits_a_hand(phone)
+    scene.room = room
+
+    scene.pose("empty")
+    take_picture(table, phone)
+    expect(headline(phone)).to_contain_text("Picture 2")
+    tap(phone, "Take the last picture again")
+    expect(headline(phone)).to_contain_text("Picture 1")
+
+    while (step := table.rig.panel.shown["setup"])["picture"]:
+        assert not step["problem"]
+        expect(headline(phone)).to_contain_text(step["instruction"])
+        scene.pose(step["picture"])
+        take_picture(table, phone)
+    expect(headline(phone)).to_contain_text("All set!")
+    expect_picture(phone.get_by_alt_text("marked with what was learned"))
+    tap(phone, "Done")
+    tap(phone, "Back", "link")
+    expect(phone.get_by_role("link", name="Dotto")).to_contain_text("Ready")
+
+
+def test_corners_are_dragged_onto_a_picture_that_was_refused(lay_table, take_phone):
+    table = lay_table("dittle", set_up=False)
+    phone = table.admit(take_phone())
+    tap(phone, "Dittle Battle", "link")
+    tap(phone, "Set up Dittle Battle")
+    table.scene.pieces = {
+        key: piece for key, piece in table.scene.pieces.items() if key not in table.scene.loose()
+    }
+    take_picture(table, phone)
+    expect(phone.locator(".note.error")).to_have_text(table.rig.panel.shown["setup"]["problem"])
+
+    tap(phone, "myself")
+    picture = phone.get_by_alt_text("The picture that was taken")
+    expect_picture(picture)
+    assert_fits_a_hand(phone)
+    box = picture.bounding_box()
+    phone.get_by_label("Corner 1").hover()
+    phone.mouse.down()
+    phone.mouse.move(box["x"] + 0.1 * box["width"], box["y"] + 0.2 * box["height"])
+    phone.mouse.up()
+    phone.get_by_label("Corner 3").press("ArrowRight")
+    with phone.expect_response("**/api/command"):
+        tap(phone, "Use these corners")
+
+    given = table.rig.station.setup.hints.corners["start"]
+    height, width = table.rig.station.setup.newest.shape[:2]
+    fractions = sorted((round(x / width, 2), round(y / height, 2)) for x, y in given)
+    assert fractions == [(0.1, 0.2), (0.25, 0.75), (0.75, 0.25), (0.76, 0.75)]
+
+    tap(phone, "Back to the camera")
+    table.scene.lay_out()
+    take_picture(table, phone)
+    expect(headline(phone)).to_contain_text("All set!")
