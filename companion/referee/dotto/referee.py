@@ -109,7 +109,7 @@ class DottoReferee(Referee[DottoSighting]):
     def on_command(self, command: Command, t: float) -> None:
         match command.name:
             case TAP.name:
-                if self._record.phase in (Phase.READY, Phase.ASKING):
+                if self._timer is None and not self._standing.over:
                     self._start_round(t)
             case HOLD.name:
                 if self._timer and t < self._timer.deadline:

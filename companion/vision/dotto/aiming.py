@@ -1,43 +1,87 @@
 """Advice on framing, given before anything about the set is known."""
 
-from companion.vision.dotto.lattice import Widths, find_clusters
-from companion.vision.dotto.outlines import dots_on_white, find_outlines, find_spots, whole
+import numpy as np
+
+from companion.vision.dotto.lattice import Cluster, Widths, find_clusters, nodes_of
+from companion.vision.dotto.outlines import (
+    COMPASS,
+    Spot,
+    colours_of,
+    dots_on_white,
+    find_outlines,
+    find_spots,
+    sample,
+    whole,
+)
 from hardware.camera import Image
 
-# A die's dot is a little wider than a card's, which needs about 12 pixels.
+# In pixels. A card's dots are about two thirds as wide as the dice's, and need about 12.
 _SMALLEST_DIE_DOT = 18
 _FEWEST_DICE = 3
-_NEAR_BORDER = 0.9
+_CELL_IN_DOTS = (1.3, 2.8)
+_RIM, _OFF_WHITE = 0.6, 0.12
+_TIDY, _FEWEST_IN_PATTERN = 0.07, 5
 
+NO_DICE = "No dice can be made out. Put some in view with their colours up, or move the camera closer."
 TOO_FAR = "The camera is too far away. Move it closer, until the grid and the cards fill most of the picture."
 CUT_OFF = "The grid is cut off. Move it, or the camera, until there is some table all round it."
 
 
 def advise(image: Image, size: int) -> list[str]:
     spots = find_spots(find_outlines(image, whole(image)))
-    dots = dots_on_white(image, spots)
+    dots = [dot for dot in dots_on_white(image, spots) if _is_on_a_face(image, dot)]
     if len(dots) < _FEWEST_DICE:
-        return ["No dice can be made out. Put some in view with their colours up, or move the camera closer."]
+        return [NO_DICE]
     die_dot = sorted(dot.width for dot in dots)[-_FEWEST_DICE]
-    advice = [TOO_FAR] if die_dot < _SMALLEST_DIE_DOT else []
-    return advice + [CUT_OFF] * _grid_is_cut_off(image, spots, size, die_dot)
+    squares = [spot for spot in spots if not spot.round and die_dot < spot.width < _CELL_IN_DOTS[1] * die_dot]
+    clusters = list(find_clusters(dots, size, Widths()))
+    # More squares than the grid, the dice and a card can account for are a tablecloth's.
+    if len(squares) <= 2 * size * size + 10:
+        clusters += find_clusters(dots + squares, size, Widths())
+    cut_off = any(_is_cut_off(cluster, image, size, die_dot) for cluster in clusters)
+    return [TOO_FAR] * (die_dot < _SMALLEST_DIE_DOT) + [CUT_OFF] * cut_off
 
 
 def fault_in_empty(image: Image, size: int) -> str:
     spots = find_spots(find_outlines(image, whole(image)))
     if not spots:
         return "Nothing can be made out in the picture. Uncover the camera, light the table, and take it again."
-    if any(
-        len(cluster.nodes) > 4 and _is_block(cluster)
-        for cluster in find_clusters(dots_on_white(image, spots), size, Widths())
-    ):
+    if _shows_pattern(dots_on_white(image, spots), size):
         return "A pattern is in view. Empty the grid, turn every card face down, and take the picture again."
     return ""
 
 
-def _is_block(cluster):
-    return True
+def _is_on_a_face(image: Image, dot: Spot) -> bool:
+    """Whether the white round a dot soon ends, unlike a pale table round a token."""
+    beyond = sample(image, dot.centre + 1.05 * dot.width * COMPASS, 0) / colours_of(image, dot)[1]
+    return bool((abs(beyond - 1).max(axis=1) > _OFF_WHITE).sum() > 2)
 
 
-def _grid_is_cut_off(image, spots, size, die_dot):
-    return False
+def _shows_pattern(dots: list[Spot], size: int) -> bool:
+    clusters = find_clusters(dots, size, Widths())
+    return any(len(cluster.nodes) >= _FEWEST_IN_PATTERN and _is_tidy_block(cluster) for cluster in clusters)
+
+
+def _is_tidy_block(cluster: Cluster) -> bool:
+    """Loose dice fall into rows now and then, but not into rows and columns."""
+    places = cluster.lattice.nodes_at([spot.centre for spot in cluster.spots])
+    rows, columns = (np.unique(axis, return_counts=True)[1] for axis in (cluster.nodes.real, cluster.nodes.imag))
+    return bool(min((rows > 1).sum(), (columns > 1).sum()) > 1 and abs(places - cluster.nodes).mean() < _TIDY)
+
+
+def _is_cut_off(cluster: Cluster, image: Image, size: int, die_dot: float) -> bool:
+    """Whether the grid that holds these cells runs off the picture."""
+    if not (_CELL_IN_DOTS[0] < cluster.lattice.pitch / die_dot < _CELL_IN_DOTS[1] and _is_tidy_block(cluster)):
+        return False
+    nodes, (height, width) = cluster.nodes, image.shape[:2]
+    spare = (max(0, size - 1 - int(np.ptp(axis))) for axis in (nodes.real, nodes.imag))
+    first = complex(nodes.real.min(), nodes.imag.min()) - nodes_of(*(cells + 1 for cells in spare))
+    corners = cluster.lattice.at(first[:, None] - _RIM * (1 + 1j) + nodes_of(2, 2) * (size - 1 + 2 * _RIM))
+    inside = (corners.real > 0) & (corners.real < width) & (corners.imag > 0) & (corners.imag < height)
+    hidden_cells = len(nodes) < size * size and not inside.all() and _fills_its_rows(cluster)
+    return bool(hidden_cells or not inside.all(axis=1).any())
+
+
+def _fills_its_rows(cluster: Cluster) -> bool:
+    """A solid block that stops short, by the picture's edge, goes on beyond it."""
+    return bool(len(cluster.nodes) == (np.ptp(cluster.nodes.real) + 1) * (np.ptp(cluster.nodes.imag) + 1))

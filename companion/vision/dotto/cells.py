@@ -6,15 +6,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from calibration.colour import Floats, encode, tint
+from calibration.colour import Floats, tint
 from calibration.dotto import CELL, Look
+from companion.vision.dotto.ground import floor_colours, shows_ground
 from companion.vision.dotto.lattice import Lattice, nodes_of
 from hardware.camera import Image
 
 SLACK = 3
 """How far, in template pixels, a die may sit from the middle of its cell."""
 FACE_MATCH = 0.45
-_FAINT_MATCH, _DOT_MATCH, _FENCE = 0.3, 0.7, 0.05
+_FAINT_MATCH, _DOT_MATCH, _FENCE, _AS_SQUARE = 0.3, 0.7, 0.05, 0.88
 _EMPTY_MATCH, _EMPTY_EDGES, _PLAIN_EMPTY = 0.35, 0.1, 0.3
 RADIUS = np.hypot(*(np.indices((CELL, CELL)) - (CELL - 1) / 2)) / CELL
 # A ring is taken at its lighter pixels: the darker ones are where the dot or the face's edge has crept in.
@@ -27,13 +28,7 @@ _CORE_SPREAD = 0.07
 _COLOURED = 0.14
 # How far a white may be off the others' hue, and how much darker and lighter it may be.
 _BLANK, _RING, _ELSEWHERE = (0.1, 0.62, 1.25), (0.18, 0.55, 1.5), (0.3, 0.62, 1.5)
-_GLARE = 0.2
-
-_GROUND_SHADE = (0.2, 1.7)
-_GROUND_NOISE, _GROUND_CAST = 8.0, 0.05
-_GROUND_SHARE, _FLOOR_SHARE, _WALL_SHARE = 0.58, 0.3, 0.1
-_PALE, _BRIGHTEST_GROUND = 0.6, 1.15
-_TABLE_MARGIN = 0.85
+_LIKE_FLOOR, _AS_WHITE, _PALE = 0.08, 0.05, 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,10 +80,9 @@ def cut_cells(patch: Image, size: int, offsets: Floats) -> Floats:
 def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Floats | None = None) -> Reading:
     """`white` is a guess from elsewhere on the table, for when these cells show none."""
     patch = lattice.rectify(image, size, size, SLACK)
-    edges = edge_map(patch)
-    shapes = _shapes(edges, size, look)
-    tiles = cut_cells(patch, size, shapes.offsets).reshape(size * size, -1, 3)
-    core, ring, even, ringed = _colours(tiles, look, white)
+    shapes = _shapes(edge_map(patch), size, look)
+    tiles = cut_cells(patch, size, shapes.offsets)
+    core, ring, even, ringed = _colours(tiles.reshape(size * size, -1, 3), look, white)
     coloured = even & shapes.coloured & (ringed | (not look.ring.any()))
     blank = even & shapes.blank & ~ringed
     empty, match, offsets = np.zeros(size * size, bool), shapes.match, shapes.offsets / CELL
@@ -96,23 +90,17 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
     white = _white(ring[coloured] if look.white_ring else ring[:0], core[blank], white)
     if white is None:
         return Reading(lattice, empty, empty, empty, core * 0, match, offsets, None)
+    dotted = coloured & ringed
     blank &= _is_white(core, white, _BLANK)
     coloured &= _is_white(ring, white, _RING) if look.white_ring else ~blank
     if len(look.grounds):
-        floors = _table_colours(image, lattice, size) if look.see_through else encode(look.grounds[:1], white)
-        outlined = best_fits(edges, look.empty, SLACK)[0] if look.empty.any() else None
-        bare = _bare(core, floors, white, None if outlined is None else outlined > match)
-        blank &= ~bare
-        coloured &= ~bare | ringed
-        rest = ~(coloured | blank | (ringed & shapes.coloured))
-        if outlined is not None:
-            rest &= outlined > _EMPTY_MATCH
-        elif floors.min() > _PALE * white.min():
-            # Skin can be as pale as this floor, but has no walls on it.
-            rest &= shapes.busy > _EMPTY_EDGES
+        floors = floor_colours(image, lattice, size, look, white)
+        coloured &= ringed | (_apart(core, floors, white) > _LIKE_FLOOR)
+        blank &= _stands_out(core, floors, white, shapes, coloured)
+        rest = ~(coloured | blank | dotted) & _could_be_empty(shapes, floors, white)
         if rest.any():
-            empty[rest] = _shows_ground(tiles[rest], floors, look, white)
-        match = np.where(empty, _PLAIN_EMPTY if outlined is None else outlined, match)
+            empty[rest] = shows_ground(tiles[rest], floors, look, white)
+        match = np.where(empty, _PLAIN_EMPTY if shapes.outlined is None else shapes.outlined, match)
     whites = white * (ring.sum(axis=1, keepdims=True) / white.sum() if look.white_ring else 1)
     return Reading(lattice, coloured, blank, empty, tint(core, whites), match, offsets, white)
 
@@ -123,6 +111,8 @@ class _Shapes(NamedTuple):
     match: Floats
     offsets: Floats
     busy: Floats
+    outlined: Floats | None
+    """The match with an empty cell, where the set prints one."""
 
 
 def _shapes(edges: Floats, size: int, look: Look) -> _Shapes:
@@ -138,9 +128,11 @@ def _shapes(edges: Floats, size: int, look: Look) -> _Shapes:
         near = look.dot_width / 2 + 0.1 > RADIUS
         seen, known = tiles[:, near] - tiles[:, near].mean(axis=1, keepdims=True), look.coloured[near]
         known = (known - known.mean()) / (known.std() * len(known))
-        coloured |= seen @ known > _DOT_MATCH * seen.std(axis=1) + 1e-3
+        as_dot = seen @ known / (seen.std(axis=1) + 1e-3)
+        coloured = as_dot > np.where(coloured, FACE_MATCH, _DOT_MATCH)
     blank = (as_blank > _FAINT_MATCH) & _is_fenced(tiles, look)
-    return _Shapes(coloured, blank, match, offsets, tiles.mean(axis=(1, 2)))
+    outlined = best_fits(edges, look.empty, SLACK)[0] if look.empty.any() else None
+    return _Shapes(coloured, blank, match, offsets, tiles.mean(axis=(1, 2)), outlined)
 
 
 def _is_fenced(edges: Floats, look: Look) -> Floats:
@@ -177,50 +169,22 @@ def _is_white(colours: Floats, white: Floats, limits: tuple[float, float, float]
     return np.asarray((np.ptp(shares, axis=1) < cast * shade) & (shade > darkest) & (shade < lightest))
 
 
-def _bare(core: Floats, floors: Floats, white: Floats, shaped_empty: Floats | None) -> Floats:
-    """Cells that are more like the floor than like a face: by colour, or by shape where both are white."""
-    to_floor = np.linalg.norm(core[:, None] - floors, axis=2).min(axis=1)
-    to_white, scale = np.linalg.norm(core - white, axis=1), float(np.linalg.norm(white))
-    near = to_floor < 0.1 * scale
-    if np.linalg.norm(floors - white, axis=1).min() > 0.05 * scale:
-        return np.asarray(near & (to_floor < to_white))
-    return near & (False if shaped_empty is None else shaped_empty)
+def _apart(colours: Floats, others: Floats, white: Floats) -> Floats:
+    """From each colour to the nearest of the others, as a share of white."""
+    return np.asarray(np.linalg.norm(colours[:, None] - others, axis=2).min(axis=1) / np.linalg.norm(white))
 
 
-def _table_colours(image: Image, lattice: Lattice, size: int) -> Floats:
-    """A dark, a middling and a light sample of the table round a grid."""
-    side = np.linspace(-0.5 - _TABLE_MARGIN, size - 0.5 + _TABLE_MARGIN, 16)
-    points = lattice.at(
-        np.concatenate([side + 1j * end for end in side[[0, -1]]] + [end + 1j * side for end in side[[0, -1]]])
-    )
-    rows = np.clip(points.imag.astype(int), 0, image.shape[0] - 1)
-    samples = image[rows, np.clip(points.real.astype(int), 0, image.shape[1] - 1)].astype(np.float32)
-    return np.array(
-        [np.median(part, axis=0) for part in np.array_split(samples[samples.sum(axis=1).argsort()], 3)]
-    )
+def _stands_out(core: Floats, floors: Floats, white: Floats, shapes: _Shapes, coloured: Floats) -> Floats:
+    """Whether a pale cell is a face and not the floor: by its colour, or by its shape if the floor is as white."""
+    if _apart(white[None], floors, white)[0] > _AS_WHITE:
+        return np.asarray(_apart(core, white[None], white) < _apart(core, floors, white))
+    if shapes.outlined is not None:
+        return np.asarray(shapes.match > shapes.outlined)
+    return np.asarray(shapes.match > _AS_SQUARE * (np.median(shapes.match[coloured]) if coloured.any() else 1))
 
 
-def _shows_ground(tiles: Floats, floors: Floats, look: Look, white: Floats) -> Floats:
-    """Whether floor and walls fill most of where a face would be. A neighbour's side may fill the rest."""
-    pixels = tiles.reshape(-1, CELL, CELL, 3)[:, 1::2, 1::2]
-    like = _shaded(pixels, np.vstack([encode(look.grounds[1], white), floors]), white)
-    wall, floor = like[..., 0], like[..., 1:].any(axis=-1)
-    inset = round(CELL / 4 * (1 - look.face_width))
-    face = (slice(None), *[slice(inset, CELL // 2 - inset)] * 2)
-    shows = ((wall | floor)[face].mean(axis=(1, 2)) > _GROUND_SHARE) & (
-        floor[face].mean(axis=(1, 2)) > _FLOOR_SHARE
-    )
-    return np.asarray(shows & (wall.mean(axis=(1, 2)) > _WALL_SHARE) if look.see_through else shows)
-
-
-def _shaded(pixels: Floats, colours: Floats, white: Floats) -> Floats:
-    """For each pixel and colour: whether the pixel could be that colour in shade, or under glare."""
-    grounds = np.vstack([colours, np.hypot(colours, _GLARE * white)]).astype(np.float32)
-    lengths = np.maximum(np.linalg.norm(grounds, axis=1), 1)
-    brightest = np.minimum(
-        _GROUND_SHADE[1] * lengths, np.maximum(_BRIGHTEST_GROUND * np.linalg.norm(white), 1.1 * lengths)
-    )
-    along, power = pixels @ (grounds.T / lengths), np.einsum("...c,...c", pixels, pixels)[..., None]
-    like = power - along**2 < np.square(_GROUND_NOISE + _GROUND_CAST * np.sqrt(power))
-    like &= (along > _GROUND_SHADE[0] * lengths) & (along < brightest)
-    return np.asarray(like[..., : len(colours)] | like[..., len(colours) :])
+def _could_be_empty(shapes: _Shapes, floors: Floats, white: Floats) -> Floats:
+    if shapes.outlined is not None:
+        return np.asarray(shapes.outlined > _EMPTY_MATCH)
+    # Skin can be the colour of a pale floor, but has no walls on it.
+    return np.asarray((shapes.busy > _EMPTY_EDGES) | (floors.min() < _PALE * white.min()))

@@ -17,7 +17,7 @@ from hardware.camera import Image
 
 SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
 # The cells that may lie between two spots. Quarter turns of these give the rest.
-_STEPS = np.array([1, 1 + 1j, 2, 2 + 1j, 2 - 1j, 2 + 2j])
+_STEPS = np.array([1, 1 + 1j, 2, 2 + 1j, 2 - 1j, 2 + 2j, 3, 3 + 1j, 3 - 1j, 3 + 2j, 3 - 2j])
 _NEAREST_PARTNERS = 8
 _OFF_NODE = 0.2
 _OFF_ANGLE = np.radians(14)
@@ -121,17 +121,15 @@ class Widths:
 
     dot: tuple[float, float] = (0.28, 0.85)
     face: tuple[float, float] = (0.55, 0.97)
-    dots_needed: bool = False
 
 
 def find_clusters(spots: Sequence[Spot], size: int, widths: Widths) -> Iterator[Cluster]:
     """Lattices through two spots or more, the fullest first."""
     finder = _Finder(spots, size, widths)
-    seeds = [index for index, spot in enumerate(spots) if spot.round or not widths.dots_needed]
-    guesses = sorted(filter(None, map(finder.guess, seeds)), key=lambda guess: -guess[0])
+    guesses = sorted(filter(None, map(finder.guess, range(len(spots)))), key=lambda guess: -guess[0])
     taken = np.zeros(len(spots), bool)
-    for _, seed, step in guesses:
-        if not taken[seed]:
+    for _, seed, steps in guesses:
+        for step in [] if taken[seed] else steps:
             members, cluster = finder.grow(seed, step)
             taken[members] = True
             if len(cluster.nodes):
@@ -148,12 +146,15 @@ class _Finder:
         limits = np.array([widths.dot if spot.round else widths.face for spot in spots]).reshape(-1, 2)
         self._most, self._least = (self._widths[:, None] / limits).T
 
-    def guess(self, seed: int) -> tuple[float, int, complex] | None:
-        """The step from cell to cell that puts most spots on a lattice through this one."""
+    def guess(self, seed: int) -> tuple[float, int, list[complex]] | None:
+        """The step from cell to cell that puts most spots on a lattice through this one.
+
+        Two spots alone cannot tell how many cells lie between them, so then each likely step is given.
+        """
         near = self._peers(seed)
         offsets = self._centres[near] - self._centres[seed]
         partners = offsets[np.argsort(abs(offsets))[1 : 1 + _NEAREST_PARTNERS]]
-        steps = (partners[:, None] / _STEPS).ravel()
+        steps = (partners[:, None] / _STEPS[_STEPS.real < self._size]).ravel()
         steps = steps[self._suits(np.array([seed]), steps)[:, 0]]
         if not len(steps):
             return None
@@ -163,7 +164,11 @@ class _Finder:
         # A finer lattice through the same spots must not win a tie.
         scores = (fits * (1 - off)).sum(axis=1) + 0.8 * np.log(abs(steps) / self._widths[seed])
         best = int(scores.argmax())
-        return (float(scores[best]), seed, complex(steps[best])) if fits[best].sum() > 1 else None
+        if fits[best].sum() < 2:
+            return None
+        same_pair = (fits == fits[best]).all(axis=1) & (fits[best].sum() == 2) & self._round[seed]
+        same_pair[best] = True
+        return float(scores[best]), seed, steps[same_pair].tolist()
 
     def grow(self, seed: int, step: complex) -> tuple[Floats, Cluster]:
         near = self._peers(seed)

@@ -20,7 +20,7 @@ WORKING_SIZE = 1400
 SMALLEST_RADIUS = 4.0
 # On a log scale an edge is as strong in dim light as in bright. The offset keeps black's noise down.
 LOG = np.rint(255 * np.log1p(np.arange(256) / 24) / np.log1p(255 / 24)).astype(np.uint8)
-_COMPASS = np.exp(0.25j * pi * np.arange(8))
+COMPASS = np.exp(0.25j * pi * np.arange(8))
 _WEAK_EDGE, _STRONG_EDGE = 14, 30
 _EDGE_OVER_NOISE, _LARGEST_NOISE = 11, 6
 
@@ -144,7 +144,7 @@ def find_spots(outlines: list[Outline]) -> list[Spot]:
 
 def sample(image: Image, points: Floats, radius: float) -> Floats:
     """The median colour round each point."""
-    around = np.asarray(points)[..., None] + radius * np.append(_COMPASS, 0)
+    around = np.asarray(points)[..., None] + radius * np.append(COMPASS, 0)
     rows = np.clip(around.imag.round().astype(int), 0, image.shape[0] - 1)
     columns = np.clip(around.real.round().astype(int), 0, image.shape[1] - 1)
     return np.asarray(np.median(image[rows, columns], axis=-2))

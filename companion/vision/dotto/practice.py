@@ -109,7 +109,7 @@ def _novelty(changed: Floats, lattice: Lattice, size: int) -> float:
 
 
 def lies_as_before(image: Image, empty: Image, grid: Lattice, size: int) -> bool:
-    """Whether the grid's outer edges are in the same place in both pictures. Shadows come and go, so most will do."""
+    """Whether most of the grid's outer edges, shadows aside, are in the same place in both pictures."""
     now, before = (straight_edges(grid.rectify(picture, size, size, CELL)) for picture in (image, empty))
     rim = ~np.pad(np.ones((size * CELL + 6,) * 2, bool), CELL - 3)
     return bool(now[rim].std() * before[rim].std() > 0 and np.corrcoef(now[rim], before[rim])[0, 1] > _UNMOVED)
@@ -165,7 +165,7 @@ def _window(empty: Image, lattice: Lattice, present: Floats, size: int, outlined
 
 
 def grid_middle(empty: Image, lattice: Lattice, present: Floats, size: int) -> complex:
-    """The node about which the empty grid's edges are most nearly mirrored, going by the dice's rows and columns."""
+    """The node about which the empty grid's edges are most nearly mirrored, near where the dice are."""
     span = len(present)
     levels = cv2.LUT(lattice.rectify(empty, span, span, 2 * CELL), LOG).astype(np.float32)
     middles = []

@@ -23,9 +23,9 @@ from companion.vision.dotto.symbols import Sign, find_sign
 from hardware.camera import Image
 
 _SMALLEST_DOT, _FEWEST_COLOURS = 0.5, 3
-_MOST_CLUSTERS = 10
+_MOST_CLUSTERS = 16
 _CARD_SLACK = 1
-_LEAST_FIT = 0.55
+_LEAST_FIT, _COLOUR_WORTH = 0.55, 0.03
 _CARD_SEEN = 0.65
 # How far the card's cells may differ in width from what the grid's predict, as a logarithm.
 _SCALE_TOLERANCE = 0.3
@@ -104,11 +104,12 @@ def _candidates(
     size, slack = learned.size, PARALLAX if look is learned.dice else _CARD_SLACK
     if pitch:
         spots = [spot for spot in spots if _is_cell_sized(spot, look, pitch)]
-    # Dots are rare on a tablecloth, and squares are not.
-    clusters = sorted(
-        find_clusters(spots, size, widths_of(look)),
-        key=lambda cluster: -sum(1 if spot.round else 0.3 for spot in cluster.spots),
-    )
+    # Dots are rare on a tablecloth, and squares are not, so the dots get a hearing of their own.
+    clusters = list(find_clusters(spots, size, widths_of(look)))
+    if look.dot_width:
+        clusters += find_clusters([spot for spot in spots if spot.round], size, widths_of(look))
+    clusters = list({(frozenset(c.spots), round(log(c.lattice.pitch), 1)): c for c in clusters}.values())
+    clusters.sort(key=lambda cluster: -sum(1 if spot.round else 0.3 for spot in cluster.spots))
     read: list[Reading] = []
     for cluster in clusters[:_MOST_CLUSTERS]:
         if any(_within(other, cluster.spots[0].centre, size) for other in read):
@@ -125,7 +126,8 @@ def _is_cell_sized(spot: Spot, look: Look, pitch: float) -> bool:
 
 
 def _worth(placed: Placed) -> float:
-    return placed.fit * (0.5 + 0.5 * float(placed.reading.seen.mean()))
+    reading = placed.reading
+    return placed.fit * (0.5 + 0.5 * float(reading.seen.mean())) + _COLOUR_WORTH * int(reading.coloured.sum())
 
 
 def _choose(

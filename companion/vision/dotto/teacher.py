@@ -23,6 +23,7 @@ from hardware.camera import Image
 
 EMPTY, DONE = "empty", "done-"
 MOST_PRACTICES = 30
+_MOST_FAILED = 0.34
 _KEPT_SIZE, _KEPT_QUALITY = 2048, 92
 
 
@@ -76,7 +77,8 @@ class DottoTeacher(Teacher):
         eyes = DottoEyes(profile, self._judge)
         sightings = {name: eyes.read(pictures[name]) for name in studied.copies}
         passed = [name for name, sighting in sightings.items() if sighting.complete]
-        if failed := [name for name in sightings if name not in passed]:
+        failed = [name for name in sightings if name not in passed]
+        if len(failed) > _MOST_FAILED * len(sightings):
             raise CalibrationError(
                 f'What was learned does not read "{failed[0]}" as complete. {sightings[failed[0]].describe()} '
                 "Take it again in even light, with the camera closer."
@@ -85,7 +87,10 @@ class DottoTeacher(Teacher):
             raise CalibrationError('A card is face up in "empty". Turn it over, and take that picture again.')
         size = learned.size
         summary = f"Learned a {size}x{size} grid, skip, reverse and ten colours: {', '.join(learned.names)}."
-        summary += f" Left out, as no finished card could be made out: {', '.join(unused)}." * bool(unused)
+        if doubtful := unused + failed:
+            summary += (
+                f" Not read as a finished card: {', '.join(doubtful)}. If it was one, light the table better."
+            )
         return Lesson(profile, summary, eyes.annotate(pictures[passed[0]], sightings[passed[0]]))
 
     def _study(self, pictures: Mapping[str, Image], hints: Hints) -> Study:

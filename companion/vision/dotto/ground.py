@@ -1,0 +1,57 @@
+"""Recognising an empty cell by the colours of its floor and walls."""
+
+import numpy as np
+
+from calibration.colour import Floats, encode
+from calibration.dotto import CELL, Look
+from companion.vision.dotto.lattice import Lattice
+from hardware.camera import Image
+
+_GLARE = 0.2
+_GROUND_SHADE, _BRIGHTEST_GROUND = (0.2, 1.7), 1.15
+_GROUND_NOISE, _GROUND_CAST = 8.0, 0.05
+_GROUND_SHARE, _FLOOR_SHARE, _WALL_SHARE = 0.58, 0.3, 0.1
+_TABLE_MARGIN = 0.85
+
+
+def floor_colours(image: Image, lattice: Lattice, size: int, look: Look, white: Floats) -> Floats:
+    return _table_colours(image, lattice, size) if look.see_through else encode(look.grounds[:1], white)
+
+
+def _table_colours(image: Image, lattice: Lattice, size: int) -> Floats:
+    """Samples of the table round a grid, from dark to light."""
+    side = np.linspace(-0.5 - _TABLE_MARGIN, size - 0.5 + _TABLE_MARGIN, 16)
+    points = lattice.at(
+        np.concatenate([side + 1j * end for end in side[[0, -1]]] + [end + 1j * side for end in side[[0, -1]]])
+    )
+    rows = np.clip(points.imag.astype(int), 0, image.shape[0] - 1)
+    samples = image[rows, np.clip(points.real.astype(int), 0, image.shape[1] - 1)].astype(np.float32)
+    return np.array(
+        [np.median(part, axis=0) for part in np.array_split(samples[samples.sum(axis=1).argsort()], 8)]
+    )
+
+
+def shows_ground(tiles: Floats, floors: Floats, look: Look, white: Floats) -> Floats:
+    """Whether floor and walls fill most of where a face would be. A neighbour's side may fill the rest."""
+    pixels = tiles[:, 1::2, 1::2]
+    like = _shaded(pixels, np.vstack([encode(look.grounds[1], white), floors]), white)
+    wall, floor = like[..., 0], like[..., 1:].any(axis=-1)
+    inset = round(CELL / 4 * (1 - look.face_width))
+    face = (slice(None), *[slice(inset, CELL // 2 - inset)] * 2)
+    shows = ((wall | floor)[face].mean(axis=(1, 2)) > _GROUND_SHARE) & (
+        floor[face].mean(axis=(1, 2)) > _FLOOR_SHARE
+    )
+    return np.asarray(shows & (wall.mean(axis=(1, 2)) > _WALL_SHARE) if look.see_through else shows)
+
+
+def _shaded(pixels: Floats, colours: Floats, white: Floats) -> Floats:
+    """For each pixel and colour: whether the pixel could be that colour in shade, or under glare."""
+    grounds = np.vstack([colours, np.hypot(colours, _GLARE * white)]).astype(np.float32)
+    lengths = np.maximum(np.linalg.norm(grounds, axis=1), 1)
+    brightest = np.minimum(
+        _GROUND_SHADE[1] * lengths, np.maximum(_BRIGHTEST_GROUND * np.linalg.norm(white), 1.1 * lengths)
+    )
+    along, power = pixels @ (grounds.T / lengths), np.einsum("...c,...c", pixels, pixels)[..., None]
+    like = power - along**2 < np.square(_GROUND_NOISE + _GROUND_CAST * np.sqrt(power))
+    like &= (along > _GROUND_SHADE[0] * lengths) & (along < brightest)
+    return np.asarray(like[..., : len(colours)] | like[..., len(colours) :])
