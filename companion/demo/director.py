@@ -67,6 +67,9 @@ class Director:
                 self._open(self.scene.game.name)
             case "take_over":
                 self.take_over()
+            case "phone":
+                self._preparing = None
+                self.take_over()
             case "light":
                 self._light = control.number("percent", range(101))
                 self._set_light()
@@ -140,7 +143,9 @@ class Director:
             return f"The companion has never seen this set, so it is learning {scene.game.title} from pictures."
         if setup:
             return "The table is posed as the phone asks. Press the button to take each picture."
-        return (scene.caption or "A new game begins.") if self._watching or self._preparing else scene.hint
+        if self._watching or self._preparing:
+            return scene.caption or "A new game begins."
+        return scene.hint if self._panel.playing else "Choose New game, or start one on the phone."
 
     def _open(self, game: str) -> None:
         self._bring_out(game)

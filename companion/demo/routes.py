@@ -35,7 +35,7 @@ class DemoRoutes:
     async def yield_to_the_phone(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """Scripted players cannot know of an undo or an overrule, so they leave when the phone is used."""
         if request.method == "POST" and request.path == "/api/command":
-            await asyncio.wrap_future(self._theatre.ask(Command("take_over")))
+            await asyncio.wrap_future(self._theatre.ask(Command("phone")))
         return await handler(request)
 
     async def _state(self, request: web.Request) -> web.Response:

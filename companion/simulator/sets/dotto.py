@@ -40,7 +40,7 @@ class _Card:
 class DottoScene(Scene):
     home = Room(Lens(430, lean=13), Lamp(warmth=0.15), OAK, grain=4)
     house_rules = {"tokens": 2, "timer_min": 16, "timer_max": 30}  # noqa: RUF012
-    hint = "Drag dice into the grid to copy the card. Click a die to turn it over."
+    hint = "Press the button to start a round, and lay a pattern. Drag dice to copy it, and click to turn them."
     setup_steps = ("empty", *(f"done-{number}" for number in range(1, 7)), SKIP, REVERSE)
 
     def unpack(self, look: Random) -> None:

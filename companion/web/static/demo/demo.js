@@ -101,7 +101,7 @@ function redraw() {
     h("button", { "aria-pressed": name === state.game, onclick: () => send("game", { game: name }) }, title);
   const again = h("button.button", { onclick: () => send("game", { game: state.game }) }, "New game");
   draw(part("games"), state.games.map(game));
-  draw(part("over-table"), h("span.lens", icon("camera"), "What the camera sees"), caption());
+  draw(part("caption"), h("span.lens", icon("camera"), "What the camera sees"), caption());
   draw(part("controls"), box(), h("div.settings", mode(), again, light()), actions());
 }
 
