@@ -89,7 +89,7 @@ class Placement:
     floor: Array
     """From board coordinates to pixels, on the board's surface."""
     nadir: Array
-    """The pixel straight below the camera, which stays put when the board is moved."""
+    """The pixel straight below the camera."""
     rise: float
     """How much larger things look at the height of the dice's tops."""
     die: float

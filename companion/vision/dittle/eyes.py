@@ -1,6 +1,7 @@
 """Keeps track of the board from frame to frame, and reads it whenever it comes to rest."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from companion.vision.dittle.teacher import profile_of
 from hardware.camera import Frame, Image
 
 _DRIFT = 0.14  # squares
+_FAR = 0.7  # squares
 _LINES_IN_PLACE = 0.4
 _MOST_SQUARES_CHANGED = 16
 _RELEARN_GAP_SECONDS = 5.0
@@ -75,7 +77,7 @@ class DittleEyes(Eyes[BoardSighting]):
     def _take(self, learned: DittleSet) -> None:
         self._reader = Reader(learned)
         self._search = Search(learned, lined=self._reader.cover.lined)
-        self._shades = learned.shades
+        self._learned = learned
         self._place(learned.placement)
 
     def _place(self, placement: Placement) -> None:
@@ -134,15 +136,26 @@ class DittleEyes(Eyes[BoardSighting]):
         elif play_has_begun(seen):
             self._opening = self._fresh = False
         elif self._opening and reading and may_be_rolling(seen) and len(seen.covered) <= SIZE * 2:
-            return replace(seen, roll=read_roll(frame.image, self._placement, seen, self._shades + reading.light))
+            return replace(
+                seen, roll=read_roll(frame.image, self._placement, seen, self._learned.shades + reading.light)
+            )
         elif self._is_strange(seen) and frame.time - self._relearned_at >= _RELEARN_GAP_SECONDS:
             self._relearned_at = frame.time
             return self._relearn(frame.image, None) or seen
         return seen
 
     def _is_strange(self, seen: BoardSighting) -> bool:
-        """No board, or before play one that will not read: it may be another board, or a new camera position."""
-        return seen.blind or (self._opening and not self._fresh and self._second_looks > 0)
+        """Whether this may be a starting position on another board, or from a new camera position."""
+        if seen.blind:
+            return True
+        sixes = sum(cell.endswith("6") for cell in seen.dice.values())
+        misplaced = self._far_from_learned and len(seen.dice) < 2 * SIZE and sixes >= SIZE - 1
+        return misplaced or (self._opening and not self._fresh and self._second_looks > 0)
+
+    @property
+    def _far_from_learned(self) -> bool:
+        learned = self._learned.placement.in_picture(self._placement.lens.width, self._placement.lens.height)
+        return displacement(np.linalg.inv(learned.floor) @ self._placement.floor) > _FAR
 
     def _relearn(self, image: Image, guess: Placement | None) -> BoardSighting | None:
         learned = _learned_anew(image, guess)
@@ -163,7 +176,7 @@ def _learned_anew(image: Image, guess: Placement | None = None) -> DittleSet | N
 
 def _without(seen: BoardSighting, stale: Array) -> BoardSighting:
     """The sighting with these squares covered. It is the same object if they already are."""
-    squares = frozenset(SQUARES[index] for index in np.flatnonzero(stale))
+    squares = frozenset(compress(SQUARES, stale.tolist()))
     if squares <= seen.covered:
         return seen
     cells = tuple(UNKNOWN if square in squares else cell for square, cell in zip(SQUARES, seen.cells, strict=True))

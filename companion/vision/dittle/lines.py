@@ -37,6 +37,8 @@ _SETTLED = 0.03  # squares
 _MOST_SNAPS = 3
 _WINDOWS = FLOOR_SCALE * np.arange(1, SIZE + 2)[:, None] + np.arange(-_REACH, _REACH + 1)
 _MOST_FLATTERY = 2.5
+_BESIDE = np.arange(6, 15)  # pixels from a line, where a board is plain and a patterned sleeve is not
+_MOST_CLUTTER = 0.4
 _SAME_SHAPE = 0.7
 
 
@@ -65,7 +67,8 @@ class Lines:
 
     def __init__(self, view: Image) -> None:
         self._steps = _steps(view)
-        self._around = _smoothed(np.abs(self._steps))[..., _WINDOWS]
+        self._edges = _smoothed(np.abs(self._steps))
+        self._around = self._edges[..., _WINDOWS]
         self.strength: Array = self._around[..., _REACH - _SLACK : _REACH + _SLACK + 1].max(axis=-1)
         peak = self._around.argmax(axis=-1)
         self.found: Array = (peak > 0) & (peak < 2 * _REACH)
@@ -104,7 +107,11 @@ class Lines:
             usual = np.linalg.eigh(examples.T @ examples)[1][:, -1]
             fits = [np.abs(shapes[direction] @ np.roll(usual, shift)) for shift in range(-2, 3)]
             true[direction] = np.max(fits, axis=0) > _SAME_SHAPE
-        return true
+        clutter = np.minimum(
+            *(self._edges[..., _WINDOWS[:, _REACH, None] + side * _BESIDE].mean(axis=-1) for side in (-1, 1))
+        )
+        alone: Array = clutter < _MOST_CLUTTER * self.strength
+        return true & alone
 
     def correction(self, among: Array) -> Array:
         """The small homography that best lays the grid on the lines. Dice and hands are outvoted."""

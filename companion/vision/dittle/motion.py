@@ -1,5 +1,7 @@
 """Which squares are moving, and which have changed since they were read. This is all that most frames cost."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -11,6 +13,7 @@ from hardware.camera import Image
 _BLOCKS = 3  # to a square
 _SAMPLES = 3  # to a block
 _SIDE = SIZE * _BLOCKS
+_A_SQUARE = np.ones((_BLOCKS, 3 * _BLOCKS), np.uint8)  # its blocks, with their colours side by side
 _LEAST_CHANGE = 5.0  # grey levels
 _CHANGE_SHARE = 0.1  # of the board's brightness
 _NOISE_MULTIPLE = 7.0
@@ -21,11 +24,16 @@ _RESTING_SECONDS = 0.5
 _FIDGET_SECONDS = 1.6  # longer than a hand takes to make a move
 
 
+class _Look(NamedTuple):
+    blocks: Array
+    brightness: float
+
+
 class Motion:
     def __init__(self, placement: Placement) -> None:
         self._to_picture = fit_plane(CORNERS, np.array(placement.corners)) @ from_view(_BLOCKS * _SAMPLES, 0)
-        self._previous: Array | None = None
-        self._as_read: Array | None = None
+        self._previous: _Look | None = None
+        self._as_read: _Look | None = None
         self._noise = 0.0
         self._moved_at = np.full(SIZE * SIZE, -np.inf)
         self._calm_at = -np.inf
@@ -39,20 +47,21 @@ class Motion:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         samples = cv2.warpPerspective(image, self._to_picture, (side, side), flags=flags)
         blocks = cv2.resize(samples, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA).astype(np.float32)
-        threshold = max(_LEAST_CHANGE, _CHANGE_SHARE * _brightness(blocks), _NOISE_MULTIPLE * self._noise)
+        look = _Look(blocks, sum(cv2.mean(blocks)) / 3 + 1)
+        threshold = max(_LEAST_CHANGE, _CHANGE_SHARE * look.brightness, _NOISE_MULTIPLE * self._noise)
         if t < self._now:
             self._moved_at[:] = self._calm_at = -np.inf
         if self._previous is not None:
-            change = _change(blocks, self._previous)
+            change = _change(look, self._previous)
             self._noise += _NOISE_MEMORY * (float(change.min()) / 2 - self._noise)
             moving = change > threshold
             self._moved_at[moving] = t
             self.stale |= moving
         if self._as_read is not None:
-            self.stale |= _change(blocks, self._as_read) > threshold
+            self.stale |= _change(look, self._as_read) > threshold
         if not self.stale.any():
             self._calm_at = t
-        self._previous, self._now = blocks, t
+        self._previous, self._now = look, t
 
     @property
     def worth_reading(self) -> bool:
@@ -73,13 +82,9 @@ class Motion:
         self._as_read, self._calm_at, self.stale = self._previous, self._now, self.moving
 
 
-def _brightness(blocks: Array) -> float:
-    return sum(cv2.mean(blocks)) / 3 + 1
-
-
-def _change(blocks: Array, earlier: Array) -> Array:
+def _change(look: _Look, earlier: _Look) -> Array:
     """The greatest change within each square. A lamp's flicker is none."""
-    gain = min(max(_brightness(blocks) / _brightness(earlier), 1 - _FLICKER), 1 + _FLICKER)
-    change = cv2.absdiff(blocks, earlier * np.float32(gain))
-    greatest: Array = change.reshape(SIZE, _BLOCKS, SIZE, -1).max(axis=1).max(axis=2).ravel()
+    gain = min(max(look.brightness / earlier.brightness, 1 - _FLICKER), 1 + _FLICKER)
+    change = cv2.absdiff(look.blocks, earlier.blocks * np.float32(gain)).reshape(_SIDE, -1)
+    greatest: Array = cv2.dilate(change, _A_SQUARE, anchor=(0, 0))[::_BLOCKS, :: 3 * _BLOCKS].ravel()
     return greatest

@@ -18,7 +18,7 @@ SIDES = "WB"
 _ABSENT = 0.3
 _SURE = 0.8
 _BEYOND_DOUBT = 0.95
-_SYMMETRIC = 0.55
+_SYMMETRIC = 0.5
 _FLAWLESS = 0.88
 _SAME_SHADE = 0.7
 _CLOSEST_DICE = 0.85  # in die edges
@@ -70,7 +70,7 @@ class Reader:
     def _interpret(self, tops: list[Top], glimpses: Array, floor: Floor) -> Reading:
         placement, centres = floor.placement, np.array([top.centre for top in tops])
         clear = np.array([_is_clear(top) for top in tops])
-        light = self.cover.light(floor, silhouettes(placement, centres[clear]))
+        light = self.cover.wood.light(floor.colours, silhouettes(placement, centres[clear]) | floor.outside)
         shades = np.array([top.shade for top in tops])
         shades[:, 1:] -= sample(light, centres)
         clear |= [self._is_of_this_set(top, shade) for top, shade in zip(tops, shades, strict=True)]
@@ -93,29 +93,25 @@ class Reader:
 
     def _dice_among(self, tops: list[Top], shades: Array, clear: Array, floor: Floor) -> Array:
         """The pip reader's finds, less the knots in the wood and the sides of other dice."""
-        placement = floor.placement
+        placement, centres = floor.placement, np.array([top.centre for top in tops])
+        under, off_centre = project(placement.lift, centres), np.abs(centres - CENTRES).max(axis=1)
+        wooden = self.cover.wood.could_be(shades[:, 1:], under)
         occupied = np.zeros(len(tops), bool)
         found = [index for index, top in enumerate(tops) if clear[index] or top.presence >= _ABSENT]
-        found.sort(key=lambda at: (not clear[at], np.abs(tops[at].centre - CENTRES[at]).max()))
-        for index in found:
-            top, others = (
-                tops[index],
-                np.array([tops[at].centre for at in np.flatnonzero(occupied)]).reshape(-1, 2),
-            )
-            under = project(placement.lift, top.centre)
-            crowded = (np.abs(others - top.centre).max(axis=1) < _CLOSEST_DICE * placement.die).any()
-            if crowded or self._is_knot(top, shades[index], under, floor):
+        for index in sorted(found, key=lambda at: (not clear[at], off_centre[at])):
+            others = centres[occupied]
+            if (np.abs(others - centres[index]).max(axis=1) < _CLOSEST_DICE * placement.die).any():
                 continue
-            occupied[index] = clear[index] or not sample(silhouettes(placement, others), under)
+            # Dice may be of the board's own wood, so colour alone does not make a knot.
+            if wooden[index] and (self._is_pale(tops[index]) or self.cover.is_as_learned(floor, under[index])):
+                continue
+            occupied[index] = clear[index] or not sample(silhouettes(placement, others), under[index])
         return occupied
 
-    def _is_knot(self, top: Top, shade: Array, under: Array, floor: Floor) -> bool:
-        """Dice may be of the board's own wood, so colour alone does not tell."""
-        if not self.cover.could_be_wood(shade[1:], under):
-            return False
-        pale = _KNOT_CONTRAST * self._shades[:, 0].min() < shade[0] < 0
-        unconvincing = not _is_clear(top) or (top.value == 1 and top.sureness < _BEYOND_DOUBT)
-        return bool(pale and unconvincing) or self.cover.is_as_learned(floor, under)
+    def _is_pale(self, top: Top) -> bool:
+        """A doubtful top whose marks are fainter than this set's pips."""
+        doubtful = not _is_clear(top) or (top.value == 1 and top.sureness < _BEYOND_DOUBT)
+        return doubtful and bool(_KNOT_CONTRAST * self._shades[:, 0].min() < top.shade[0] < 0)
 
     def _is_of_this_set(self, top: Top, shade: Array) -> bool:
         """The pip reader doubts a dark die on a dark square, which has no outline. Its shade tells."""

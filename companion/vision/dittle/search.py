@@ -10,6 +10,7 @@ from calibration.dittle import CENTRE, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Array, D
 from companion.vision.dittle.lines import PIECES, displacement, snap
 from companion.vision.dittle.picture import Picture, from_view, log_grey
 from companion.vision.dittle.silhouettes import starting_silhouettes
+from companion.vision.dittle.survey import seen_anew
 from hardware.camera import Image
 
 _COARSE_SCALE = 10  # pixels to a square
@@ -51,7 +52,7 @@ class Search:
         stayed = _distance(last, best) < _STAYED
         if likeness < (_LIKENESS_IN_PLACE if stayed else _GOOD_LIKENESS):
             best, likeness = self._best(picture, last, [best, *self._candidates(picture, last, *_SHOVE)])
-        return best if likeness >= _LEAST_LIKENESS else None
+        return seen_anew(last, best) if likeness >= _LEAST_LIKENESS else None
 
     def _candidates(
         self, picture: Picture, last: Placement, scales: Iterable[float], turns: Iterable[float], travel: float

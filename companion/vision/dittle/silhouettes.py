@@ -8,6 +8,9 @@ from calibration.dittle import CENTRES, SIZE, Array, Placement, project
 SCALE = 12
 """Pixels to a square in a mask. Masks have one square of margin, as straightened views do."""
 PIXELS = SCALE * (SIZE + 2)
+POINTS = np.stack(np.meshgrid(*[(np.arange(PIXELS) + 0.5) / SCALE - 1] * 2), axis=-1)
+"""Each pixel of a mask, in board coordinates."""
+ON_GRID = ((POINTS > 0) & (POINTS < SIZE)).all(axis=-1)
 BASE_ROWS = np.r_[:SIZE, SIZE * (SIZE - 1) : SIZE * SIZE]
 """Indices of Black's starting squares, then White's."""
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
@@ -31,6 +34,6 @@ def starting_silhouettes(placement: Placement) -> Array:
 
 def sample(mask: Array, points: Array) -> Array:
     """The mask's values at points in board coordinates."""
-    x, y = np.moveaxis(np.clip(((points + 1) * SCALE).astype(int), 0, PIXELS - 1), -1, 0)
-    values: Array = mask[y, x]
+    pixels = np.minimum(np.maximum((points + 1) * SCALE, 0), PIXELS - 1).astype(int)
+    values: Array = mask[pixels[..., 1], pixels[..., 0]]
     return values

@@ -59,6 +59,13 @@ def survey(image: Image, centres: Array, guess: Placement) -> Placement:
     return best if lines.share_in_place(in_view) >= LINED else guess
 
 
+def seen_anew(last: Placement, moved: Placement) -> Placement:
+    """Carry the parallax over to a new view. The guessed focal length errs alike in both, so its error cancels."""
+    before, after = (guess_from_floor(view.floor, view.die, view.lens) for view in (last, moved))
+    rise = np.clip(1 + (last.rise - 1) * (after.rise - 1) / (before.rise - 1), _RISES[0], _RISES[-1])
+    return replace(moved, nadir=last.nadir + after.nadir - before.nadir, rise=float(rise))
+
+
 def _through(lens: Lens, image: Image, centres: Array, die: float) -> tuple[Placement, Lines, Array]:
     """The best placement with this lens, its lines, and which of their pieces the dice leave in view."""
     straight = lens.straightened(centres)

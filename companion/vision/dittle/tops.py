@@ -20,7 +20,7 @@ _ASIDE = 0.2 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _FACE_PIXELS = 20  # the flat of a face, without its rounded edges
 _PIXELS_A_PIP = 7
 _BODY_REACH = 6
-_SYMMETRY_SLACK = 3
+_SYMMETRY_SLACK = 2
 
 
 @dataclass(frozen=True, eq=False)
