@@ -20,10 +20,15 @@ class Lookout:
     old: tuple[SeenCard, ...] = ()
     """Face up before the reveal: discard piles, and cards of earlier reveals."""
     counting: bool = True
-    asked: bool = False
+    at_question: tuple[SeenCard, ...] | None = None
+    """What lay there when the players were asked. None until then."""
     spread: Spread | None = None
     """The latest still sighting since the countdown."""
     readings: Readings = field(default_factory=dict)
+
+    @property
+    def asked(self) -> bool:
+        return self.at_question is not None
 
     @property
     def wakes_at(self) -> float | None:
@@ -42,6 +47,9 @@ class Lookout:
         self.counting, self.spread = False, spread
         return True
 
+    def stop_waiting(self) -> None:
+        self.at_question = self.spread.cards if self.spread else ()
+
     def find_seats(self, players: tuple[int, ...], told: Mapping[int, Card]) -> Seats | None:
         """A card that cannot be named may be no card at all, so it seats a player only once we have waited."""
         laid = self.laid
@@ -52,4 +60,5 @@ class Lookout:
     def read(self, seats: Seats) -> None:
         """A card that was read still counts if its owner picks it up while another is asked about."""
         if self.spread:
-            self.readings |= read_places(self.old, self.spread, seats)
+            offered = laid_since(self.at_question, self.spread.cards) if self.at_question else []
+            self.readings |= read_places(self.old, self.spread, seats, offered)

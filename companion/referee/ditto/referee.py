@@ -78,7 +78,7 @@ class DittoReferee(Referee[Spread]):
         patient, lookout.counting = lookout.counting and self.sighted, False
         if patient:
             return
-        lookout.asked = True
+        lookout.stop_waiting()
         self._consider(t)
         if self._lookout:
             shown = self._display

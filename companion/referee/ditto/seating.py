@@ -50,17 +50,25 @@ def seats_from(
     return None
 
 
-def read_places(before: Sequence[SeenCard], spread: Spread, seats: Seats) -> Readings:
-    """The card that each player has laid since `before`. Those with nothing new are left out."""
+def read_places(
+    before: Sequence[SeenCard], spread: Spread, seats: Seats, offered: Sequence[SeenCard] = ()
+) -> Readings:
+    """The card that each player has laid since `before`. Those with nothing new are left out.
+
+    An old card that was only moved looks new too, so it counts only if it was `offered` in answer to a question.
+    """
     places = {player: (x * spread.size[0], y * spread.size[1]) for player, (x, y) in seats.items()}
     laid, gone = laid_since(before, spread.cards), laid_since(spread.cards, before)
     readings: Readings = {}
     for player, place in places.items():
-        mine = [card for card in laid if _owner(card, places) == player]
-        if mine:
-            moved = {card.name for card in gone if _owner(card, places) == player}
-            name = _played(sorted(mine, key=lambda card: math.dist(card.at, place)), place, moved)
-            readings[player] = Card(name) if name else None
+        mine = sorted((c for c in laid if _owner(c, places) == player), key=lambda c: math.dist(c.at, place))
+        if not mine:
+            continue
+        if not (len(mine) == 1 and mine[0] in offered and _is_on_the_spot(mine[0], place)):
+            for moved in {card.name for card in gone if card.name and _owner(card, places) == player}:
+                if twins := [card for card in mine if card.name == moved]:
+                    mine.remove(twins[-1])
+        readings[player] = _played(mine, place)
     return readings
 
 
@@ -70,16 +78,17 @@ def _owner(card: SeenCard, places: Seats) -> int | None:
     return player if clear and nearest < REACH * card.length else None
 
 
-def _played(cards: list[SeenCard], place: Point, moved: set[str | None]) -> str | None:
-    """Which of one player's new cards, nearest first, is their play. One that was only `moved` looks new too."""
-    for name in moved - {None}:
-        if twins := [card for card in cards if card.name == name]:
-            cards.remove(twins[-1])
-    if not cards:
+def _is_on_the_spot(card: SeenCard, place: Point) -> bool:
+    return math.dist(card.at, place) < ON_THE_SPOT * card.length
+
+
+def _played(cards: Sequence[SeenCard], place: Point) -> Card | None:
+    """Of several different cards, nearest first, only one that is alone on the player's usual spot counts."""
+    if not cards or cards[0].name is None:
         return None
-    nearest = cards[0]
-    rivals = [math.dist(card.at, place) for card in cards if card.name != nearest.name]
-    spot = ON_THE_SPOT * nearest.length
-    if rivals and not math.dist(nearest.at, place) < spot < min(rivals) * CLEARLY_NEARER:
+    rivals = [math.dist(card.at, place) for card in cards if card.name != cards[0].name]
+    if rivals and not (
+        _is_on_the_spot(cards[0], place) and min(rivals) * CLEARLY_NEARER > ON_THE_SPOT * cards[0].length
+    ):
         return None
-    return nearest.name
+    return Card(cards[0].name)

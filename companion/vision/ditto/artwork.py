@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from companion.vision.ditto.patches import Aligner, Picture, outline_in, signature
-from companion.vision.ditto.proof import Telltales, weakest_proof
+from companion.vision.ditto.proof import Telltales, least_agreement, weakest_proof
 from companion.vision.ditto.quads import Array, Quad, mapped, mapping
 from hardware.camera import Image
 
@@ -19,7 +19,7 @@ _BEYOND_IMPROVING = 0.94
 _RUNNERS_UP = 3
 # How far two set-up outlines can disagree, as a share of a card's width.
 _MAX_MISFIT = 0.15
-_MIN_TELLTALES = 8
+_TWINS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,7 @@ class Artwork:
         self._coarse, self._fine = (
             _Gallery(self._art, width, self.aspect) for width in (_COARSE_WIDTH, _FINE_WIDTH)
         )
-        self._rivals: dict[str, dict[tuple[str, int], Telltales]] = {}
+        self._rivals: dict[str, list[Telltales]] = {}
 
     def glance(self, picture: Picture, quad: Quad) -> Fit:
         return self._coarse.likeliest(picture, quad)
@@ -105,25 +105,30 @@ class Artwork:
 
     def proof(self, picture: Picture, fit: Fit, covers: Sequence[Quad] = ()) -> float:
         """From 0 to 1. `covers` are the outlines of other cards, which may lie on this one."""
-        size, telltales = self._fine.size, list(self._rivals_of(fit.name).values())
+        size, telltales = self._fine.size, self._rivals_of(fit.name)
         in_view = _in_view(picture, fit.quad, covers, size)
         return weakest_proof(picture.cut(fit.quad, size), self._fine.patches[fit.name], telltales, in_view)
 
     def twin_of(self, name: str) -> str | None:
         """Another card that this one cannot be told from."""
-        rivals = self._rivals_of(name).items()
-        return next((rival for (rival, _), marks in rivals if len(marks.pixels) < _MIN_TELLTALES), None)
+        art = self._fine.patches[name]
+        twins = (way for way in self._others(name) if least_agreement(art, self._laid_over(name, *way)) > _TWINS)
+        return next((other for other, _ in twins), None)
 
     def prepare_one(self) -> None:
         """Use an idle moment for comparisons that the first sight of some card would otherwise wait on."""
         if name := next((name for name in self._art if name not in self._rivals), None):
             self._rivals_of(name)
 
-    def _rivals_of(self, name: str) -> dict[tuple[str, int], Telltales]:
+    def _others(self, name: str) -> list[tuple[str, int]]:
+        return [(other, turn) for other in self._art if other != name for turn in (0, 2)]
+
+    def _rivals_of(self, name: str) -> list[Telltales]:
         if name not in self._rivals:
-            ways = [(other, turn) for other in self._art if other != name for turn in (0, 2)]
             art = self._fine.patches[name]
-            self._rivals[name] = {way: Telltales.between(art, self._laid_over(name, *way)) for way in ways}
+            self._rivals[name] = [
+                Telltales.between(art, self._laid_over(name, *way)) for way in self._others(name)
+            ]
         return self._rivals[name]
 
     def _laid_over(self, name: str, other: str, turn: int) -> Image:

@@ -10,14 +10,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.ditto.patches import strongest
+from companion.vision.ditto.patches import print_of, strongest
 from companion.vision.ditto.quads import Array
 from hardware.camera import Image
 
 # As shares of the contrast between a card's ink and its paper: a stray thing on a card, and a mark of its own.
 _FOREIGN = 0.3
-_TELLTALE = 0.2
+_TELLTALE, _FAINT_TELLTALE = 0.2, 0.07
 _MIN_CONTRAST = 12
+_GRAIN = 0.05
+_WINDOW = (11, 11)
 _EDGE = 3
 _NEARBY = np.ones((3, 3), np.uint8)
 _AROUND = np.ones((7, 7), np.uint8)
@@ -34,11 +36,17 @@ class Telltales:
     def between(cls, art: Image, rival: Image) -> "Telltales":
         """Both papers are first given one colour, which another light could do."""
         ours, theirs = _softened(art), _softened(rival)
-        theirs *= np.clip(_contrast(ours) / _contrast(theirs), 0.5, 2)
+        contrast = _contrast(ours)
+        theirs *= np.clip(contrast / _contrast(theirs), 0.5, 2)
         theirs += _paper(ours) - _paper(theirs)
         apart = np.maximum(_beyond(ours, theirs), _beyond(theirs, ours))
         apart[:_EDGE] = apart[-_EDGE:] = apart[:, :_EDGE] = apart[:, -_EDGE:] = 0
-        pixels = np.flatnonzero(apart > _TELLTALE * _contrast(ours))
+        # Thin lettering is faint beside a bold border, but unlike shading it stands out from its surroundings.
+        relief = strongest(
+            np.maximum(*(cv2.morphologyEx(one, cv2.MORPH_GRADIENT, _AROUND) for one in (ours, theirs)))
+        )
+        faint = (apart > _FAINT_TELLTALE * contrast) & (apart > _TELLTALE * relief) & (relief > apart)
+        pixels = np.flatnonzero(faint | (apart > _TELLTALE * contrast))
         return cls(pixels.astype(np.int32), theirs.reshape(-1, 3)[pixels].astype(np.float16))
 
 
@@ -58,6 +66,15 @@ def weakest_proof(patch: Image, art: Image, rivals: Sequence[Telltales], in_view
             float((np.clip(toward_ours, 0, 1) * uncovered[rival.pixels]) @ weights / (weights.sum() + 1e-3))
         )
     return min(shares)
+
+
+def least_agreement(art: Image, other: Image) -> float:
+    """How alike two artworks are where they differ most: near 1 only for two pictures of the same card."""
+    ours, theirs = print_of(art), print_of(other)
+    shared, total = (cv2.blur(part.sum(axis=2), _WINDOW) for part in (2 * ours * theirs, ours**2 + theirs**2))
+    noise = (_GRAIN * _contrast(_softened(art))) ** 2
+    margin = _WINDOW[0]
+    return float(((shared + noise) / (total + noise))[margin:-margin, margin:-margin].min())
 
 
 def _softened(patch: Image) -> Array:

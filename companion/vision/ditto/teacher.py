@@ -63,10 +63,6 @@ class DittoTeacher(Teacher):
         for name in NAMES:
             progress(f"Checking {_called(name)}")
             _check_reads(reader, name, shown[name])
-        if any(found.sure for found in reader.read(Picture(pictures[EMPTY]))):
-            raise CalibrationError(
-                "A card is lying in the picture of the empty table. Clear it and take it again."
-            )
         jpegs = {
             name: cv2.imencode(".jpg", Picture(pictures[name]).level(0))[1].tobytes() for name in (EMPTY, *NAMES)
         }

@@ -1,0 +1,28 @@
+"""Profiles of the drawn decks, learned once for all the tests."""
+
+import math
+from functools import cache
+
+from companion.vision.base import Hints
+from companion.vision.ditto.eyes import DittoEyes
+from companion.vision.ditto.teacher import DittoTeacher
+from tests.vision.ditto.tabletop import Scene
+
+SET_UP_ON = {"bordered": "wood", "framed": "pale", "dark": "black", "plain": "checked"}
+
+
+@cache
+def profile_of(style):
+    pictures = Scene(style, SET_UP_ON.get(style, "wood"), size=(800, 600), across=400).set_up_pictures()
+    return DittoTeacher().learn(pictures, Hints(), lambda _: None).profile
+
+
+@cache
+def eyes_for(style):
+    return DittoEyes(profile_of(style))
+
+
+def names_at(spread, scene, cards):
+    """What was read at each card's centre: its name, None for "?", or "-" for nothing."""
+    places = [scene.pixel(card.x, card.y) for card in cards]
+    return [next((seen.name for seen in spread.cards if math.dist(seen.at, at) < 25), "-") for at in places]
