@@ -1,12 +1,13 @@
 """The terminal as the button, for a machine that has none."""
 
-import sys
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 
 from companion.events import HOLD, TAP, UNDO, Command, Json
 from companion.service.loop import Loop
 
+_STANDARD_INPUT = 0
 KEYS = "Enter is the button. Type h to hold it, a number for a choice, o to overrule, u to undo, q to quit."
 
 
@@ -26,10 +27,8 @@ class _Keyboard:
         self._overrules: list[Json] = []
 
     def run(self) -> None:
-        if sys.stdin is None:
-            return
-        # Unbuffered: a thread blocked inside the buffered reader's lock would abort Python's exit.
-        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as lines:
+        # Unbuffered: a thread blocked inside sys.stdin's lock would abort Python's exit.
+        with suppress(OSError), open(_STANDARD_INPUT, "rb", buffering=0, closefd=False) as lines:
             for line in lines:
                 self.type(line.decode(errors="replace").strip().lower())
 

@@ -28,7 +28,7 @@ def wait_for_camera(loop: Loop, *, needed: bool) -> None:
         output.progress("")
         if fault and needed:
             raise fault
-        loop.step()
+        loop.judge_frames()
     elif needed:
         raise CompanionError("This needs a camera, and the camera is set to none. Add --camera auto.")
 

@@ -124,13 +124,16 @@ class Loop:
                 jobs.append(self._inbox.get_nowait())
         # Read first: every frame that had arrived by then is judged before time is allowed to pass.
         now = self._clock()
-        frames = [partial(self._see, self._frames.popleft()) for _ in range(len(self._frames))]
-        jobs = [*frames, *jobs, partial(self.station.tick, now), self._show]
+        jobs = [self.judge_frames, *jobs, partial(self.station.tick, now), self._show]
         went_well = [self._guard(job) for job in jobs]
         self._pace_camera(now)
         due = self.station.wakes_at
         wait = _LONGEST_WAIT_SECONDS if due is None else min(due - self._clock(), _LONGEST_WAIT_SECONDS)
         return max(wait, 0.0 if all(went_well) else _PAUSE_AFTER_CRASH_SECONDS)
+
+    def judge_frames(self) -> None:
+        for _ in range(len(self._frames)):
+            self._see(self._frames.popleft())
 
     def check_journal(self) -> None:
         if not is_sound(self.station.memory.path):
