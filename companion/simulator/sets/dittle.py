@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from math import dist
 from random import Random
-from typing import cast
+from typing import NamedTuple, cast
 
 from companion.events import Json
 from companion.rules.dittle import Board, Die, Move, Rules, Side
@@ -36,6 +35,12 @@ _LONGEST_GAME = 160
 _THINKING_SECONDS = 0.9
 _PATIENCE_SECONDS = 15.0
 _HEARING_A_FOUL_SECONDS = 3.0
+
+
+class _Foul(NamedTuple):
+    reason: str
+    key: str
+    goal: Cube
 
 
 class DittleScene(Scene):
@@ -88,8 +93,9 @@ class DittleScene(Scene):
         for ply in range(1, _LONGEST_GAME + 1):
             if self._position(turn).must_pass:
                 turn = turn.opponent
-            if ply % _PLIES_BETWEEN_FOULS == 0 and fouls:
-                yield from self._foul_and_cure(panel, turn, fouls)
+            if ply % _PLIES_BETWEEN_FOULS == 0 and (foul := self._choose_foul(turn, fouls)):
+                fouls.remove(foul.reason)
+                yield from self._foul_and_cure(panel, foul)
             self.caption = f"{_name(panel, turn)} moves. Nobody touches the button: the camera follows."
             yield from self._move(turn)
             self.happened.append({"event": "move", "ply": ply, **self.truth()})
@@ -109,7 +115,9 @@ class DittleScene(Scene):
 
         return {
             "Make a move": lambda: self._move(turn()),
-            "Commit a foul": lambda: self._foul(turn(), self.chance.sample(list(FOULS), len(FOULS))),
+            "Commit a foul": lambda: self._commit(
+                self._choose_foul(turn(), self.chance.sample(list(FOULS), len(FOULS)))
+            ),
             "Put it back": self._put_back,
         }
 
@@ -184,35 +192,30 @@ class DittleScene(Scene):
     def _stops(self, key: str, cube: Cube, move: Move) -> list[Cube]:
         first = offset(*move.path[:2])
         rolled = cube if move.die == self._die(key, cube) else cube.tilted(first)
-        return [self._on(square, rolled) for _, square in pairwise(move.path)]
+        return [self._on(square, rolled) for square in move.path[1:]]
 
-    def _foul_and_cure(self, panel: Panel, turn: Side, fouls: list[str]) -> Script:
-        """Commits the first of `fouls` that the position allows, and strikes it off."""
-        noted = len(self.happened)
-        for _ in self._foul(turn, fouls):
-            if len(self.happened) > noted:
-                reason = self.happened[-1]["reason"]
-                self.caption = (
-                    f"{_name(panel, turn.opponent if reason == 'out_of_turn' else turn)} {FOULS[reason]}."
-                )
-            yield
-        if len(self.happened) > noted:
-            fouls.remove(self.happened[-1]["reason"])
-            yield from self.wait(_HEARING_A_FOUL_SECONDS)
-            self.caption = "The die goes back, and play goes on by itself."
-            yield from self._put_back()
-            self.happened.append({"event": "cured"})
-            yield from self.wait(1.5 * _THINKING_SECONDS)
+    def _foul_and_cure(self, panel: Panel, foul: _Foul) -> Script:
+        self.caption = f"{_name(panel, _owner(foul.key))} {FOULS[foul.reason]}."
+        yield from self._commit(foul)
+        self.happened.append({"event": "foul", "reason": foul.reason})
+        yield from self.wait(_HEARING_A_FOUL_SECONDS)
+        self.caption = "The die goes back, and play goes on by itself."
+        yield from self._put_back()
+        self.happened.append({"event": "cured"})
+        yield from self.wait(1.5 * _THINKING_SECONDS)
 
-    def _foul(self, turn: Side, reasons: list[str]) -> Script:
+    def _commit(self, foul: _Foul | None) -> Script:
+        if foul:
+            self._remember(foul.key, self.pieces[foul.key])
+            yield from self.carry(_PLAYER[_owner(foul.key)], foul.key, foul.goal, 0.4, hop=4)
+            yield from self.withdraw_all()
+
+    def _choose_foul(self, turn: Side, reasons: list[str]) -> _Foul | None:
+        """For the first of the reasons that the position allows."""
         for reason in reasons:
             if options := list(self._ways_to_foul(turn, reason)):
-                key, goal = self.chance.choice(options)
-                self._remember(key, self.pieces[key])
-                self.happened.append({"event": "foul", "reason": reason})
-                yield from self.carry(_PLAYER[Side(key[0])], key, goal, 0.4, hop=4)
-                yield from self.withdraw_all()
-                return
+                return _Foul(reason, *self.chance.choice(options))
+        return None
 
     def _ways_to_foul(self, turn: Side, reason: str) -> Iterator[tuple[str, Cube]]:
         """Only with a die at rest away from the last move, so that no amendment or takeback explains it."""
@@ -251,7 +254,7 @@ class DittleScene(Scene):
         if self._before:
             key, was = self._before.popitem()
             if self._keys().get(self._square_at(was.at) or "", key) == key:
-                yield from self.carry(_PLAYER[Side(key[0])], key, was, 0.4)
+                yield from self.carry(_PLAYER[_owner(key)], key, was, 0.4)
                 yield from self.withdraw_all()
 
     def _remember(self, key: str, was: Piece) -> None:
@@ -264,7 +267,7 @@ class DittleScene(Scene):
         return {square: key for key in standing if (square := self._square_at(self.pieces[key].at))}
 
     def _die(self, key: str, cube: Cube) -> Die:
-        return Die(Side(key[0]), *(self._pips[key][cube.facing(way)] for way in (UP, (0, -1, 0), (1, 0, 0))))
+        return Die(_owner(key), *(self._pips[key][cube.facing(way)] for way in (UP, (0, -1, 0), (1, 0, 0))))
 
     def _position(self, turn: Side) -> Board:
         dice = {square: self._die(key, cast(Cube, self.pieces[key])) for square, key in self._keys().items()}
@@ -284,6 +287,11 @@ class DittleScene(Scene):
         spot = (self.set.size / 2 + 30) * (1 if column else -1), (row - 3) * self.set.pitch
         at = turned(spot, self.room.lens.turn)
         return replace(self.pieces[key], at=at, z=0, angle=self.chance.uniform(0, 90))
+
+
+def _owner(key: str) -> Side:
+    """A die's key is its side and its starting square, as in "W a1"."""
+    return Side(key[0])
 
 
 def _rows(board: Board) -> list[str]:

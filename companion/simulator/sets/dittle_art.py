@@ -4,19 +4,12 @@ from dataclasses import dataclass
 from random import Random
 
 from companion.rules.dittle import Side
+from companion.rules.dittle.dice import FACES
 from companion.simulator.artwork import PIXELS_PER_MM, Art, Colour, Sheet, misprinted, mixed, rgb, rounded
 from companion.simulator.surfaces import MAPLE, OAK, WALNUT, Wood
 
 BOARD_THICKNESS = 10.0
-_CORNERS = [(-1, -1), (1, 1), (-1, 1), (1, -1)]
-_PIPS = {
-    1: [(0, 0)],
-    2: _CORNERS[:2],
-    3: [*_CORNERS[:2], (0, 0)],
-    4: _CORNERS,
-    5: [*_CORNERS, (0, 0)],
-    6: [*_CORNERS, (-1, 0), (1, 0)],
-}
+_PIP_PAIRS = [(-1, -1), (1, 1), (-1, 1), (1, -1), (-1, 0), (1, 0)]
 _IVORY, _EBONY = rgb("f4efe2"), rgb("2b2a2e")
 
 
@@ -51,9 +44,9 @@ class DittleSet:
     def faces(self, side: Side) -> dict[int, Art]:
         body, ink = (self.light, _EBONY) if side is Side.WHITE else (self.dark, _IVORY)
         faces = {}
-        for number, pips in _PIPS.items():
+        for number in FACES:
             sheet = Sheet((self.die, self.die), body)
-            for x, y in pips:
+            for x, y in _PIP_PAIRS[: number // 2 * 2] + [(0, 0)] * (number % 2):
                 centre = x * self.spread * self.die, y * self.spread * self.die
                 sheet.disc(centre, self.pip * self.die, mixed(ink, body, 0.2))
                 sheet.disc(centre, self.pip * self.die * 0.8, ink)

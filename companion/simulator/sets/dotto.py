@@ -27,6 +27,7 @@ _FLOOR_THICKNESS = 1.0
 _PILE_SHOWN = 4
 _BUZZER_HERTZ = TUNES[Sound.TIME_UP][0].hertz
 _CLOSE_CALL_SECONDS = 0.7
+_PATIENCE_SECONDS = 5.0
 _KINDS = (PATTERN, PATTERN, SKIP, PATTERN, REVERSE)
 
 
@@ -112,8 +113,9 @@ class DottoScene(Scene):
             self.caption = "A tap of the button starts the round. Nobody knows when the buzzer will go."
             yield from self.wait(1)
             yield from panel.tap(self)
+            yield from self.wait_until(lambda: not _time_is_up(panel), _PATIENCE_SECONDS)
             self._standing = _standing_in(panel.view)
-            yield from cut_short(self._take_turns(panel, kinds), lambda: panel.hertz == _BUZZER_HERTZ)
+            yield from cut_short(self._take_turns(panel, kinds), lambda: _time_is_up(panel))
             close = self.now - self._decided_at < _CLOSE_CALL_SECONDS
             self.happened.append(
                 {"event": "buzz"} | ({"close": True} if close else {"loser": self._standing.turn})
@@ -263,6 +265,11 @@ class DottoScene(Scene):
 
 def _key(die: int) -> str:
     return f"die {die}"
+
+
+def _time_is_up(panel: Panel) -> bool:
+    """Players who were distracted while the buzzer sounded see it on the phone."""
+    return panel.hertz == _BUZZER_HERTZ or panel.view.get("phase") != "running"
 
 
 def _standing_in(view: Json) -> Standing:
