@@ -10,7 +10,7 @@ PHOTO_FINISH = 0.5
 # A frame is judged up to this long after its capture, by when a buzzer that was due has already sounded.
 LATENCY = 0.4
 LONGEST_FRAME_GAP = 2.0
-LONGEST_WITHOUT_GRID = 8.0
+LONGEST_UNSEEN = 8.0
 
 
 @dataclass
@@ -40,14 +40,16 @@ class Witness:
         self.blinked = False
         self.hidden_at_buzzer = False
         self.last_before_buzzer: tuple[float, ...] = ()
-        self._frame_at = self._grid_at = t
+        self._frame_at = self._grid_at = self._card_at = t
 
     def see(self, sighting: DottoSighting, t: float, deadline: float) -> None:
-        if t - self._frame_at > LONGEST_FRAME_GAP or t - self._grid_at > LONGEST_WITHOUT_GRID:
+        if t - self._frame_at > LONGEST_FRAME_GAP or t - max(self._grid_at, self._card_at) > LONGEST_UNSEEN:
             self.blinked = True
         self._frame_at = max(self._frame_at, t)
         if sighting.grid and any(sighting.grid.cells):
             self._grid_at = t
+        if sighting.card:
+            self._card_at = t
         if t <= deadline:
             self.hidden_at_buzzer = sighting.grid is None or None in sighting.grid.cells
             self.last_before_buzzer = (t,)
@@ -56,4 +58,4 @@ class Witness:
         return self.blinked or t - self._frame_at > LONGEST_FRAME_GAP
 
     def saw_until(self, deadline: float) -> bool:
-        return not self.blinked and self._frame_at >= deadline
+        return not self.blinked and self._frame_at >= deadline and deadline - self._grid_at < LONGEST_UNSEEN

@@ -7,7 +7,8 @@ from calibration.dotto import CELL, Look
 from companion.vision.dotto.lattice import Lattice
 from hardware.camera import Image
 
-_GLARE = 0.2
+# A printed outline is evidence enough to allow for more glare.
+_GLARE, _GLARE_ON_PRINT = 0.22, 0.36
 _GROUND_SHADE, _BRIGHTEST_GROUND = (0.2, 1.7), 1.15
 _GROUND_NOISE, _GROUND_CAST = 8.0, 0.05
 _GROUND_SHARE, _FLOOR_SHARE, _WALL_SHARE = 0.58, 0.3, 0.1
@@ -26,15 +27,14 @@ def _table_colours(image: Image, lattice: Lattice, size: int) -> Floats:
     )
     rows = np.clip(points.imag.astype(int), 0, image.shape[0] - 1)
     samples = image[rows, np.clip(points.real.astype(int), 0, image.shape[1] - 1)].astype(np.float32)
-    return np.array(
-        [np.median(part, axis=0) for part in np.array_split(samples[samples.sum(axis=1).argsort()], 8)]
-    )
+    return np.asarray(samples[samples.sum(axis=1).argsort()].reshape(8, -1, 3).mean(axis=1))
 
 
 def shows_ground(tiles: Floats, floors: Floats, look: Look, white: Floats) -> Floats:
     """Whether floor and walls fill most of where a face would be. A neighbour's side may fill the rest."""
     pixels = tiles[:, 1::2, 1::2]
-    like = _shaded(pixels, np.vstack([encode(look.grounds[1], white), floors]), white)
+    glare = _GLARE_ON_PRINT if look.empty.any() else _GLARE
+    like = _shaded(pixels, np.vstack([encode(look.grounds[1], white), floors]), white, glare)
     wall, floor = like[..., 0], like[..., 1:].any(axis=-1)
     inset = round(CELL / 4 * (1 - look.face_width))
     face = (slice(None), *[slice(inset, CELL // 2 - inset)] * 2)
@@ -44,9 +44,9 @@ def shows_ground(tiles: Floats, floors: Floats, look: Look, white: Floats) -> Fl
     return np.asarray(shows & (wall.mean(axis=(1, 2)) > _WALL_SHARE) if look.see_through else shows)
 
 
-def _shaded(pixels: Floats, colours: Floats, white: Floats) -> Floats:
+def _shaded(pixels: Floats, colours: Floats, white: Floats, glare: float) -> Floats:
     """For each pixel and colour: whether the pixel could be that colour in shade, or under glare."""
-    grounds = np.vstack([colours, np.hypot(colours, _GLARE * white)]).astype(np.float32)
+    grounds = np.vstack([colours, np.hypot(colours, glare * white)]).astype(np.float32)
     lengths = np.maximum(np.linalg.norm(grounds, axis=1), 1)
     brightest = np.minimum(
         _GROUND_SHADE[1] * lengths, np.maximum(_BRIGHTEST_GROUND * np.linalg.norm(white), 1.1 * lengths)

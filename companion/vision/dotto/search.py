@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import hypot, log
 
-from calibration.colour import Floats, tint
+from calibration.colour import Floats, distance, tint
 from calibration.dotto import DottoSet, Look
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.lattice import find_clusters
@@ -26,6 +26,7 @@ _SMALLEST_DOT, _FEWEST_COLOURS = 0.5, 3
 _MOST_CLUSTERS = 16
 _CARD_SLACK = 1
 _LEAST_FIT, _COLOUR_WORTH = 0.55, 0.03
+_VARIED = 15.0
 _CARD_SEEN = 0.65
 # How far the card's cells may differ in width from what the grid's predict, as a logarithm.
 _SCALE_TOLERANCE = 0.3
@@ -115,9 +116,18 @@ def _candidates(
         if any(_within(other, cluster.spots[0].centre, size) for other in read):
             continue
         placed = place(image, cluster, size, look, slack, white)
-        if placed and placed.fit > _LEAST_FIT and placed.reading.coloured.any():
+        if placed and placed.fit > _LEAST_FIT and _has_colours(placed.reading, learned, look):
             read += [placed.reading] * bool(placed.reading.seen.all())
             yield placed
+
+
+def _has_colours(reading: Reading, learned: DottoSet, look: Look) -> bool:
+    """Where colours are not dots on white, an empty grid or a checked cloth has the shape of a card."""
+    tints = reading.tints[reading.coloured]
+    if look.white_ring or not len(tints):
+        return bool(len(tints))
+    varied = reading.blank.any() or distance(tints, tints[0]).max() > _VARIED
+    return bool(varied and (not learned.names or learned.palette(look).match(tints).count(None) < len(tints) / 3))
 
 
 def _is_cell_sized(spot: Spot, look: Look, pitch: float) -> bool:
