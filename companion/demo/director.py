@@ -73,12 +73,13 @@ class Director:
             case "light":
                 self._light = control.number("percent", range(101))
                 self._set_light()
+            case "button" if control.word("state", ("down", "up")) == "up":
+                self._panel.press(False)
             case "button" | "wave" | "stunt" | "grab" | "poke" if self._preparing:
                 raise CompanionError("The table is still being set up. Wait a moment.")
             case "button":
-                down = control.word("state", ("down", "up")) == "down"
                 self.take_over()
-                self._panel.press(down)
+                self._panel.press(True)
             case "wave":
                 self._queue(self.scene.wave)
             case "stunt":
@@ -111,6 +112,7 @@ class Director:
             "games": [{"name": game.name, "title": game.title} for game in all_games()],
             "game": scene.game.name,
             "watching": self._watching,
+            "ready": self._preparing is None,
             "learning": self._learning(),
             "caption": self._caption(),
             "problem": bool(self._problem),

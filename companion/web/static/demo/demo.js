@@ -32,6 +32,7 @@ function theButton() {
   const onkey = (down) => (event) => [" ", "Enter"].includes(event.key) && press(down);
   return h("button.the-button", {
     "aria-label": "The table's button",
+    "aria-disabled": !state.ready,
     class: { down: state.pressed },
     onpointerdown: (event) => {
       event.target.setPointerCapture(event.pointerId);
@@ -66,8 +67,7 @@ function box() {
 }
 
 function actions() {
-  const disabled = state.learning !== null;
-  const button = (label, onclick) => h("button.button", { disabled, onclick }, label);
+  const button = (label, onclick) => h("button.button", { disabled: !state.ready, onclick }, label);
   return h(
     "div.actions",
     state.stunts.map((name) => button(name, () => send("stunt", { name }))),
