@@ -1,25 +1,25 @@
 import re
 from html import escape
 
-import cv2
 import numpy as np
 import pytest
+import segno
 
 from companion.card import card_html
 from companion.cli import main
 from companion.gestures import GESTURES
 
 
-def scan(page):
-    """Draw the SVG's strokes, and read them as a phone would."""
+def shows_code_of(address, page):
+    """Draws the SVG's strokes and compares squares, since Debian's OpenCV cannot decode a QR code."""
     side = int(re.search(r'viewBox="0 0 (\d+)', page)[1])
-    modules = np.full((side, side), 255, np.uint8)
+    modules = np.zeros((side, side), np.uint8)
     x = y = 0.0
     for across, down, length in re.findall(r"[Mm](-?\d+) ([\d.]+)h(\d+)", re.search(r' d="([^"]+)"', page)[1]):
         x, y = x + int(across), y + float(down)
-        modules[int(y), int(x) : int(x) + int(length)] = 0
+        modules[int(y), int(x) : int(x) + int(length)] = 1
         x += int(length)
-    return cv2.QRCodeDetector().detectAndDecode(np.kron(modules, np.ones((8, 8), np.uint8)))[0]
+    return np.array_equal(modules, np.pad(segno.make_qr(address, error="m").matrix, 4))
 
 
 @pytest.fixture(autouse=True)
@@ -35,13 +35,13 @@ def test_the_card_holds_the_address_its_code_and_every_gesture(tmp_path, capsys)
     page, address = (tmp_path / "card.html").read_text(), "http://kitchen.local:9090/"
     assert capsys.readouterr().out.endswith(f"{address}\n")
     assert f">{address}<" in page
-    assert scan(page) == address
+    assert shows_code_of(address, page)
     assert all(escape(text) in page for gesture in GESTURES for text in gesture)
 
 
 def test_a_number_can_replace_the_name(tmp_path):
     assert main(["card", "--host", "192.168.1.20", "--output", "Ours.HTML"]) == 0
-    assert scan((tmp_path / "Ours.HTML").read_text()) == "http://192.168.1.20:8080/"
+    assert shows_code_of("http://192.168.1.20:8080/", (tmp_path / "Ours.HTML").read_text())
 
 
 def test_the_address_stays_text():
