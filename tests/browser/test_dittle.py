@@ -27,7 +27,7 @@ def test_a_foul_is_shown_with_its_cure_and_clears_by_itself(lay_table, take_phon
     table.stunt("Commit a foul")
     table.wait_until(lambda: table.rig.panel.view["foul"])
     foul = table.rig.panel.view["foul"]
-    assert foul["reason"] == table.scene.happened[-1]["reason"]
+    expect(headline(phone)).to_contain_text(f"die on {foul['to']}")
     expect(headline(phone)).to_contain_text(foul["cure"])
     expect(board(phone).locator(".badge")).to_have_text("!")
     assert_fits_a_hand(phone)

@@ -26,7 +26,7 @@ FOUL_WAIT = 0.8
 LAST_DIE_VANISHED_WAIT = 2.0
 SEVERAL_DICE_WAIT = 3.0
 ADVICE_WAIT = 6.0
-NO_BOARD_WAIT = 10.0
+HIDDEN_WAIT = 10.0
 _SLOWER_BESIDE_AN_ARM = 2.5
 _TOO_MUCH_COVERED = 21  # squares
 
@@ -47,7 +47,7 @@ NOTHING = Verdict()
 def judge_play(match: Match, record: Record, seen: BoardSighting) -> Verdict:
     if seen.blind:
         text = "I cannot see the board. Uncover it, or bring it back under the camera."
-        return Verdict((calls.advised(text, 0),), NO_BOARD_WAIT)
+        return Verdict((calls.advised(text, 0),), HIDDEN_WAIT)
     if not differences(record.position.look, record.leaving, seen):
         return _unchanged(record, seen)
     if len(seen.covered) > _TOO_MUCH_COVERED:
@@ -100,8 +100,13 @@ def _played(match: Match, record: Record, line: Line, seen: BoardSighting) -> Ve
 
 
 def _unproved(seen: BoardSighting) -> Verdict:
-    if seen.covered or not seen.unknown:
+    if not seen.unknown:
         return NOTHING
+    if seen.covered:
+        text = (
+            "I cannot see all that has changed. Move your arms away, and set each die in the middle of a square."
+        )
+        return Verdict((calls.advised(text, 0),), HIDDEN_WAIT)
     text = f"I cannot read {listed(sorted(seen.unknown)[:3])}. Set each die flat in the middle of its square."
     return Verdict((calls.advised(text, 0),), ADVICE_WAIT)
 

@@ -64,6 +64,7 @@ class Cover:
         lines, in_view = Lines(learned.board), ~sample(self._behind_dice, PIECES)
         self.lined = lines.share_in_place(in_view) >= LINED
         self._dependable = _dependable(lines, in_view) & self.lined
+        self.learned_an_arm = self.lined and _crossed_from_the_side(lines, in_view)
 
     def is_as_learned(self, floor: Floor, at: Array) -> bool:
         """Whether the marks round a point are the ones that the bare board has there."""
@@ -113,13 +114,14 @@ class Cover:
 
 
 def covered_squares(mask: Array, placement: Placement, centres: Array, occupied: Array) -> Array:
-    """Whether the mask, or the picture's edge, comes near a die's top or reaches any part of an empty square."""
+    """Whether the mask, or the picture's edge, comes near a die or reaches any part of an empty square."""
     pips = project(placement.tops, centres[:, None] + _OUTER_PIPS * placement.die)
     covered: Array = placement.lens.misses(pips).any(axis=1)
     if mask.any():
         tops = centres[:, None] + _SAMPLES * placement.die * np.where(occupied, _BERTH, 1)[:, None, None]
         covered |= sample(mask, project(placement.lift, tops)).mean(axis=1) > _COVERED_SHARE
-        covered |= ~occupied & (sample(mask, CENTRES[:, None] + _SAMPLES).mean(axis=1) > _COVERED_SHARE)
+        feet = np.where(occupied[:, None, None], tops, CENTRES[:, None] + _SAMPLES)
+        covered |= sample(mask, feet).mean(axis=1) > _COVERED_SHARE
     return covered
 
 
@@ -138,6 +140,12 @@ def _dependable(lines: Lines, in_view: Array) -> Array:
     edged = (outer & in_view).any() and np.percentile(strength[outer & in_view], 20) >= _DEPENDABLE
     dependable: Array = (~in_view | (strength >= _DEPENDABLE)) & (~outer | edged)
     return dependable
+
+
+def _crossed_from_the_side(lines: Lines, in_view: Array) -> bool:
+    """Artwork may hide lines too, but only an arm hides the first two at one side of the board."""
+    lacking = (in_view & (lines.relative_strength(in_view) < _FAINT))[0].sum(axis=0) >= _FEWEST_PIECES
+    return bool(lacking[:2].all() or lacking[-2:].all())
 
 
 def _hidden_pieces(strength: Array, in_view: Array) -> Array:

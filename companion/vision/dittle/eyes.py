@@ -5,10 +5,11 @@ from itertools import compress
 
 import numpy as np
 
-from calibration.dittle import CENTRE, SIZE, Array, DittleSet, Placement, similarity
+from calibration.dittle import SIZE, Array, DittleSet, Placement
 from calibration.errors import CalibrationError
 from calibration.profile import Profile
 from companion.vision.base import Eyes
+from companion.vision.dittle.bearings import QUARTER_TURNS, correction, turn_of_start
 from companion.vision.dittle.lines import displacement
 from companion.vision.dittle.motion import Motion
 from companion.vision.dittle.overlay import draw
@@ -16,27 +17,28 @@ from companion.vision.dittle.picture import Picture
 from companion.vision.dittle.reader import Reader, Reading
 from companion.vision.dittle.roll import may_be_rolling, play_has_begun, read_roll
 from companion.vision.dittle.search import Search
-from companion.vision.dittle.sighting import NO_BOARD, SQUARES, START, UNKNOWN, BoardSighting
+from companion.vision.dittle.sighting import NO_BOARD, SQUARES, UNKNOWN, BoardSighting
 from companion.vision.dittle.start import learn_near, learn_set
 from companion.vision.dittle.teacher import profile_of
 from hardware.camera import Frame, Image
 
 _DRIFT = 0.14  # squares
 _FAR = 0.7  # squares
+_NEARLY_CLEAR = 3  # unknown squares
 _LINES_IN_PLACE = 0.4
 _MOST_SQUARES_CHANGED = 16
 _RELEARN_GAP_SECONDS = 5.0
 _SECOND_LOOK_SECONDS = 1.0
 _MOST_SECOND_LOOKS = 3
-_TURNED_STARTS = {
-    tuple(np.rot90(np.reshape(START, (SIZE, SIZE)), -turns).ravel().tolist()): turns for turns in range(4)
-}
 
 
 class DittleEyes(Eyes[BoardSighting]):
     def __init__(self, profile: Profile) -> None:
         self._take(DittleSet.from_profile(profile))
         self._sighting = NO_BOARD
+        self._last_clear = NO_BOARD
+        self._lost_bearings = False
+        """The board was searched for, and its dice have yet to show that it was found the right way round."""
         self._refreshed: Profile | None = None
         self._fresh = False
         """The set has been learned from this game's starting position."""
@@ -68,7 +70,7 @@ class DittleEyes(Eyes[BoardSighting]):
         return draw(image, sighting)
 
     def recognises(self, image: Image) -> bool:
-        return self.read(image).cells in _TURNED_STARTS or _learned_anew(image) is not None
+        return turn_of_start(self.read(image)) is not None or _learned_anew(image) is not None
 
     def take_refreshed_profile(self) -> Profile | None:
         profile, self._refreshed = self._refreshed, None
@@ -93,7 +95,11 @@ class DittleEyes(Eyes[BoardSighting]):
 
     def _look(self, frame: Frame) -> None:
         motion, still = self._motion, not self._motion.moving.any()
-        reading = self._follow(Picture(frame.image, self._placement))
+        picture = Picture(frame.image, self._placement)
+        self._follow(picture)
+        if self._lost_bearings:
+            self._take_bearings(picture)
+        reading = self._reading
         seen = reading.sighting if reading else NO_BOARD
         if still:
             seen = self._at_rest(frame, seen, reading)
@@ -101,19 +107,27 @@ class DittleEyes(Eyes[BoardSighting]):
             self._motion.see(frame.image, frame.time)
         self._motion.mark_read()
         self._sighting, self._read_at = seen, frame.time
+        if len(seen.unknown) <= _NEARLY_CLEAR:
+            self._last_clear, self._lost_bearings = seen, False
 
-    def _follow(self, picture: Picture) -> Reading | None:
+    def _follow(self, picture: Picture) -> None:
         """Read the board where it was, and look for it afresh only if it may have moved."""
-        last, self._reading = self._reading, None
-        if last:
-            reading = self._reader.read(picture, self._placement, last)
-            if not self._may_have_moved(reading):
-                self._reading = reading
-                return reading
+        if self._reading:
+            self._reading = self._reader.read(picture, self._placement, self._reading)
+            if not self._may_have_moved(self._reading):
+                return
+        self._reading, self._lost_bearings = None, True
         if placement := self._search.find(picture, self._placement):
-            self._place(placement)
-            self._reading = self._reader.read(picture, placement)
-        return self._reading
+            self._read_at_new_place(picture, placement)
+
+    def _take_bearings(self, picture: Picture) -> None:
+        if self._reading and (motion := correction(self._last_clear, self._reading.sighting)) is not None:
+            self._read_at_new_place(picture, self._placement.moved(motion))
+
+    def _read_at_new_place(self, picture: Picture, placement: Placement) -> BoardSighting:
+        self._place(placement)
+        self._reading = self._reader.read(picture, placement)
+        return self._reading.sighting
 
     def _may_have_moved(self, reading: Reading) -> bool:
         if not self._reader.cover.lined:
@@ -127,12 +141,12 @@ class DittleEyes(Eyes[BoardSighting]):
 
     def _at_rest(self, frame: Frame, seen: BoardSighting, reading: Reading | None) -> BoardSighting:
         """Whatever can only happen before a game: learning the set again, and the opening roll."""
-        turns = _TURNED_STARTS.get(seen.cells)
+        turns = turn_of_start(seen)
         if turns is not None:
             self._opening = True
             if turns or not self._fresh:
                 self._fresh = True
-                return self._relearn(frame.image, self._placement.moved(similarity(1, 90 * turns, CENTRE))) or seen
+                return self._relearn(frame.image, self._placement.moved(QUARTER_TURNS[turns])) or seen
         elif play_has_begun(seen):
             self._opening = self._fresh = False
         elif self._opening and reading and may_be_rolling(seen) and len(seen.covered) <= SIZE * 2:
@@ -163,8 +177,7 @@ class DittleEyes(Eyes[BoardSighting]):
             return None
         self._take(learned)
         self._refreshed, self._fresh, self._opening = profile_of(learned, image), True, True
-        self._reading = self._reader.read(Picture(image, learned.placement), learned.placement)
-        return self._reading.sighting
+        return self._read_at_new_place(Picture(image, learned.placement), learned.placement)
 
 
 def _learned_anew(image: Image, guess: Placement | None = None) -> DittleSet | None:

@@ -26,7 +26,6 @@ _LIKENESS_IN_PLACE = 0.65
 _STAYED = 0.25  # squares
 _LEAST_LIKENESS = 0.45
 _RELUCTANCE = 0.08
-_CLEARLY_TURNED = 0.15
 _EVERY_PIECE = np.ones(PIECES.shape[:-1], bool)
 
 
@@ -48,6 +47,7 @@ class Search:
         self._grain = _grain(learned.board) * self._plain
 
     def find(self, picture: Picture, last: Placement) -> Placement | None:
+        """Of the four ways round that the board could lie, this gives the one nearest to the last."""
         best, likeness = self._best(picture, last, [last, *self._candidates(picture, last, *_NUDGE)])
         stayed = _distance(last, best) < _STAYED
         if likeness < (_LIKENESS_IN_PLACE if stayed else _GOOD_LIKENESS):
@@ -82,13 +82,9 @@ class Search:
         """A grid moved by a whole square looks much the same, so a near tie goes to the smaller move."""
         if self._lined:
             candidates = [snap(picture, candidate, _EVERY_PIECE) for candidate in candidates]
-        views = [picture.board(candidate.floor) for candidate in candidates]
-        scores = [self._likeness(view) for view in views]
+        scores = [self._likeness(picture.board(candidate.floor)) for candidate in candidates]
         moves = np.array([_distance(last, candidate) for candidate in candidates])
         best = int(np.argmax(scores - _RELUCTANCE * np.minimum(moves, 1)))
-        turned = [self._likeness(np.ascontiguousarray(np.rot90(views[best], turns))) for turns in (1, 2, 3)]
-        if max(turned) > scores[best] + _CLEARLY_TURNED:
-            return candidates[best].moved(similarity(1, 90 * (1 + int(np.argmax(turned))), CENTRE)), max(turned)
         return candidates[best], scores[best]
 
     def _likeness(self, view: Image) -> float:

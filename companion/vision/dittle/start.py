@@ -36,6 +36,7 @@ _MOST_DICE = 40
 _DIE_SHARES = (0.45, 1.1)  # of a square
 _ROW_SLACK = np.array([0.45, 0.3])  # squares, along a row and across it
 _FEWEST_IN_A_ROW = 5
+_GAP = 1.7  # squares
 _SQUARENESS = 1.45
 _TRIED_DIE_SHARES = (0.75, 0.6, 0.9)
 _ALIKE_SHADES = 0.35
@@ -104,9 +105,14 @@ def _rows(points: Array, size: float) -> list[dict[int, int]]:
         files = np.rint(along).astype(int)
         fitting = (np.abs([along - files, across]).T < _ROW_SLACK).all(axis=1) & (files >= 0) & (files < SIZE)
         row = {int(files[die]): int(die) for die in np.flatnonzero(fitting)} | {0: first, SIZE - 1: last}
-        if len(row) >= _FEWEST_IN_A_ROW:
+        if len(row) == SIZE or (len(row) >= _FEWEST_IN_A_ROW and _has_gaps(np.sort(along[list(row.values())]))):
             rows.append(row)
     return rows
+
+
+def _has_gaps(places: Array) -> bool:
+    """A row with dice missing from its middle, and not a shorter row stretched to seven."""
+    return bool(np.diff(places).max() > _GAP)
 
 
 def _run(points: Array, row: dict[int, int]) -> Array:
@@ -166,7 +172,10 @@ def _check_seen(tops: list[Top]) -> None:
 def _check(learned: DittleSet, picture: Picture) -> None:
     if np.abs(learned.shades[0] - learned.shades[1]).max() < _ALIKE_SHADES:
         raise CalibrationError("The two rows of dice look alike. Give each side the dice of one colour.")
-    seen = Reader(learned).read(picture, learned.placement).sighting
+    reader = Reader(learned)
+    if reader.cover.learned_an_arm:
+        raise CalibrationError("Something hides part of the board. Keep hands and sleeves out of the picture.")
+    seen = reader.read(picture, learned.placement).sighting
     if seen.covered:
         raise CalibrationError(
             f"Something hides {min(seen.covered)}. Clear the board of all but the dice, and keep it all in view."

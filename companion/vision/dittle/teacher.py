@@ -24,7 +24,8 @@ _STEP = Step(
     "Keep hands out of the picture.",
     corners_of="the 7x7 grid",
 )
-_COMFORTABLE_DIE = 1.5 * SMALLEST_DIE
+_COMFORTABLE_DIE = 1.4 * SMALLEST_DIE
+_COMFORTABLE_SHARE = 0.042  # of the picture's shorter side
 
 
 def profile_of(learned: DittleSet, image: Image) -> Profile:
@@ -65,7 +66,7 @@ class DittleTeacher(Teacher):
                 "No dice are in view. Set out the starting position, and bring the camera closer if it is far."
             ]
         size, frame = float(np.median([die.size for die in dice])), np.array(image.shape[1::-1])
-        if size < _COMFORTABLE_DIE:
+        if size < max(_COMFORTABLE_DIE, _COMFORTABLE_SHARE * frame.min()):
             return [TOO_FAR]
         try:
             points, room = np.array(locate(image, dice).corners), 0.0

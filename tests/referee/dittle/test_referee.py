@@ -143,7 +143,8 @@ def test_a_die_in_the_air_is_no_foul_and_is_asked_for_in_the_end():
 
 def test_nothing_is_called_under_or_beside_a_hand():
     players = Players().shift("d1-d2=6")
-    assert players.wait(30, covered="d2") + players.wait(30, covered="e2 f2 g2") == []
+    assert players.wait(9, covered="d2") == []
+    assert kinds(players.wait(30, covered="e2 f2 g2")) == ["advice"]
 
 
 def test_play_goes_on_beside_a_resting_arm():
@@ -153,7 +154,7 @@ def test_play_goes_on_beside_a_resting_arm():
 
 def test_a_move_under_an_arm_does_not_make_the_reply_a_foul():
     players = Players(first="white").shift("a1-a2=3", "g7-g6=3")
-    assert players.wait(30, covered="a1 a2 b1 b2") == []
+    assert players.wait(9, covered="a1 a2 b1 b2") == []
     assert plies(players.wait()) == [(1, "a2"), (2, "g6")]
 
 
