@@ -156,4 +156,5 @@ def _in_view(picture: Picture, quad: Quad, covers: Sequence[Quad], size: tuple[i
     mask = (inside[:, 0] & inside[:, 1]).reshape(size[::-1]).astype(np.uint8)
     for cover in covers:
         cv2.fillConvexPoly(mask, np.rint(mapped(cover, np.linalg.inv(to_picture))).astype(np.int32), (0,))
-    return mask > 0
+    in_view: Array = mask > 0
+    return in_view

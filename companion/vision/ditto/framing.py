@@ -1,33 +1,42 @@
 """Advice on where the camera is, from cards whose look is not known yet."""
 
 import cv2
-import numpy as np
 
 from companion.vision.ditto import quads
-from companion.vision.ditto.lone_card import CUT_OFF, LARGEST, SMALLEST, card_shapes, outermost, reaches_edge
+from companion.vision.ditto.lone_card import LARGEST, SMALLEST, card_shapes, outermost, reaches_edge
 from companion.vision.ditto.patches import Picture, print_of
 from companion.vision.ditto.quads import Array, Quad
+from hardware.camera import Image
 
 # The least width of a card, in working pixels.
 MIN_WIDTH = 48
+CUT_OFF = "A card is cut off by the edge of the picture. Move it toward the middle, or raise the camera."
 TOO_FAR = "The cards look too small to read. Bring the camera closer."
 TOO_NEAR = "The camera is too close to see everyone's cards. Raise it."
 
 _MAX_LENGTH_SHARE = 0.45
 # The spread of print, against the paper's brightness, under which a shape is blank.
 _BLANK, _NOISE = 0.008, 0.5
-_SOLID = 0.9
+_ASPECTS = (1.2, 1.8)
+# More outlines than this are the table's own.
+_PATTERNED_CLOTH = 30
+_EDGE_SLACK = 4
+_SQUARE = 0.25
 
 
 def framing_advice(picture: Picture) -> list[str]:
-    if whole := [quad for quad in outermost(card_shapes(picture)) if has_print(picture, quad)]:
-        width, length = np.median([quads.extent(quad) for quad in whole], axis=0)
+    shapes = outermost(card_shapes(picture))
+    sizes = [quads.extent(quad) for quad in shapes if has_print(picture, quad)]
+    if cards := [(width, length) for width, length in sizes if _ASPECTS[0] < length / width < _ASPECTS[1]]:
+        width, length = max(cards)
         if width < MIN_WIDTH:
             return [TOO_FAR]
         return [TOO_NEAR] if length > _MAX_LENGTH_SHARE * min(picture.level(0).shape[:2]) else []
+    if len(shapes) > _PATTERNED_CLOTH:
+        return []
     half = picture.level(1)
-    shapes = quads.closed_shapes(half, SMALLEST * half[..., 0].size, LARGEST * half[..., 0].size, framed=True)
-    return [CUT_OFF] if any(_is_cut_card(picture, shape) for shape in shapes) else []
+    outlines = quads.closed_shapes(half, SMALLEST * half[..., 0].size, LARGEST * half[..., 0].size, framed=True)
+    return [CUT_OFF] if any(_is_cut_card(outline, half) for outline in outlines) else []
 
 
 def has_print(picture: Picture, quad: Quad) -> bool:
@@ -36,10 +45,16 @@ def has_print(picture: Picture, quad: Quad) -> bool:
     return bool(print_of(inside).std() > _NOISE + _BLANK * inside.mean())
 
 
-def _is_cut_card(picture: Picture, shape: Array) -> bool:
-    hull = cv2.convexHull(shape)
-    if not reaches_edge(hull, picture.level(1), slack=4) or cv2.contourArea(shape) < _SOLID * quads.area(hull):
+def _is_cut_card(outline: Array, image: Image) -> bool:
+    """It runs off the picture, and has a square corner between long straight sides inside it."""
+    if not reaches_edge(outline, image, _EDGE_SLACK):
         return False
-    corners = cv2.approxPolyDP(hull, 0.02 * cv2.arcLength(hull, True), True)
-    middle = cv2.boxPoints(cv2.minAreaRect(hull)) + hull.mean(axis=(0, 1))
-    return len(corners) <= 5 and has_print(picture, middle)
+    corners = cv2.approxPolyDP(outline, 3, True)
+    points = [complex(x, y) for x, y in corners[:, 0].tolist()]
+    for index, point in enumerate(points):
+        one, other = points[index - 1] - point, points[(index + 1) % len(points)] - point
+        long = min(abs(one), abs(other)) > MIN_WIDTH / 2
+        square = long and abs((one / other).real) < _SQUARE * abs(one / other)
+        if square and not reaches_edge(corners[index : index + 1], image, _EDGE_SLACK):
+            return True
+    return False

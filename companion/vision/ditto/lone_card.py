@@ -19,6 +19,9 @@ SMALLEST, LARGEST = 0.0012, 0.5
 # Differences from the empty table to try, in multiples of the camera's noise.
 _LEVELS = (2.5, 3.5, 5, 8, 13, 20, 32)
 _MIN_NOISE = 0.6
+_BEYOND_NOISE = 13
+# A change larger than this share of the picture is the light or the camera, not a thing.
+_LOCAL = 0.2
 _SAME_OUTLINE = 0.8
 _WORTH_MENTIONING = 0.4
 _PRINT_ONLY = 0.65
@@ -30,7 +33,7 @@ _SIDE, _REACH, _MAX_TILT = 200, 20, 8
 _CLEAR_EDGE, _FAINT_EDGE = 0.04, 3.0
 _MIN_EDGE = 1.0
 
-CUT_OFF = "The card is cut off by the edge of the picture. Move it toward the middle."
+_AT_THE_EDGE = "The card is cut off, or a hand is in the picture. Lay it in the middle and take your hand away."
 _NO_CARD = "No card can be seen. Lay it flat in the middle, on a table of another colour, and take your hand away."
 _SEVERAL = "More than one card or thing has been put down. Leave only this card, and take your hand away."
 
@@ -54,29 +57,30 @@ def find_lone_card(picture: Picture, empty: Picture) -> Quad:
     difference = _difference(picture.level(0), empty.level(0))
     change = strongest(np.abs(cv2.GaussianBlur(cv2.pyrDown(difference), (0, 0), 0.8)))
     noise = max(_MIN_NOISE, float(np.median(change[::4, ::4])))
-    complaint, hulls = "", []
-    for level in _LEVELS:
-        things = _things(change > level * noise)
-        if len(things) > 1:
-            complaint = complaint or _SEVERAL
-        elif things and reaches_edge(things[0], change):
-            complaint = complaint or CUT_OFF
-        elif things:
-            hulls.append(2 * things[0])
-    if (hull := _steadiest(hulls)) is not None:
+    layers = {level: _things(change > level * noise) for level in _LEVELS}
+    lone = [
+        2 * things[0] for things in layers.values() if len(things) == 1 and not reaches_edge(things[0], change)
+    ]
+    certain = layers[_BEYOND_NOISE]
+    if len(certain) == 1 and reaches_edge(certain[0], change) and quads.area(certain[0]) < _LOCAL * change.size:
+        raise CalibrationError(_AT_THE_EDGE)
+    if (hull := _steadiest(lone)) is not None:
         # Where a corner has the cloth's own colour, the hull lacks it but the box round the hull does not.
         outlines = [quad for quad in (quads.fit_quad(hull), _box_round(hull)) if quad is not None]
         quad, edges = max((_sharpened(quad, difference) for quad in outlines), key=lambda result: result[1])
         if edges > _MIN_EDGE and _is_card_shaped(quad):
             return quad
-    if not (complaint or hulls):
-        raise CalibrationError(_NO_CARD)
-    # The camera or the light may have moved since the empty table was taken.
-    scenery = card_shapes(empty)
-    cards = outermost([quad for quad in card_shapes(picture) if not any(_alike(quad, old) for old in scenery)])
+    cards = _new_shapes(picture, empty) if certain else []
     if len(cards) == 1:
         return _sharpened(cards[0], picture.level(0).astype(np.float32))[0]
-    raise CalibrationError(complaint or (_SEVERAL if cards else _NO_CARD))
+    raise CalibrationError(_SEVERAL if cards or len(certain) > 1 else _NO_CARD)
+
+
+def _new_shapes(picture: Picture, empty: Picture) -> list[Quad]:
+    """For when the camera or the light has moved too much since the empty table for a difference to tell."""
+    scenery = card_shapes(empty)
+    shapes = outermost([quad for quad in card_shapes(picture) if not any(_alike(quad, old) for old in scenery)])
+    return [quad for quad in shapes if quads.area(quad) > _WORTH_MENTIONING * quads.area(shapes[0])]
 
 
 def _difference(image: Image, empty: Image) -> Array:

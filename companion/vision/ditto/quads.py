@@ -56,7 +56,7 @@ def mapping(source: Quad, target: Quad) -> Array:
 
 
 def mapped(points: Array, homography: Array) -> Array:
-    return cv2.perspectiveTransform(points[None].astype(np.float32), homography)[0]
+    return cv2.perspectiveTransform(points[None].astype(np.float32), homography).reshape(-1, 2)
 
 
 def upright(quad: Quad) -> Quad:

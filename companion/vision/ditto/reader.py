@@ -46,7 +46,7 @@ class Reader:
     def read(self, picture: Picture, before: Sequence[Found] = (), changed: Image | None = None) -> list[Found]:
         """Given what was found `before` and a mask, of any size, of what has `changed`, look only there."""
         length = self._length * max(picture.level(0).shape)
-        wanted = np.ones(picture.level(2).shape[:2], np.uint8)
+        wanted: Image = np.ones(picture.level(2).shape[:2], np.uint8)
         if changed is not None:
             wanted = cv2.resize(changed, wanted.shape[::-1], interpolation=cv2.INTER_NEAREST)
         kept = {one.fit: one for one in before if not quads.touches(wanted, one.fit.quad, picture.frame)}
@@ -122,7 +122,7 @@ def _unexplained(wanted: Image, cards: Sequence[Fit]) -> Image:
     taken = np.zeros_like(wanted)
     for card in cards:
         cv2.fillConvexPoly(taken, np.rint(card.quad / 4).astype(np.int32), (1,))
-    left: Image = wanted & ~cv2.dilate(taken, np.ones((5, 5), np.uint8))
+    left: Image = wanted * (cv2.dilate(taken, np.ones((5, 5), np.uint8)) == 0)
     return cv2.morphologyEx(left, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
 
 

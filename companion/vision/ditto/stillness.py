@@ -31,7 +31,7 @@ class Stillness:
         """Where the table no longer looks as it did when it was read, or was moving then."""
         self._moved_at = np.full(self._now.shape[:2], frame.time)
         self._quiet_at = self._busy_at = self._read_at = frame.time
-        self._moving = np.zeros(self._now.shape[:2], np.uint8)
+        self._moving: Image = np.zeros(self._now.shape[:2], np.uint8)
 
     def is_calm(self, frame: Frame) -> bool:
         """Take in the next frame."""

@@ -12,8 +12,8 @@ from companion.vision import drawing
 from companion.vision.base import Hints, Lesson, Point, Progress, Step, Teacher
 from companion.vision.ditto import quads
 from companion.vision.ditto.artwork import Artwork
-from companion.vision.ditto.framing import MIN_WIDTH, TOO_FAR, framing_advice, has_print
-from companion.vision.ditto.lone_card import CUT_OFF, find_lone_card
+from companion.vision.ditto.framing import CUT_OFF, MIN_WIDTH, TOO_FAR, framing_advice, has_print
+from companion.vision.ditto.lone_card import find_lone_card
 from companion.vision.ditto.patches import Picture
 from companion.vision.ditto.quads import Quad
 from companion.vision.ditto.reader import Reader

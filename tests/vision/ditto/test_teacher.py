@@ -5,8 +5,8 @@ import pytest
 
 from calibration.errors import CalibrationError
 from companion.vision.base import Hints
-from companion.vision.ditto.framing import TOO_FAR, TOO_NEAR
-from companion.vision.ditto.lone_card import CUT_OFF, find_lone_card
+from companion.vision.ditto.framing import CUT_OFF, TOO_FAR, TOO_NEAR
+from companion.vision.ditto.lone_card import find_lone_card
 from companion.vision.ditto.patches import Picture
 from companion.vision.ditto.teacher import DittoTeacher
 from tests.vision.ditto.tabletop import FACES, Laid, Scene
@@ -92,7 +92,8 @@ def test_a_faint_edge_is_found_although_the_exposure_and_the_camera_shifted(styl
     [
         (Scene(), [Laid("1", degrees=20)], []),
         (Scene(cloth="checked"), [], []),
-        (Scene(across=1750), [Laid("1", degrees=20)], [TOO_FAR]),
+        (Scene(), [], []),
+        (Scene(across=2100), [Laid("1", degrees=20)], [TOO_FAR]),
         (Scene(across=220), [Laid("1", degrees=20)], [TOO_NEAR]),
         (Scene(), [Laid("1", 270, 0, 20)], [CUT_OFF]),
     ],
