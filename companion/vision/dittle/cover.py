@@ -38,7 +38,7 @@ _MOST_PIP_PIXELS = 60
 _ROUND_A_PIP = cv2.circle(np.zeros((9, 9), np.uint8), (4, 4), 4, (1,))
 _MARK_PIXELS = 28
 _SAME_MARKS = 0.85
-_BERTH = 1.8  # in die edges. The mask stops at a die, but the finger that it stands for may not.
+_BERTH = 0.75  # squares added to a die's edge. The mask stops at a die, but the finger that it stands for may not.
 _COVERED_SHARE = 0.06
 _SAMPLES = np.stack(np.meshgrid(*[np.linspace(-0.42, 0.42, 7)] * 2), axis=-1).reshape(-1, 2)
 _OUTER_PIPS = 0.34 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
@@ -118,7 +118,7 @@ def covered_squares(mask: Array, placement: Placement, centres: Array, occupied:
     pips = project(placement.tops, centres[:, None] + _OUTER_PIPS * placement.die)
     covered: Array = placement.lens.misses(pips).any(axis=1)
     if mask.any():
-        tops = centres[:, None] + _SAMPLES * placement.die * np.where(occupied, _BERTH, 1)[:, None, None]
+        tops = centres[:, None] + _SAMPLES * (placement.die + _BERTH * occupied)[:, None, None]
         covered |= sample(mask, project(placement.lift, tops)).mean(axis=1) > _COVERED_SHARE
         feet = np.where(occupied[:, None, None], tops, CENTRES[:, None] + _SAMPLES)
         covered |= sample(mask, feet).mean(axis=1) > _COVERED_SHARE

@@ -91,7 +91,10 @@ class DittleEyes(Eyes[BoardSighting]):
         """Noise must not leave a still board in doubt for good."""
         gap = _SECOND_LOOK_SECONDS * 2**self._second_looks
         due = self._second_looks < _MOST_SECOND_LOOKS and t - self._read_at >= gap
-        return due and bool(self._sighting.unknown) and not self._motion.stale.any()
+        if not due or self._motion.stale.any():
+            return False
+        seen = self._sighting
+        return not seen.roll and (bool(seen.unknown) or (self._opening and may_be_rolling(seen)))
 
     def _look(self, frame: Frame) -> None:
         motion, still = self._motion, not self._motion.moving.any()

@@ -1,3 +1,7 @@
+import doctest
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -112,3 +116,10 @@ def test_any_damage_loads_or_gets_one_line(at, cut, extra):
         assert read(VERSION_1[:at] + extra + VERSION_1[at + cut :])[1][0].kind == "start"
     except CompanionError as error:
         assert len(str(error).splitlines()) == 1
+
+
+def test_the_manual_s_examples_work():
+    manual = Path(__file__).parents[3] / "docs" / "dittle.md"
+    example = re.search(r"```\n(Dittle game text.*?)```", manual.read_text(), re.DOTALL)[1]
+    assert write(*read(example)) == example
+    assert doctest.testfile(str(manual), module_relative=False) == (0, 5)
