@@ -74,8 +74,7 @@ class Lens:
     def misses(self, pixels: Array) -> Array:
         """Whether each point falls outside the picture."""
         bent = self.bent(pixels)
-        outside: Array = ((bent < 0) | (bent >= (self.width, self.height))).any(axis=-1)
-        return outside
+        return np.asarray(((bent < 0) | (bent >= (self.width, self.height))).any(axis=-1))
 
     def _stretch(self, unit: Array) -> Array:
         stretch: Array = 1 + self.bend * np.minimum(np.square(unit).sum(axis=-1, keepdims=True), _FURTHEST_BENT)
@@ -160,7 +159,7 @@ class DittleSet:
                 raise CalibrationError("The Dittle profile was written by a newer companion. Upgrade this one.")
             floor, nadir, shades = (np.array(facts[name], float) for name in ("floor", "nadir", "shades"))
             width, height = map(int, facts["picture"])
-            lens = Lens(width, height, float(facts.get("bend", 0)))
+            lens = Lens(width, height, float(facts["bend"]))
             placement = Placement(floor, nadir, float(facts["rise"]), float(facts["die"]), lens)
             learned = cls(placement, profile.arrays["board"], shades)
             if learned._is_sound():

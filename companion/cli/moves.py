@@ -1,6 +1,7 @@
 """List the legal moves of a Dittle Battle or Clash position."""
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -40,9 +41,9 @@ def _board(text: str, rules: Rules) -> Board:
 
 
 def _boards_from_input(rules: Rules) -> Iterator[Board]:
-    lines = iter(lambda: sys.stdin.buffer.readline(MAX_POSITION_LENGTH + 1), b"")
-    for number, line in enumerate(lines, 1):
-        text = line.decode("utf-8-sig", "replace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
+    for number, text in enumerate(iter(lambda: sys.stdin.readline(MAX_POSITION_LENGTH + 1), ""), 1):
         if text.strip():
             try:
                 yield _board(text, rules)

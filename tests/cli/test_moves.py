@@ -26,7 +26,7 @@ def test_json_gives_each_move_and_the_position_after_it(run):
 
 
 def test_standard_input_may_come_from_windows(run):
-    lines = run("clash", "--json", typed=b"\xef\xbb\xbfSTART\r\n\r\nb wa7=632 bb4=645\r\n").splitlines()
+    lines = run("clash", "--json", typed=b"\xef\xbb\xbfSTART\r\n\rb wa7=632 bb4=645\r\n").splitlines()
     assert [(len(line["moves"]), line["winner"]) for line in map(json.loads, lines)] == [(7, None), (0, "W")]
 
 

@@ -61,10 +61,10 @@ def judge_play(match: Match, record: Record, seen: BoardSighting) -> Verdict:
 def judge_arranging(match: Match, record: Record, seen: BoardSighting, *, may_have_moved: bool) -> Verdict:
     """While the players set the board out, nothing is a foul."""
     wrong = differences(record.position.look, record.leaving, seen)
-    if seen.covered or (not wrong and seen.unknown & record.position.look.keys()):
-        return NOTHING
     if not wrong:
-        return Verdict(in_step=True)
+        # After an undo, a die that cannot be read may be the very one that has to go back.
+        in_doubt = seen.covered if may_have_moved else seen.unknown
+        return Verdict(in_step=in_doubt.isdisjoint(record.position.look))
     if may_have_moved:
         now = Line(record.stages[-1], (), record.leaving)
         lines = list(continuations(now, seen, 1)) or list(continuations(now, seen, 2))

@@ -12,7 +12,7 @@ from companion.referee.base import Outcome, Referee
 from companion.referee.dittle import calls, page
 from companion.referee.dittle.explain import differences
 from companion.referee.dittle.fouls import diagnose
-from companion.referee.dittle.judge import FOUL_WAIT, NOTHING, Verdict, as_it_stands, judge_arranging, judge_play
+from companion.referee.dittle.judge import FOUL_WAIT, Verdict, as_it_stands, judge_arranging, judge_play
 from companion.referee.dittle.position import Look, side_of
 from companion.referee.dittle.record import DRAW, SEATS, Record, side_named
 from companion.rules.dittle import Side
@@ -36,6 +36,7 @@ class DittleReferee(Referee[BoardSighting]):
         self._arranging = True
         """The board has yet to be seen as the game has it."""
         self._may_have_moved = True
+        """Whether a legal move counts even so."""
         self._advice = ""
         self._last_roll: tuple[RolledDie, ...] = ()
         self._stop_offered_at = -math.inf
@@ -137,16 +138,18 @@ class DittleReferee(Referee[BoardSighting]):
     def _believe(self, verdict: Verdict, t: float) -> None:
         self._verdict = None
         if not self._seen.covered:
-            self._settled, self._may_have_moved = self._seen, False
-        if verdict.in_step and (not self._seen.covered or verdict != replace(NOTHING, in_step=True)):
-            self._arranging, self._advice = False, ""
+            self._settled = self._seen
+            # Setting out a game in progress may pass through a legal move. Setting out the start does not.
+            self._may_have_moved &= len(self.record.stages) == 1
+        if verdict.in_step:
+            self._arranging, self._advice = False, self._advice if self._seen.covered else ""
         for event in verdict.events:
             if event.kind == "advice" and event.text == self._advice:
                 continue
             self._advice = event.text if event.kind == "advice" else ""
             self.announce(replace(event, t=t))
             if event.kind == "roll":
-                self._last_roll, self._arranging = self._seen.roll, True
+                self._last_roll, self._arranging, self._may_have_moved = self._seen.roll, True, True
         if any(event.kind == "move" for event in verdict.events):
             self._end_if_over(t)
 
@@ -175,6 +178,8 @@ class DittleReferee(Referee[BoardSighting]):
         return as_it_stands(self.record, self._seen)
 
     def _adopt(self, look: Look, t: float) -> None:
+        if not look:
+            raise CompanionError("There are no dice on the board. Put them back, or put the game away.")
         position, seen = self.record.position, BoardSighting.from_rows(rows_of(look))
         foul = diagnose(position, {}, seen)
         if foul and foul.target and foul.origin != foul.target:

@@ -94,7 +94,8 @@ class Cover:
             mask |= _lacking_lines(bright, _BESIDE, pieces, _MOSTLY_TRUE, if_no_lines=True)
             mask |= _lacking_lines(like_a_die, _BESIDE, pieces, _MOSTLY_TRUE, if_no_lines=not self.lined)
             mask |= _lacking_lines(shadowy, _BESIDE, pieces, _HALF_TRUE, if_no_lines=not self.lined)
-            mask |= ((shadowy | like_a_die) & cv2.dilate(mask.astype(np.uint8), np.ones((_SPREAD,) * 2))) > 0
+            beside_an_arm = cv2.dilate(mask.astype(np.uint8), np.ones((_SPREAD,) * 2)) > 0
+            mask |= beside_an_arm & (shadowy + like_a_die > 0)
         return mask
 
     def _stray_pips(self, floor: Floor, lit: Array, bare: Array) -> Array:
@@ -116,7 +117,7 @@ class Cover:
 def covered_squares(mask: Array, placement: Placement, centres: Array, occupied: Array) -> Array:
     """Whether the mask, or the picture's edge, comes near a die or reaches any part of an empty square."""
     pips = project(placement.tops, centres[:, None] + _OUTER_PIPS * placement.die)
-    covered: Array = placement.lens.misses(pips).any(axis=1)
+    covered = np.asarray(placement.lens.misses(pips).any(axis=1))
     if mask.any():
         tops = centres[:, None] + _SAMPLES * (placement.die + _BERTH * occupied)[:, None, None]
         covered |= sample(mask, project(placement.lift, tops)).mean(axis=1) > _COVERED_SHARE
@@ -178,5 +179,5 @@ def _lacking_lines(
     expected, found = (np.bincount(under[chosen], minlength=count) for chosen in (in_view, in_view & true))
     lacking = np.where(expected < _FEWEST_PIECES, if_no_lines, found < share * expected)
     lacking[0] = False
-    mask: Array = lacking[labels]
+    mask: Array = lacking[labels.astype(int)]
     return mask

@@ -16,8 +16,8 @@ _SIDE = SIZE * _BLOCKS
 _A_SQUARE = np.ones((_BLOCKS, 3 * _BLOCKS), np.uint8)  # its blocks, with their colours side by side
 _LEAST_CHANGE = 5.0  # grey levels
 _CHANGE_SHARE = 0.1  # of the board's brightness
-_NOISE_MULTIPLE = 7.0
-_NOISE_MEMORY = 0.05
+_NOISE_MULTIPLE = 2.8
+_NOISE_MEMORY = 0.15
 _FLICKER = 0.08
 _STILL_SECONDS = 0.1
 _RESTING_SECONDS = 0.5
@@ -53,7 +53,8 @@ class Motion:
             self._moved_at[:] = self._calm_at = -np.inf
         if self._previous is not None:
             change = _change(look, self._previous)
-            self._noise += _NOISE_MEMORY * (float(change.min()) / 2 - self._noise)
+            usual = min(float(np.sort(change)[len(change) // 3]), threshold)
+            self._noise += _NOISE_MEMORY * (usual - self._noise)
             moving = change > threshold
             self._moved_at[moving] = t
             self.stale |= moving

@@ -9,8 +9,8 @@ from companion.vision.dittle.survey import fit_plane
 from hardware.camera import Image
 
 _CELL = 0.46 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+_DOT = _CELL / 12
 _LABEL_ASIDE = np.array([0, 0.42])  # keeps the pips in view
-_FAINT: drawing.Colour = (190, 190, 190)
 
 
 def draw(image: Image, sighting: BoardSighting) -> Image:
@@ -19,9 +19,9 @@ def draw(image: Image, sighting: BoardSighting) -> Image:
         drawing.caption(marked, sighting.describe(), drawing.UNSURE)
         return marked
     plane = fit_plane(CORNERS, np.array(sighting.corners))
-    colours = [{EMPTY: _FAINT, UNKNOWN: drawing.UNSURE}.get(cell, drawing.GOOD) for cell in sighting.cells]
-    for centre, colour in zip(CENTRES, colours, strict=True):
-        drawing.outline(marked, project(plane, centre + _CELL), colour)
+    colours = [{EMPTY: drawing.PLAIN, UNKNOWN: drawing.UNSURE}.get(cell, drawing.GOOD) for cell in sighting.cells]
+    for centre, colour, cell in zip(CENTRES, colours, sighting.cells, strict=True):
+        drawing.outline(marked, project(plane, centre + (_DOT if cell == EMPTY else _CELL)), colour)
     for centre, colour, cell in zip(CENTRES, colours, sighting.cells, strict=True):
         if cell != EMPTY:
             drawing.label(marked, cell, project(plane, centre + _LABEL_ASIDE), colour, 0.5)

@@ -68,7 +68,8 @@ class Search:
             x, y = cv2.minMaxLoc(best_fit)[3]
             cv2.circle(best_fit, (x, y), round(0.6 * _COARSE_SCALE), (float(best_fit.min()),), cv2.FILLED)
             shift = similarity(shift=np.array((x, y)) / _COARSE_SCALE - travel)
-            candidates.append(last.moved(similarity(*poses[best_pose[y, x]], CENTRE) @ shift))
+            scale, degrees = poses[best_pose[y, x]]
+            candidates.append(last.moved(similarity(scale, degrees, CENTRE) @ shift))
         return candidates
 
     def _fits(self, edges: Array, scale: float, degrees: float) -> Array:

@@ -63,7 +63,7 @@ class TopsView:
     def _read_at(self, starts: Array, squares: Sequence[int]) -> list[Top]:
         glance = examine([self.crop(start) for start in starts])
         tops = [Top(CENTRES[square], 0.0) for square in squares]
-        likely = np.flatnonzero(1 - glance.chances[:, 0] > _WORTH_A_CLOSER_LOOK)
+        likely = np.flatnonzero(1 - glance.chances[:, 0] > _WORTH_A_CLOSER_LOOK).tolist()
         centres = starts[likely] + glance.shifts[likely] * self._die
         closer = examine([self.crop(centre) for centre in centres])
         centres += closer.shifts * self._die
@@ -76,7 +76,7 @@ class TopsView:
         value = 1 + int(chances[1:].argmax())
         face = self.crop(centre, _FACE_PIXELS)
         marks = _marks(face)
-        around = cv2.copyMakeBorder(marks, *[_SYMMETRY_SLACK] * 4, cv2.BORDER_CONSTANT)
+        around = _padded(marks, _SYMMETRY_SLACK, cv2.BORDER_CONSTANT)
         symmetry = float(cv2.matchTemplate(around, cv2.flip(marks, -1), cv2.TM_CCORR_NORMED).max())
         shade = _shade(face, marks, value)
         return Top(centre, 1 - float(chances[0]), value, float(chances[value]), symmetry, shade, scale)
@@ -89,10 +89,14 @@ def loose_shade(image: Image, at: Point, size: float, value: int) -> Array:
     return _shade(face, _marks(face), value)
 
 
+def _padded(image: Array, margin: int, border: int) -> Array:
+    return cv2.copyMakeBorder(image, margin, margin, margin, margin, border)
+
+
 def _marks(face: Image) -> Array:
     """Log contrast against the body nearby, so that the edge of a shadow is no mark."""
     grey = cv2.cvtColor(face, cv2.COLOR_BGR2GRAY)
-    padded = cv2.copyMakeBorder(grey[1:-1, 1:-1], *[_BODY_REACH] * 4, cv2.BORDER_REFLECT)
+    padded = _padded(grey[1:-1, 1:-1], _BODY_REACH, cv2.BORDER_REFLECT)
     body = cv2.medianBlur(padded, 2 * _BODY_REACH + 1)[_BODY_REACH:-_BODY_REACH, _BODY_REACH:-_BODY_REACH]
     marks: Array = logarithm(grey[1:-1, 1:-1]) - logarithm(body)
     return marks

@@ -273,6 +273,13 @@ def test_a_resumed_game_says_how_to_set_the_board():
     assert plies(players.play("d1-d3=1", "a7-a6=3")) == [(4, "a6")]
 
 
+def test_a_game_begun_before_the_dice_are_set_out_calls_no_foul():
+    players = Players(record=[]).shift("a1-c4=2", "b7")
+    assert players.wait(30) == []
+    assert players.view["headline"].startswith("Set the dice on their base rows")
+    assert kinds(players.shift("c4-a1=6", "Bb7=6", "d1-d2=3").wait()) == ["move"]
+
+
 def test_a_move_made_while_the_power_was_off_is_found():
     before = Players()
     before.play("d1-d2=3")
@@ -306,6 +313,7 @@ def test_a_tap_repeats_what_is_wanted():
     [
         ("dance", {}),
         ("adopt", {"board": "W6"}),
+        ("adopt", {"board": " ".join("." * 49)}),
         ("adopt", {"board": " ".join(["W6"] * 49)}),
         ("move", {"from": "d1", "to": "d4", "top": 3}),
         ("move", {"from": "d1", "to": "d2", "top": 3, "ply": 9}),
