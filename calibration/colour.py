@@ -23,6 +23,8 @@ _XYZ_TO_LAB = np.array([[0, 116, 0], [500, -500, 0], [0, 200, -200]])
 _GLARES = {-0.02: 15, 0.0: 0, 0.015: 4, 0.035: 10, 0.06: 20, 0.1: 35, 0.15: 60, 0.22: 100, 0.3: 150}
 _CONTRASTS = {0.7: 90, 0.85: 25, 1.0: 0, 1.18: 25, 1.4: 90}
 _SHIFT_COSTS = np.array([sum(costs) for costs in product(_GLARES.values(), _CONTRASTS.values())])
+_BURNT_GAINS, _BRIGHTEST = (1, 1.2, 1.45, 1.75, 2.1), 1.05
+BURNT = 250
 
 FURTHEST_MATCH = 24.0
 # The runner-up's squared distance must exceed the winner's by this much, and by this factor.
@@ -63,22 +65,32 @@ class Palette:
     names: tuple[str, ...]
     tints: Floats
 
-    @cached_property
-    def _shifted(self) -> Floats:
-        shifts = product(_GLARES, _CONTRASTS)
-        tints = [np.maximum((self.tints + glare) / (1 + glare), 0) ** contrast for glare, contrast in shifts]
-        return np.asarray(lab(tints) * _AXIS_WEIGHTS)
+    def _shifted(self, gains: tuple[float, ...]) -> Floats:
+        shifts = product(gains, _GLARES, _CONTRASTS)
+        tints = [
+            np.maximum((self.tints + glare) / (1 + glare) * gain, 0) ** power for gain, glare, power in shifts
+        ]
+        return np.asarray(lab(np.minimum(tints, _BRIGHTEST)) * _AXIS_WEIGHTS, np.float32)
 
-    def match(self, tints: ArrayLike) -> list[str | None]:
+    @cached_property
+    def _well_exposed(self) -> Floats:
+        return self._shifted((1,))
+
+    @cached_property
+    def _overexposed(self) -> Floats:
+        return self._shifted(_BURNT_GAINS)
+
+    def match(self, tints: ArrayLike, *, burnt: bool = False) -> list[str | None]:
         """Name tints that were seen together, or give None for any that is in doubt.
 
         A name must win under every glare and contrast that the other tints allow, so that a red under
-        glare is not taken for pink.
+        glare is not taken for pink. `burnt` says that the white was too bright for the camera to measure.
         """
         seen = lab(np.reshape(tints, (-1, 3))) * _AXIS_WEIGHTS
-        squared = np.square(seen[:, None, None] - self._shifted).sum(axis=3)  # tint, shift, colour
+        shifted = self._overexposed if burnt else self._well_exposed
+        squared = np.square(seen[:, None, None] - shifted).sum(axis=3)  # tint, shift, colour
         nearest = np.minimum(squared.min(axis=2), FURTHEST_MATCH**2)
-        others = nearest.sum(axis=0) + _SHIFT_COSTS - nearest
+        others = nearest.sum(axis=0) + np.resize(_SHIFT_COSTS, len(shifted)) - nearest
         costs = (squared + (others - others.min(axis=1, keepdims=True))[:, :, None]).min(axis=1)
         best, second = np.sort(costs, axis=1)[:, :2].T
         sure = (best < FURTHEST_MATCH**2) & (second > best + LEAD) & (second > best * LEAD_FACTOR)

@@ -53,20 +53,31 @@ def fault_in_empty(image: Image, size: int) -> str:
 
 def _is_on_a_face(image: Image, dot: Spot) -> bool:
     """Whether the white round a dot soon ends, unlike a pale table round a token."""
-    beyond = sample(image, dot.centre + 1.05 * dot.width * COMPASS, 0) / colours_of(image, dot)[1]
+    beyond = sample(image, dot.centre + 1.05 * dot.width * COMPASS, 0) / colours_of(image, [dot])[1]
     return bool((abs(beyond - 1).max(axis=1) > _OFF_WHITE).sum() > 2)
 
 
 def _shows_pattern(dots: list[Spot], size: int) -> bool:
-    clusters = find_clusters(dots, size, Widths())
-    return any(len(cluster.nodes) >= _FEWEST_IN_PATTERN and _is_tidy_block(cluster) for cluster in clusters)
+    """Two neat rows are only dice put ready, and dots with others among them are only a picture."""
+    return any(
+        len(cluster.nodes) >= _FEWEST_IN_PATTERN
+        and min(np.ptp(cluster.nodes.real), np.ptp(cluster.nodes.imag)) > 1
+        and cluster.lattice.pitch < _CELL_IN_DOTS[1] * cluster.spots[0].width
+        and _is_tidy_block(cluster)
+        and not any(_is_among(dot, cluster) for dot in dots if dot not in cluster.spots)
+        for cluster in find_clusters(dots, size, Widths())
+    )
+
+
+def _is_among(dot: Spot, cluster: Cluster) -> bool:
+    return bool(abs(cluster.lattice.nodes_at(dot.centre) - cluster.nodes).min() < 1.2)
 
 
 def _is_tidy_block(cluster: Cluster) -> bool:
-    """Loose dice fall into rows now and then, but not into rows and columns."""
-    places = cluster.lattice.nodes_at([spot.centre for spot in cluster.spots])
-    rows, columns = (np.unique(axis, return_counts=True)[1] for axis in (cluster.nodes.real, cluster.nodes.imag))
-    return bool(min((rows > 1).sum(), (columns > 1).sum()) > 1 and abs(places - cluster.nodes).mean() < _TIDY)
+    """Loose dice fall into rows now and then, but not side by side in rows and columns."""
+    nodes, places = cluster.nodes, cluster.lattice.nodes_at([spot.centre for spot in cluster.spots])
+    across, down = (np.isin(nodes + step, nodes).sum() for step in (1, 1j))
+    return bool(across and down and across + down > 2 and abs(places - nodes).mean() < _TIDY)
 
 
 def _is_cut_off(cluster: Cluster, image: Image, size: int, die_dot: float) -> bool:

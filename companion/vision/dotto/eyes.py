@@ -4,7 +4,7 @@ from math import isqrt
 
 import numpy as np
 
-from calibration.colour import Palette, css
+from calibration.colour import BURNT, Palette, css
 from calibration.dotto import DottoSet
 from calibration.profile import Profile
 from companion.vision import drawing
@@ -80,7 +80,8 @@ class DottoEyes(Eyes[DottoSighting]):
 
 
 def _named(reading: Reading, palette: Palette) -> Cells:
-    colours = iter(palette.match(reading.tints[reading.coloured]) if reading.coloured.any() else ())
+    burnt = reading.white is not None and reading.white.max() >= BURNT
+    colours = iter(palette.match(reading.tints[reading.coloured], burnt=burnt) if reading.coloured.any() else ())
     return tuple(
         next(colours) if coloured else WHITE if blank else EMPTY if empty else None
         for coloured, blank, empty in zip(reading.coloured, reading.blank, reading.empty, strict=True)

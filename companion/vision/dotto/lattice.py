@@ -39,9 +39,9 @@ class Lattice:
         step = np.vdot(given, points - centre) / np.vdot(given, given)
         seen = (points - centre) / step
         plain, none = np.stack([given.real, given.imag, np.ones(len(given))], axis=1), np.zeros((len(given), 3))
-        terms = np.block(
-            [[plain, none, -plain[:, :2] * seen.real[:, None]], [none, plain, -plain[:, :2] * seen.imag[:, None]]]
-        )
+        across = np.concatenate([plain, none, -plain[:, :2] * seen.real[:, None]], axis=1)
+        down = np.concatenate([none, plain, -plain[:, :2] * seen.imag[:, None]], axis=1)
+        terms = np.concatenate([across, down])
         misfit = np.concatenate([(seen - given).real, (seen - given).imag])
         bend = np.append(np.linalg.solve(terms.T @ terms + _STIFFNESS, terms.T @ misfit), 0).reshape(3, 3)
         return cls(similarity(step, centre) @ (np.eye(3) + bend) @ similarity(1, -middle))
@@ -121,12 +121,15 @@ class Widths:
 
     dot: tuple[float, float] = (0.28, 0.85)
     face: tuple[float, float] = (0.55, 0.97)
+    dotted: bool = False
+    """Whether a lattice must have a dot on it."""
 
 
 def find_clusters(spots: Sequence[Spot], size: int, widths: Widths) -> Iterator[Cluster]:
     """Lattices through two spots or more, the fullest first."""
     finder = _Finder(spots, size, widths)
-    guesses = sorted(filter(None, map(finder.guess, range(len(spots)))), key=lambda guess: -guess[0])
+    seeds = [index for index, spot in enumerate(spots) if spot.round or not widths.dotted]
+    guesses = sorted(filter(None, map(finder.guess, seeds)), key=lambda guess: -guess[0])
     taken = np.zeros(len(spots), bool)
     for _, seed, steps in guesses:
         for step in [] if taken[seed] else steps:

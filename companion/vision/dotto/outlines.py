@@ -3,12 +3,14 @@
 Points are complex numbers, x + iy, so that a turn and a scale are one multiplication.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import pi, radians, sqrt
 from typing import TypeAlias
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.colour import Floats
 from hardware.camera import Image
@@ -18,6 +20,7 @@ Box: TypeAlias = tuple[int, int, int, int]
 
 WORKING_SIZE = 1400
 SMALLEST_RADIUS = 4.0
+_MOST_SPOTS = 1000
 # On a log scale an edge is as strong in dim light as in bright. The offset keeps black's noise down.
 LOG = np.rint(255 * np.log1p(np.arange(256) / 24) / np.log1p(255 / 24)).astype(np.uint8)
 COMPASS = np.exp(0.25j * pi * np.arange(8))
@@ -131,33 +134,31 @@ def find_spots(outlines: list[Outline]) -> list[Spot]:
             spots.append(Spot(outline.centre, outline.width * 2 / sqrt(pi), round=True))
         elif outline.squareness >= 0.86:
             spots.append(Spot(outline.centre, outline.width, round=False, angle=outline.angle))
-    spots.sort(key=lambda spot: (not spot.round, spot.width))
+    spots = sorted(spots, key=lambda spot: (not spot.round, spot.width))[:_MOST_SPOTS]
     centres, widths = np.array([spot.centre for spot in spots]), np.array([spot.width for spot in spots])
-    return [
-        spot
-        for index, spot in enumerate(spots)
-        if not (
-            (abs(centres[:index] - spot.centre) < 0.3 * widths[:index]) & (widths[:index] > spot.width / 3)
-        ).any()
-    ]
+    shares = widths / widths[:, None]
+    repeats = (abs(centres[:, None] - centres) < 0.3 * widths) & (shares > 0.3) & (shares < 1.3)
+    return [spot for spot, repeat in zip(spots, np.tril(repeats, -1).any(axis=1), strict=True) if not repeat]
 
 
-def sample(image: Image, points: Floats, radius: float) -> Floats:
+def sample(image: Image, points: Floats, radius: ArrayLike) -> Floats:
     """The median colour round each point."""
-    around = np.asarray(points)[..., None] + radius * np.append(COMPASS, 0)
+    around = np.asarray(points)[..., None] + np.asarray(radius)[..., None] * np.append(COMPASS, 0)
     rows = np.clip(around.imag.round().astype(int), 0, image.shape[0] - 1)
     columns = np.clip(around.real.round().astype(int), 0, image.shape[1] - 1)
     return np.asarray(np.median(image[rows, columns], axis=-2))
 
 
-def colours_of(image: Image, dot: Spot) -> tuple[Floats, Floats]:
-    """A dot's colour, and the colour just outside it."""
-    inside = sample(image, np.array(dot.centre), 0.2 * dot.width)
-    return inside, sample(image, np.array(dot.centre), 0.6 * dot.width)
+def colours_of(image: Image, dots: Sequence[Spot]) -> tuple[Floats, Floats]:
+    """Each dot's colour, and the colour just outside it."""
+    centres, widths = np.array([dot.centre for dot in dots]), np.array([dot.width for dot in dots])
+    return sample(image, centres, 0.2 * widths), sample(image, centres, 0.6 * widths)
 
 
-def dots_on_white(image: Image, spots: list[Spot]) -> list[Spot]:
+def dots_on_white(image: Image, spots: Sequence[Spot]) -> list[Spot]:
     """Round spots on something pale and about as bright as anything in the picture."""
-    bright = np.percentile(image[::8, ::8].min(axis=2), 99.5)
-    rings = [(spot, colours_of(image, spot)[1]) for spot in spots if spot.round]
-    return [spot for spot, ring in rings if ring.min() > max(0.7 * bright, 0.55 * ring.max())]
+    bright, dots = np.percentile(image[::8, ::8].min(axis=2), 99.5), [spot for spot in spots if spot.round]
+    rings = colours_of(image, dots)[1] if dots else []
+    return [
+        dot for dot, ring in zip(dots, rings, strict=True) if ring.min() > max(0.7 * bright, 0.55 * ring.max())
+    ]

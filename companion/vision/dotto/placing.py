@@ -35,7 +35,7 @@ def widths_of(look: Look) -> Widths:
     dot, face = (
         (width / _WIDTH_TOLERANCE, width * _WIDTH_TOLERANCE) for width in (look.dot_width, look.face_width)
     )
-    return Widths(dot if look.dot_width else face, (face[0], min(face[1], 1.02)))
+    return Widths(dot if look.dot_width else face, (face[0], min(face[1], 1.02)), bool(look.dot_width))
 
 
 def place(

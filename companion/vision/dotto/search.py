@@ -26,7 +26,8 @@ _SMALLEST_DOT, _FEWEST_COLOURS = 0.5, 3
 _MOST_CLUSTERS = 16
 _CARD_SLACK = 1
 _LEAST_FIT, _COLOUR_WORTH = 0.55, 0.03
-_VARIED = 15.0
+_VARIED, _PALER = 15.0, 1.05
+_CLEAR_LEAD, _PRINT_FIT = 0.02, 0.85
 _CARD_SEEN = 0.65
 # How far the card's cells may differ in width from what the grid's predict, as a logarithm.
 _SCALE_TOLERANCE = 0.3
@@ -44,7 +45,9 @@ def search(image: Image, box: Box, learned: DottoSet) -> Scene:
     spots = find_spots(outlines)
     grids = sorted(_candidates(image, spots, learned, learned.dice), key=lambda placed: -_worth(placed))
     white = grids[0].reading.white if grids else None
-    cards = _candidates(image, spots, learned, learned.cards, white=white)
+    cards = list(_candidates(image, spots, learned, learned.cards, white=white))
+    # Even half hidden, a card must not be taken for the grid: it would match itself.
+    grids = [grid for grid in grids if not any(_outdoes(card, grid, learned.size) for card in cards)]
     grid, card = _choose(grids, [card for card in cards if card.reading.seen.mean() > _CARD_SEEN], learned, image)
     if card is None or not card.seen.all():
         return Scene(grid, _sign(image, box, outlines, learned, grid) or card)
@@ -85,7 +88,7 @@ def shows_dice(image: Image, learned: DottoSet) -> bool:
         for dot in dots
         if dot.width > _SMALLEST_DOT * learned.dice.dot_width * learned.dice.span * hypot(*image.shape[:2])
     ]
-    names = learned.palette(learned.dice).match([tint(*colours_of(image, dot)) for dot in dots]) if dots else []
+    names = learned.palette(learned.dice).match(tint(*colours_of(image, dots))) if dots else []
     return len(set(names) - {None}) >= _FEWEST_COLOURS
 
 
@@ -105,6 +108,10 @@ def _candidates(
     size, slack = learned.size, PARALLAX if look is learned.dice else _CARD_SLACK
     if pitch:
         spots = [spot for spot in spots if _is_cell_sized(spot, look, pitch)]
+    if look.white_ring and spots:
+        inside, outside = colours_of(image, spots)
+        ringed = outside.min(axis=1) > _PALER * inside.min(axis=1)
+        spots = [spot for spot, on_white in zip(spots, ringed, strict=True) if on_white or not spot.round]
     # Dots are rare on a tablecloth, and squares are not, so the dots get a hearing of their own.
     clusters = list(find_clusters(spots, size, widths_of(look)))
     if look.dot_width:
@@ -133,6 +140,13 @@ def _has_colours(reading: Reading, learned: DottoSet, look: Look) -> bool:
 def _is_cell_sized(spot: Spot, look: Look, pitch: float) -> bool:
     width = look.dot_width if spot.round and look.dot_width else look.face_width
     return abs(log(spot.width / width / pitch)) < _SCALE_TOLERANCE
+
+
+def _outdoes(card: Placed, grid: Placed, size: int) -> bool:
+    """Whether the same faces fit the cards' look better than the dice's."""
+    alike = abs(log(card.reading.lattice.pitch / grid.reading.lattice.pitch)) < _SCALE_TOLERANCE / 2
+    here = _within(grid.reading, card.reading.lattice.centre(size), size)
+    return alike and here and card.fit > max(grid.fit + _CLEAR_LEAD, _PRINT_FIT)
 
 
 def _worth(placed: Placed) -> float:

@@ -1,6 +1,6 @@
 """Keeping up with a stream: reread the grid where it is known to lie, and search only what has changed."""
 
-from math import inf
+from math import hypot, inf
 
 import cv2
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from calibration.dotto import DottoSet
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import Lattice
-from companion.vision.dotto.motion import Patch, any_in, differences, patches, thumbnail, zone
+from companion.vision.dotto.motion import any_in, differences, patches, thumbnail, zone
 from companion.vision.dotto.outlines import Box, whole
 from companion.vision.dotto.pile import Top
 from companion.vision.dotto.placing import centred
@@ -19,12 +19,13 @@ from hardware.camera import Frame, Image
 
 # A change that reaches in from the border is an arm, unless it keeps still for this long.
 _ARM_RESTS = 0.45
-# A quiet table is read again after a wait that doubles.
+# A quiet table is read again after a wait that doubles: where things were at first, and later everywhere.
 _FIRST_RETRY, _LOOK_AROUND, _LAST_RETRY = 0.3, 1.0, 30.0
-_GRID_IN_PLACE = 0.3
-_DRIFT = 0.05
-_FACES_TO_STEER_BY = 4
-_NEAR = 0.5
+# The grid is in place while this share of its cells can be read, and lost once it has not been for so long.
+_IN_PLACE, _LOST_AFTER = 0.7, 2.0
+_FEWEST_DICE = 3
+# These two are in cells.
+_DRIFT, _NEAR = 0.05, 0.5
 
 
 class Watcher:
@@ -36,140 +37,142 @@ class Watcher:
         self._shape: tuple[int, ...] = ()
 
     def look(self, frame: Frame) -> Scene:
-        small = thumbnail(frame.image)
+        self._image, self._small, self._now = frame.image, thumbnail(frame.image), frame.time
         if frame.image.shape != self._shape:
-            self._start(frame, small)
-        self._image, self._small = frame.image, small
-        if self._grid and any_in(differences(small, self._grid_read) & self._grid_zone):
-            self._grid, self._grid_read = self._read_grid(self._grid.lattice), small
-        changed = differences(small, self._settled)
+            self._start()
+        if self._grid and any_in(differences(self._small, self._grid_read) & self._grid_zone):
+            self._reread_grid(self._grid.lattice)
+        changed = differences(self._small, self._settled)
         if any_in(changed):
-            changed = self._follow(changed, frame.time)
-        if frame.time >= self._retry_at and not any_in(changed & (self._grid_zone | self._card_zone)):
+            changed = self._follow(changed)
+        if self._now >= self._retry_at and not any_in(changed & (self._grid_zone | self._card_zone)):
             self._retry()
-            self._plan_retry(frame.time, min(2 * self._wait, _LAST_RETRY))
-        self._previous = small
+        self._previous = self._small
         return Scene(self._grid, None if any_in(changed & self._card_zone) else self._card)
 
-    def _start(self, frame: Frame, small: Image) -> None:
-        self._shape, self._image, self._small = frame.image.shape, frame.image, small
+    def _start(self) -> None:
+        self._shape = self._image.shape
         self._grid: Reading | None = None
         self._card: Reading | Sign | None = None
-        self._settled = small.copy()
+        self._settled = self._small.copy()
         """The table as it was last examined."""
-        self._previous = self._grid_read = small
-        self._grid_zone = self._card_zone = np.zeros(small.shape[:2], np.uint8)
-        self._moved_at = np.full(small.shape[:2], -inf)
+        self._previous = self._grid_read = self._small
+        self._grid_zone = self._card_zone = np.zeros(self._small.shape[:2], np.uint8)
+        self._moved_at = np.full(self._small.shape[:2], -inf)
+        self._unread_since = -inf
         self._spanned = False
         """Whether dice have been seen in the first and last row and column, which proves where the grid ends."""
-        self._search_everywhere()
-        self._plan_retry(frame.time, _FIRST_RETRY)
+        self._search(whole(self._image))
+        self._plan_retry(2 * _LOOK_AROUND)
 
-    def _plan_retry(self, t: float, wait: float) -> None:
-        self._wait, self._retry_at = wait, t + wait
+    @property
+    def _placed_grid(self) -> Reading | None:
+        """None too while the grid holds fewer dice than it takes to find it."""
+        return self._grid if self._now - self._unread_since < _LOST_AFTER else None
+
+    def _plan_retry(self, wait: float) -> None:
+        self._wait, self._retry_at = wait, self._now + wait
 
     def _retry(self) -> None:
-        """One noisy frame must not leave a quiet table unread. Look nearby at first, and later everywhere."""
-        anywhere = whole(self._image) if self._wait > _LOOK_AROUND else None
-        if self._grid:
-            self._grid = self._read_grid(self._grid.lattice)
-            self._check_grid(self._grid, None)
-        if self._grid is None or (anywhere and self._grid.seen.mean() < _GRID_IN_PLACE):
-            self._search_everywhere()
-        elif self._last_top:
-            self._check_pile(self._last_top, self._grid, anywhere)
-        elif anywhere:
-            self._take_card(search_for_card(self._image, anywhere, self._learned, self._grid))
+        """One noisy frame must not leave a quiet table unread."""
+        if grid := self._placed_grid:
+            self._check_grid(self._reread_grid(grid.lattice), None)
+            if self._last_top:
+                self._check_pile(grid, None)
+        if self._wait > _LOOK_AROUND and not (grid and self._card):
+            self._search(whole(self._image))
+        self._plan_retry(min(2 * self._wait, _LAST_RETRY))
 
-    def _read_grid(self, lattice: Lattice) -> Reading:
-        white = self._grid.white if self._grid else None
-        return read_cells(self._image, lattice, self._learned.size, self._learned.dice, white)
-
-    def _follow(self, changed: Image, t: float) -> Image:
+    def _follow(self, changed: Image) -> Image:
         """Examine each change that has come to rest, and return the others."""
-        self._moved_at[differences(self._small, self._previous) > 0] = t
+        self._moved_at[differences(self._small, self._previous) > 0] = self._now
         for patch in patches(changed, self._image):
-            if patch.rests_since(self._moved_at, t - _ARM_RESTS * patch.reaches_in):
-                if any_in(part := changed & patch.mask):
-                    self._examine(patch, part)
-                    self._plan_retry(
-                        t, _FIRST_RETRY if any_in(part & (self._grid_zone | self._card_zone)) else self._wait
-                    )
+            part = changed & patch.mask
+            if patch.rests_since(self._moved_at, self._now - _ARM_RESTS * patch.reaches_in):
+                if any_in(part):
+                    self._examine(patch.box, part)
                 cv2.copyTo(self._small, patch.mask, self._settled)
                 changed = changed & ~patch.mask
-            elif self._grid and not patch.reaches_in and self._was_pushed(self._grid, changed & patch.mask):
-                self._check_grid(self._grid, patch.box)
+            elif not patch.reaches_in and self._unread_since < inf and any_in(part & self._grid_zone):
+                # A hand has left the grid somewhere else, perhaps finished, so do not wait for it to rest.
+                if grid := self._placed_grid:
+                    self._check_grid(grid, patch.box)
         return changed
 
-    def _was_pushed(self, grid: Reading, changed: Image) -> bool:
-        """A grid that a hand has left somewhere else is worth finding at once: the pattern may be finished."""
-        return grid.seen.mean() < 2 * _GRID_IN_PLACE and any_in(changed & self._grid_zone)
-
-    def _examine(self, patch: Patch, changed: Image) -> None:
-        if self._grid is None:
-            self._search_everywhere()
+    def _examine(self, box: Box, changed: Image) -> None:
+        on_grid, on_pile = any_in(changed & self._grid_zone), any_in(changed & self._card_zone)
+        if on_grid or on_pile:
+            self._plan_retry(_FIRST_RETRY)
+        if (grid := self._placed_grid) is None:
+            self._card = None if on_pile else self._card
+            self._search(self._box(box, (), self._learned.size))
             return
-        if any_in(changed & self._grid_zone):
-            self._check_grid(self._grid, patch.box)
-        if self._last_top and any_in(changed & self._card_zone):
-            self._check_pile(self._last_top, self._grid, patch.box)
+        if on_grid:
+            self._check_grid(grid, box)
+        if on_pile:
+            self._check_pile(grid, box)
         elif self._could_be_card(changed & ~self._grid_zone):
-            self._take_card(search_for_card(self._image, self._box(patch.box, ()), self._learned, self._grid))
-
-    def _check_pile(self, top: Top, grid: Reading, change: Box | None) -> None:
-        self._card = top.reread(self._image, self._learned, grid.white)
-        if self._card is None:
-            box = self._box(change, self._corners(top.card))
-            self._take_card(search_for_card(self._image, box, self._learned, grid))
-
-    def _check_grid(self, grid: Reading, change: Box | None) -> None:
-        if (lattice := self._steered(grid)) is not grid.lattice:
-            self._grid = grid = self._read_grid(lattice)
-        faces = grid.faces.reshape(self._learned.size, -1)
-        self._spanned |= all(edge.any() for edge in (faces[0], faces[-1], faces[:, 0], faces[:, -1]))
-        if not (grid.seen.all() and self._spanned):
-            box = self._box(change, lattice.corners(self._learned.size))
-            self._take_grid(search_for_grid(self._image, box, self._learned, grid))
-
-    def _steered(self, grid: Reading) -> Lattice:
-        """Follow a grid that creeps."""
-        offsets = grid.offsets[grid.faces]
-        crept = len(offsets) >= _FACES_TO_STEER_BY and abs(offsets).mean() > _DRIFT
-        return centred(grid, self._learned.size) if crept and grid.seen.all() else grid.lattice
+            self._take_card(search_for_card(self._image, self._box(box, ()), self._learned, grid))
 
     def _could_be_card(self, changed: Image) -> bool:
         """Beside a pile, a change smaller than a card is only a die being moved."""
         least = cv2.countNonZero(self._card_zone) if self._card else 0
         return any_in(changed) and cv2.countNonZero(changed) > least
 
+    def _check_pile(self, grid: Reading, change: Box | None) -> None:
+        top = self._last_top
+        self._card = top.reread(self._image, self._learned, grid.white) if top else None
+        if self._card is None:
+            box = self._box(change, self._corners(top.card) if top else ())
+            self._take_card(search_for_card(self._image, box, self._learned, grid))
+
+    def _check_grid(self, grid: Reading, change: Box | None) -> None:
+        size, offsets = self._learned.size, grid.offsets[grid.faces]
+        if grid.seen.all() and len(offsets) > _FEWEST_DICE and abs(offsets).mean() > _DRIFT:
+            grid = self._reread_grid(centred(grid, size))
+        faces = grid.faces.reshape(size, size)
+        self._spanned |= all(edge.any() for edge in (faces[0], faces[-1], faces[:, 0], faces[:, -1]))
+        if not (grid.seen.all() and self._spanned):
+            box = self._box(change, grid.lattice.corners(size))
+            self._take_grid(search_for_grid(self._image, box, self._learned, grid))
+
+    def _reread_grid(self, lattice: Lattice) -> Reading:
+        white = self._grid.white if self._grid else None
+        return self._hold(read_cells(self._image, lattice, self._learned.size, self._learned.dice, white))
+
+    def _hold(self, grid: Reading) -> Reading:
+        self._grid, self._grid_read = grid, self._small
+        self._unread_since = inf if grid.seen.mean() > _IN_PLACE else min(self._unread_since, self._now)
+        return grid
+
     def _corners(self, card: Reading | Sign) -> Corners:
         return card.corners() if isinstance(card, Sign) else card.lattice.corners(self._learned.size)
 
-    def _box(self, change: Box | None, corners: Corners) -> Box:
-        """Round a change and an outline, with room for a card's edge."""
+    def _box(self, change: Box | None, corners: Corners, cells: float = _NEAR) -> Box:
+        """Round a change and an outline, with a margin of so many of the grid's cells."""
         points = np.array([*corners, *((change[:2], change[2:]) if change else ())])
-        margin = _NEAR * self._grid.lattice.pitch if self._grid else 0
-        low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
-        left, top, right, bottom = np.clip([*low, *high], 0, self._image.shape[1::-1] * 2).astype(int).tolist()
+        pitch = self._grid.lattice.pitch if self._grid else self._learned.dice.span * hypot(*self._shape[:2])
+        low, high = points.min(axis=0) - cells * pitch, points.max(axis=0) + cells * pitch
+        left, top, right, bottom = np.clip([*low, *high], 0, self._shape[1::-1] * 2).astype(int).tolist()
         return left, top, right, bottom
 
-    def _search_everywhere(self) -> None:
-        scene = search(self._image, whole(self._image), self._learned)
-        self._take_grid(scene.grid)
+    def _search(self, box: Box) -> None:
+        scene = search(self._image, box, self._learned)
         if isinstance(scene.card, Sign) or (scene.card and scene.card.seen.all()):
             self._take_card(scene.card)
+        self._take_grid(scene.grid)
 
     def _take_grid(self, found: Reading | None) -> None:
         """Only for a better reading: a search beside a hand can put the grid a row out."""
-        if found is None or (self._grid and not self._is_better(found, self._grid)):
+        if found is None or found is self._grid or found.seen.mean() <= _IN_PLACE:
             return
-        self._grid, self._grid_read, self._spanned = found, self._small, False
-        self._grid_zone = zone(found.lattice.corners(self._learned.size), self._image)
-
-    def _is_better(self, found: Reading, held: Reading) -> bool:
-        if found.faces.sum() != held.faces.sum():
-            return bool(found.faces.sum() > held.faces.sum())
-        return bool(found.seen.all() and not self._spanned)
+        gain = int(found.faces.sum()) - (int(held.faces.sum()) if (held := self._placed_grid) else 0)
+        doubted = self._unread_since < inf or not self._spanned
+        better = gain > 0 or (gain == 0 and doubted and found.seen.all())
+        place = zone(found.lattice.corners(self._learned.size), self._image)
+        if better and found.faces.sum() >= _FEWEST_DICE and not (self._card and any_in(place & self._card_zone)):
+            self._hold(found)
+            self._grid_zone, self._spanned = place, False
 
     def _take_card(self, card: Reading | Sign | None) -> None:
         if card is None:
@@ -178,3 +181,5 @@ class Watcher:
             self.serial += 1
         self._card, self._last_top = card, Top.of(card, self._image, self._learned)
         self._card_zone = zone(self._corners(card), self._image)
+        if 2 * cv2.countNonZero(self._card_zone & self._grid_zone) > cv2.countNonZero(self._card_zone):
+            self._grid, self._grid_zone = None, np.zeros_like(self._grid_zone)
