@@ -1,9 +1,10 @@
 """A simulated table behind the real server, and a browser to look at it: for screenshots and browser tests."""
 
 import shutil
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Any, Self, TypeVar
 
 from playwright.sync_api import Browser, Page, Playwright
@@ -45,6 +46,7 @@ class ServedTable:
         self.home = home
         self._thread = ThreadPoolExecutor(1, "table")
         self._serving = ExitStack()
+        self._asked = threading.Event()
         self.port = 0
 
     def __enter__(self) -> Self:
@@ -64,6 +66,7 @@ class ServedTable:
         def ask_and_step(command: Command) -> Future[None]:
             answer = ask(command)
             self._thread.submit(loop.step)
+            self._asked.set()
             return answer
 
         loop.ask = ask_and_step  # type: ignore[method-assign]
@@ -76,6 +79,15 @@ class ServedTable:
 
     def do(self, work: Callable[[], T]) -> T:
         return self._thread.submit(work).result()
+
+    @contextmanager
+    def obeying(self, patience: float = 60) -> Iterator[None]:
+        """Ends once the command that the page sends inside it has been obeyed, however long that takes."""
+        self._asked.clear()
+        yield
+        if not self._asked.wait(patience):
+            raise TimeoutError("The page sent no command.")
+        self.do(self.rig.step)
 
     def run(self, script: Script) -> None:
         self.do(lambda: self.rig.run(script))

@@ -1,12 +1,14 @@
 """Requests and replies as every route reads and writes them."""
 
 import json
+import re
 
 from aiohttp import web
 
 from companion.events import Json
 
 COOKIE = "companion_phone"
+_TOKEN = re.compile(rf"(?:^|; ?){COOKIE}=([A-Za-z0-9_-]+)")
 _COOKIE_SECONDS = 400 * 86400
 
 
@@ -19,7 +21,9 @@ class RefusedError(Exception):
 
 
 def token_in(request: web.Request) -> str:
-    return request.cookies.get(COOKIE, "")
+    """Not through `request.cookies`, which gives up on an odd cookie from another program on this machine."""
+    found = _TOKEN.search(request.headers.get("Cookie", ""))
+    return found[1] if found else ""
 
 
 def give_token(response: web.Response, token: str) -> web.Response:

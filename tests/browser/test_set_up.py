@@ -7,11 +7,9 @@ from tests.browser.thumbs import assert_fits_a_hand, expect_picture, headline, t
 
 
 def take_picture(table, phone):
-    """The set-up's worker is done by the time that the table answers."""
     table.wait(0.2)
-    with phone.expect_response("**/api/command"):
+    with table.obeying():
         tap(phone, "Take the picture")
-    table.wait(0.1)
 
 
 def test_dotto_is_learned_step_by_step_with_advice_and_a_retake(lay_table, take_phone):
@@ -67,7 +65,7 @@ def test_corners_are_dragged_onto_a_picture_that_was_refused(lay_table, take_pho
     phone.mouse.move(box["x"] + 0.1 * box["width"], box["y"] + 0.2 * box["height"])
     phone.mouse.up()
     phone.get_by_label("Corner 3").press("ArrowRight")
-    with phone.expect_response("**/api/command"):
+    with table.obeying():
         tap(phone, "Use these corners")
 
     given = table.rig.station.setup.hints.corners["start"]

@@ -41,6 +41,10 @@ def test_the_cookie_is_hidden_from_scripts_and_other_sites(house):
     assert "SameSite=Strict" in cookie
 
 
+def test_other_programs_cookies_do_not_lock_a_phone_out(house, phone):
+    assert Phone(house, f'odd,name=1; prefs={{"a": [1, 2]}}; {phone.cookie}').state == "admitted"
+
+
 def test_a_phone_cannot_choose_its_own_token(house):
     phone = Phone(house, "companion_phone=chosen")
     phone.post("/api/join", {})

@@ -16,7 +16,8 @@ const CARDS = ["1", "2", "3", "4", "5", ...Object.keys(SPECIALS)];
 const DECK_SIZE = 53;
 const ASIDES = ["look", "cancel"];
 
-export const isChatter = ({ event }) => event === "tally";
+// A spoken countdown would be out of step with the buzzer's.
+export const isChatter = ({ event }) => ["tally", "countdown"].includes(event);
 export const draws = ({ command }) => ["card", "wager", "fold", "countdown", ...ASIDES].includes(command);
 
 export function emblem() {

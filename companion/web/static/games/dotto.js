@@ -79,14 +79,18 @@ function playerRow({ player, name, tokens, started_with: atFirst, handicap, patt
     !tokens && view.players.length > 1 && "Out",
     patterns > 0 && count(patterns, "pattern"),
     best && `best ${best.toFixed(1)} s`,
-    handicap > 0 && `${handicap} s head start`,
   ].filter(Boolean);
   const token = (_, n) => h("span.token", { class: { lost: n >= tokens } }, icon("star"));
   return h(
     `li.player.seat-${player}`,
     { "aria-current": onTurn, class: { out: !tokens } },
     h("span.seat", { "aria-hidden": true }, player === view.winner ? icon("cup") : onTurn ? icon("next") : player),
-    h("span.words", h("b", name), details.length > 0 && h("small", details.join(" · "))),
+    h(
+      "span.words",
+      h("b", name),
+      details.length > 0 && h("small", details.join(" · ")),
+      handicap > 0 && h("small", `${handicap} s head start`),
+    ),
     h(
       "span.tokens",
       { role: "img", "aria-label": count(tokens, "token") },

@@ -1,6 +1,9 @@
 import { h } from "../lib/dom.js";
 import { icon } from "./icons.js";
 
+const LONG_BANNER = 26;
+const WORDY_BANNER = 90;
+
 export function button(label, onclick, { look = "plain", sign, ...attributes } = {}) {
   return h(
     `button.button.${look}`,
@@ -78,3 +81,6 @@ export function once({ data, error }, content) {
   if (error) return note(error);
   return data ? content(data) : h("p.soft.centred", "Looking…");
 }
+
+/** The classes that size a banner's type, so that a long sentence leaves room for what it is about. */
+export const sizedFor = ({ length }) => ({ long: length > LONG_BANNER, wordy: length > WORDY_BANNER });

@@ -6,11 +6,10 @@ import { canSpeak, speaking, toggleSpeech } from "../lib/speech.js";
 import { viewOf } from "../lib/views.js";
 import { eventList, openCall } from "../parts/calls.js";
 import { liveView } from "../parts/camera.js";
-import { button, iconButton, panel } from "../parts/controls.js";
+import { button, iconButton, panel, sizedFor } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { confirmFirst, openSheet } from "../parts/sheet.js";
 
-const LONG_HEADLINE = 26;
 const CONFETTI = 18;
 
 export function playScreen(game) {
@@ -52,7 +51,7 @@ function headline({ view, over, winners }) {
     "div.banner",
     {
       role: "status",
-      class: { long: view.headline.length > LONG_HEADLINE, good: over },
+      class: { ...sizedFor(view.headline), good: over },
       "data-phase": view.phase,
     },
     won && h("span.confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, speck)),

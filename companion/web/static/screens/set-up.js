@@ -2,7 +2,7 @@ import { send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/state.js";
 import { liveView } from "../parts/camera.js";
-import { button, iconButton, note } from "../parts/controls.js";
+import { button, iconButton, note, sizedFor } from "../parts/controls.js";
 import { outline, startingCorners } from "../parts/outline.js";
 
 /** The corners being dragged, and the picture that they are for. */
@@ -23,8 +23,8 @@ function aiming(setup) {
   };
   return [
     h(
-      "div.banner.long",
-      { role: "status" },
+      "div.banner",
+      { role: "status", class: sizedFor(instruction) },
       h("small", `Picture ${taken + (working ? 0 : 1)}`),
       h("p", instruction),
     ),
