@@ -11,7 +11,7 @@ from companion.referee.dittle.words import listed, player, take_off
 from companion.rules.dittle import Side
 from companion.vision.dittle.sighting import rows_of
 
-ROLL = "Each of you, roll two of your dice in view of the camera. The higher sum starts."
+ROLL = "Set out the dice. Then each take two from your row and roll them in view. The higher sum starts."
 ENDINGS = {
     "all_home": "Seven dice are across.",
     "blocked": "A base row is full.",

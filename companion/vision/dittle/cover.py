@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.dittle import CENTRES, FLOOR_SCALE, Array, DittleSet, Placement, project
-from companion.vision.dittle.lines import PIECES, Lines
+from companion.vision.dittle.lines import EVERY_PIECE, PIECES, Lines
 from companion.vision.dittle.picture import Picture, logarithm
 from companion.vision.dittle.silhouettes import ON_GRID, PIXELS, POINTS, SCALE, sample, starting_silhouettes
 from companion.vision.dittle.survey import LINED
@@ -112,6 +112,12 @@ class Cover:
                 if not self.is_as_learned(floor, point):
                     cv2.circle(mask, ((point + 1) * SCALE).astype(int).tolist(), _BESIDE, (1,), cv2.FILLED)
         return mask.astype(bool)
+
+
+def missing_lines(lines: Lines) -> Array:
+    """The pieces that anything hides, dice included."""
+    missing: Array = lines.relative_strength(EVERY_PIECE) < _FAINT
+    return missing
 
 
 def covered_squares(mask: Array, placement: Placement, centres: Array, occupied: Array) -> Array:

@@ -10,7 +10,8 @@ from calibration.errors import CalibrationError
 from calibration.profile import Profile
 from companion.vision.base import Eyes
 from companion.vision.dittle.bearings import QUARTER_TURNS, correction, turn_of_start
-from companion.vision.dittle.lines import displacement
+from companion.vision.dittle.cover import missing_lines
+from companion.vision.dittle.lines import Lines, displacement
 from companion.vision.dittle.motion import Motion
 from companion.vision.dittle.overlay import draw
 from companion.vision.dittle.picture import Picture
@@ -25,6 +26,8 @@ from hardware.camera import Frame, Image
 _DRIFT = 0.14  # squares
 _FAR = 0.7  # squares
 _NEARLY_CLEAR = 3  # unknown squares
+_PAUSE_SECONDS = 0.5
+_LINES_UNDER_A_HAND = 12  # pieces; two dice hide fewer
 _LINES_IN_PLACE = 0.4
 _MOST_SQUARES_CHANGED = 16
 _RELEARN_GAP_SECONDS = 5.0
@@ -43,7 +46,7 @@ class DittleEyes(Eyes[BoardSighting]):
         self._fresh = False
         """The set has been learned from this game's starting position."""
         self._opening = True
-        self._relearned_at = self._read_at = -np.inf
+        self._paused_since = self._relearned_at = self._read_at = -np.inf
         self._second_looks = 0
 
     def read(self, image: Image) -> BoardSighting:
@@ -57,7 +60,7 @@ class DittleEyes(Eyes[BoardSighting]):
         if placement is not self._placement:
             self._place(placement)
         self._motion.see(frame.image, frame.time)
-        if self._motion.worth_reading:
+        if self._motion.worth_reading and not self._hand_is_pausing(frame):
             self._second_looks = 0
             self._look(frame)
         elif self._wants_second_look(frame.time):
@@ -86,6 +89,17 @@ class DittleEyes(Eyes[BoardSighting]):
         self._placement = placement
         self._motion = Motion(placement)
         self._reading: Reading | None = None
+
+    def _hand_is_pausing(self, frame: Frame) -> bool:
+        """A hand stops for a moment in most moves. The lines tell that for a tenth of the cost of a reading."""
+        since = self._motion.still_since
+        if not self._reading or frame.time - since >= _PAUSE_SECONDS or self._motion.moving.any():
+            return False
+        if since != self._paused_since:
+            lines = Lines(Picture(frame.image, self._placement).board(self._placement.floor))
+            if (missing_lines(lines) & ~self._reading.missing_lines).sum() >= _LINES_UNDER_A_HAND:
+                self._paused_since = since
+        return since == self._paused_since
 
     def _wants_second_look(self, t: float) -> bool:
         """Noise must not leave a still board in doubt for good."""
@@ -150,15 +164,17 @@ class DittleEyes(Eyes[BoardSighting]):
             if turns or not self._fresh:
                 self._fresh = True
                 return self._relearn(frame.image, self._placement.moved(QUARTER_TURNS[turns])) or seen
-        elif play_has_begun(seen):
+            return seen
+        if self._is_strange(seen) and frame.time - self._relearned_at >= _RELEARN_GAP_SECONDS:
+            self._relearned_at = frame.time
+            if start := self._relearn(frame.image, None):
+                return start
+        if play_has_begun(seen):
             self._opening = self._fresh = False
-        elif self._opening and reading and may_be_rolling(seen) and len(seen.covered) <= SIZE * 2:
+        elif self._opening and reading and may_be_rolling(seen):
             return replace(
                 seen, roll=read_roll(frame.image, self._placement, seen, self._learned.shades + reading.light)
             )
-        elif self._is_strange(seen) and frame.time - self._relearned_at >= _RELEARN_GAP_SECONDS:
-            self._relearned_at = frame.time
-            return self._relearn(frame.image, None) or seen
         return seen
 
     def _is_strange(self, seen: BoardSighting) -> bool:
@@ -167,7 +183,9 @@ class DittleEyes(Eyes[BoardSighting]):
             return True
         sixes = sum(cell.endswith("6") for cell in seen.dice.values())
         misplaced = self._far_from_learned and len(seen.dice) < 2 * SIZE and sixes >= SIZE - 1
-        return misplaced or (self._opening and not self._fresh and self._second_looks > 0)
+        return misplaced or (
+            self._opening and not self._fresh and self._second_looks > 0 and not may_be_rolling(seen)
+        )
 
     @property
     def _far_from_learned(self) -> bool:

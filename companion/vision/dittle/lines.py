@@ -26,6 +26,7 @@ _ALONG = (np.arange(SIZE * PIECES_A_SQUARE) + 0.5) / PIECES_A_SQUARE
 _UPRIGHT = np.stack(np.meshgrid(np.arange(SIZE + 1.0), _ALONG), axis=-1)
 PIECES = np.stack([_UPRIGHT, _UPRIGHT[..., ::-1]])
 """Each piece's middle, by direction (between files, between ranks), place along the line, and line."""
+EVERY_PIECE = np.ones(PIECES.shape[:-1], bool)
 
 _SLACK = 3  # pixels by which a bent lens may move a line
 _REACH = 7  # pixels within which a line is sought

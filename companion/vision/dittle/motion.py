@@ -79,6 +79,10 @@ class Motion:
         moving: Array = self._now - self._moved_at < _STILL_SECONDS
         return moving
 
+    @property
+    def still_since(self) -> float:
+        return float(self._moved_at.max())
+
     def mark_read(self) -> None:
         self._as_read, self._calm_at, self.stale = self._previous, self._now, self.moving
 

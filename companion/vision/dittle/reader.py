@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.dittle import CENTRE, CENTRES, Array, DittleSet, Placement, project
-from companion.vision.dittle.cover import Cover, Floor, covered_squares
+from companion.vision.dittle.cover import Cover, Floor, covered_squares, missing_lines
 from companion.vision.dittle.lines import PIECES
 from companion.vision.dittle.picture import Picture
 from companion.vision.dittle.sighting import EMPTY, SQUARES, UNKNOWN, BoardSighting
@@ -41,6 +41,7 @@ class Reading:
     drift: Array
     """The motion of the board that its lines suggest."""
     lines_in_place: float
+    missing_lines: Array
     glimpses: Array
     """A thumbnail of each square as it was when the pip reader last looked."""
     changed: int = 0
@@ -89,7 +90,8 @@ class Reader:
         )
         in_view = ~sample(unseen, PIECES)
         drift, in_place = floor.lines.correction(in_view), floor.lines.share_in_place(in_view)
-        return Reading(sighting, tops, shades, np.append(0, sample(light, CENTRE)), drift, in_place, glimpses)
+        middle = np.append(0, sample(light, CENTRE))
+        return Reading(sighting, tops, shades, middle, drift, in_place, missing_lines(floor.lines), glimpses)
 
     def _dice_among(self, tops: list[Top], shades: Array, clear: Array, floor: Floor) -> Array:
         """The pip reader's finds, less the knots in the wood and the sides of other dice."""

@@ -27,13 +27,14 @@ def _counts_at_home(seen: BoardSighting) -> set[int]:
 
 
 def may_be_rolling(seen: BoardSighting) -> bool:
-    """Each side has taken two dice from its row, or the dice have not been set out yet."""
-    return _counts_at_home(seen) in ({SIZE - _DICE_EACH}, {0})
+    """Each side has taken two dice from its row."""
+    return _counts_at_home(seen) == {SIZE - _DICE_EACH}
 
 
 def play_has_begun(seen: BoardSighting) -> bool:
-    """All the dice are on squares, and a side has moved just one."""
-    return len(seen.dice) == len(BASE_ROWS) and SIZE - 1 in _counts_at_home(seen)
+    """All the dice are on squares, and a side has moved just one; or more are out than a roll takes."""
+    one_moved = len(seen.dice) == len(BASE_ROWS) and SIZE - 1 in _counts_at_home(seen)
+    return one_moved or len(seen.dice) - len(_at_home(seen)) > len(SIDES) * _DICE_EACH
 
 
 def read_roll(image: Image, placement: Placement, seen: BoardSighting, shades: Array) -> tuple[RolledDie, ...]:

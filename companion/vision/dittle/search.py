@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.dittle import CENTRE, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Array, DittleSet, Placement, similarity
-from companion.vision.dittle.lines import PIECES, displacement, snap
+from companion.vision.dittle.lines import EVERY_PIECE, displacement, snap
 from companion.vision.dittle.picture import Picture, from_view, log_grey
 from companion.vision.dittle.silhouettes import starting_silhouettes
 from companion.vision.dittle.survey import seen_anew
@@ -26,7 +26,6 @@ _LIKENESS_IN_PLACE = 0.65
 _STAYED = 0.25  # squares
 _LEAST_LIKENESS = 0.45
 _RELUCTANCE = 0.08
-_EVERY_PIECE = np.ones(PIECES.shape[:-1], bool)
 
 
 class Search:
@@ -82,7 +81,7 @@ class Search:
     def _best(self, picture: Picture, last: Placement, candidates: list[Placement]) -> tuple[Placement, float]:
         """A grid moved by a whole square looks much the same, so a near tie goes to the smaller move."""
         if self._lined:
-            candidates = [snap(picture, candidate, _EVERY_PIECE) for candidate in candidates]
+            candidates = [snap(picture, candidate, EVERY_PIECE) for candidate in candidates]
         scores = [self._likeness(picture.board(candidate.floor)) for candidate in candidates]
         moves = np.array([_distance(last, candidate) for candidate in candidates])
         best = int(np.argmax(scores - _RELUCTANCE * np.minimum(moves, 1)))
