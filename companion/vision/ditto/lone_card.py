@@ -30,7 +30,10 @@ _BOXY, _STEADY = 0.78, 0.9
 _NUDGE, _SHIFT_CERTAINTY = (0.5, 30), 0.1
 # An outline is sharpened in a square view of this side, by up to this reach, in that view's pixels.
 _SIDE, _REACH, _MAX_TILT = 200, 20, 8
-_CLEAR_EDGE, _FAINT_EDGE = 0.04, 3.0
+# As shares of the strongest edge on that side.
+_CLEAR_EDGE, _FAINT_EDGE = 0.3, 0.04
+_MIN_STEP = 3.0
+_LUMA = np.array([0.114, 0.587, 0.299], np.float32)
 _MIN_EDGE = 1.0
 
 _AT_THE_EDGE = "The card is cut off, or a hand is in the picture. Lay it in the middle and take your hand away."
@@ -172,7 +175,10 @@ def _top_edge(view: Array) -> tuple[Array, float]:
     # A printed frame runs parallel to the card's edge, and shows its direction better.
     strengths[:, np.abs(tilts - tilts[strengths.max(axis=0).argmax()]) > 1] = 0
     best = strengths.max(axis=1)
-    clear = best >= min(best.max(), max(_CLEAR_EDGE * best.max(), _FAINT_EDGE))
+    # JPEG smears colour well past an edge, so a faint edge counts only if it shows in brightness.
+    brightness = np.where(strengths > 0, np.abs(np.median(steps @ _LUMA, axis=2)), 0).max(axis=1)
+    clear = best >= min(best.max(), max(_CLEAR_EDGE * best.max(), _MIN_STEP))
+    clear |= brightness > max(_FAINT_EDGE * best.max(), _MIN_STEP)
     first = int(np.argmax(clear & (best >= np.append(best[1:], 0))))
     depth, tilt = depths[first] + 1, tilts[strengths[first].argmax()]
     return np.array([(columns[0], depth - tilt), (columns[-1], depth + tilt)]), float(best[first])
