@@ -21,9 +21,13 @@ else:
 PATIENCE_MS = 60_000
 
 
-def pytest_pycollect_makemodule():
-    if MISSING:
+class Unrunnable(pytest.Module):
+    def collect(self):
         lacking(MISSING)
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    return Unrunnable.from_parent(parent, path=module_path) if MISSING else None
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
+from itertools import takewhile
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -19,14 +20,14 @@ def serve(tmp_path):
     (tmp_path / "settings.toml").write_text('[camera]\nsource = "none"\n')
     processes = []
 
-    def serve(port=0, stdin=subprocess.DEVNULL, **variables):
+    def serve(port=0, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, **variables):
         inherited = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
         process = subprocess.Popen(
             [sys.executable, "-m", "companion", "serve", "--host", "127.0.0.1", "--port", str(port)],
             cwd=Path(__file__).parents[2],
             env=inherited | {"COMPANION_HOME": str(tmp_path), **variables},
             stdin=stdin,
-            stdout=subprocess.PIPE,
+            stdout=stdout,
             stderr=subprocess.STDOUT,
             text=True,
         )
@@ -68,6 +69,15 @@ def test_it_serves_admits_from_the_keyboard_shuts_down_and_stops_cleanly(serve, 
     assert process.wait() == 0
     os.close(keyboard)
     os.close(terminal)
+
+
+def test_a_terminal_gets_a_code_to_scan_above_the_address(serve):
+    screen, terminal = pty.openpty()
+    serve(stdout=terminal, PYTHONIOENCODING="utf-8")
+    os.close(terminal)
+    with os.fdopen(screen, encoding="utf-8") as shown:
+        above = list(takewhile(lambda line: "The page is at" not in line, shown))
+    assert sum("█" in line for line in above) > 10
 
 
 def test_with_its_port_taken_it_warns_and_is_ready_all_the_same(serve, tmp_path_factory):
