@@ -33,7 +33,7 @@ LEAD, LEAD_FACTOR = 40.0, 2.0
 
 def linear(pixels: ArrayLike) -> Floats:
     level = np.asarray(pixels, dtype=float) / 255
-    return np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+    return np.asarray(np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4))
 
 
 def tint(pixels: ArrayLike, white: ArrayLike) -> Floats:
@@ -53,7 +53,7 @@ def distance(one: ArrayLike, other: ArrayLike) -> Floats:
 def encode(tints: ArrayLike, white: ArrayLike) -> Floats:
     """The pixels that these tints would give beside this white."""
     level = np.clip(np.asarray(tints) * linear(white), 0, 1)
-    return 255 * np.where(level < 0.0031308, 12.92 * level, 1.055 * level ** (1 / 2.4) - 0.055)
+    return np.asarray(255 * np.where(level < 0.0031308, 12.92 * level, 1.055 * level ** (1 / 2.4) - 0.055))
 
 
 def css(shade: ArrayLike) -> str:

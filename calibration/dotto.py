@@ -128,7 +128,7 @@ def _part(kind: type[Part], profile: Profile, name: str) -> Part:
     values: dict[str, Any] = {}
     for field in fields(kind):
         if field.type in (float, bool):
-            values[field.name] = field.type(profile.facts[name][field.name])  # type: ignore[operator]
+            values[field.name] = field.type(profile.facts[name][field.name])
         else:
             values[field.name] = profile.arrays[f"{name}_{field.name}"].astype(np.float32)
         if not np.isfinite(values[field.name]).all():

@@ -13,6 +13,7 @@ from companion.vision.dotto.outlines import (
     sample,
     whole,
 )
+from companion.vision.light import is_covered
 from hardware.camera import Image
 
 # In pixels. A card's dots are about two thirds as wide as the dice's, and need about 12.
@@ -44,7 +45,7 @@ def advise(image: Image, size: int) -> list[str]:
 
 def fault_in_empty(image: Image, size: int) -> str:
     spots = find_spots(find_outlines(image, whole(image)))
-    if not spots:
+    if not spots or is_covered(image):
         return "Nothing can be made out in the picture. Uncover the camera, light the table, and take it again."
     if _shows_pattern(dots_on_white(image, spots), size):
         return "A pattern is in view. Empty the grid, turn every card face down, and take the picture again."

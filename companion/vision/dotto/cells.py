@@ -90,7 +90,8 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
     white = _white(ring[coloured] if look.white_ring else ring[:0], core[blank], white)
     if white is None:
         return Reading(lattice, empty, empty, empty, core * 0, match, offsets, None)
-    dotted = coloured & ringed
+    # A dark dot must not pass for a dark floor, though a checked cloth may pass for a dot.
+    dotted = coloured & ringed & (not look.see_through)
     blank &= _is_white(core, white, _BLANK)
     coloured &= _is_white(ring, white, _RING) if look.white_ring else ~blank
     if len(look.grounds):

@@ -73,10 +73,12 @@ class DottoEyes(Eyes[DottoSighting]):
     def _card(self, seen: Reading | Sign | None, serial: int) -> Card | None:
         if isinstance(seen, Sign):
             return Card(seen.kind, (), serial, seen.corners())
-        return seen and Card(PATTERN, _named(seen, self._print), serial, seen.lattice.corners(self._learned.size))
+        if seen is None:
+            return None
+        return Card(PATTERN, _named(seen, self._print), serial, seen.lattice.corners(self._learned.size))
 
     def _grid(self, seen: Reading | None) -> Grid | None:
-        return seen and Grid(_named(seen, self._dice), seen.lattice.corners(self._learned.size))
+        return Grid(_named(seen, self._dice), seen.lattice.corners(self._learned.size)) if seen else None
 
 
 def _named(reading: Reading, palette: Palette) -> Cells:

@@ -35,7 +35,7 @@ def shows_ground(tiles: Floats, floors: Floats, look: Look, white: Floats) -> Fl
     pixels = tiles[:, 1::2, 1::2]
     glare = _GLARE_ON_PRINT if look.empty.any() else _GLARE
     like = _shaded(pixels, np.vstack([encode(look.grounds[1], white), floors]), white, glare)
-    wall, floor = like[..., 0], like[..., 1:].any(axis=-1)
+    wall, floor = like[..., 0], np.asarray(like[..., 1:].any(axis=-1))
     inset = round(CELL / 4 * (1 - look.face_width))
     face = (slice(None), *[slice(inset, CELL // 2 - inset)] * 2)
     shows = ((wall | floor)[face].mean(axis=(1, 2)) > _GROUND_SHARE) & (

@@ -65,6 +65,10 @@ class Lattice:
         middle, turn = middle_of(size), (-1j) ** turns
         return self.moved(middle - turn * middle, turn)
 
+    def upright(self, size: int) -> "Lattice":
+        """The same cells, listed as nearly as can be from the picture's top left."""
+        return self.turned(round(2 * np.angle(self.at(1) - self.at(0)) / np.pi) % 4, size)
+
     def centre(self, size: int) -> complex:
         return complex(self.at(middle_of(size)))
 

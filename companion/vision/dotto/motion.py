@@ -65,4 +65,4 @@ def patches(changed: Image, image: Image) -> Iterator[Patch]:
         right, bottom = left + width, top + height
         box = int(left * scale), int(top * scale), int(right * scale), min(int(bottom * scale), len(image))
         reaches_in = min(left, top) == 0 or right == columns or bottom == rows
-        yield Patch(cv2.compare(labels, label, cv2.CMP_EQ), box, reaches_in)
+        yield Patch((labels == label).view(np.uint8) * 255, box, reaches_in)

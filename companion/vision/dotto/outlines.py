@@ -158,7 +158,7 @@ def colours_of(image: Image, dots: Sequence[Spot]) -> tuple[Floats, Floats]:
 def dots_on_white(image: Image, spots: Sequence[Spot]) -> list[Spot]:
     """Round spots on something pale and about as bright as anything in the picture."""
     bright, dots = np.percentile(image[::8, ::8].min(axis=2), 99.5), [spot for spot in spots if spot.round]
-    rings = colours_of(image, dots)[1] if dots else []
+    rings = colours_of(image, dots)[1] if dots else np.zeros((0, 3))
     return [
         dot for dot, ring in zip(dots, rings, strict=True) if ring.min() > max(0.7 * bright, 0.55 * ring.max())
     ]

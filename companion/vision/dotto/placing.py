@@ -63,7 +63,7 @@ def place(
             best, best_score = reading, score
     if best is None:
         return None
-    best = read_cells(image, centred(best, size), size, look, white)
+    best = read_cells(image, centred(best, size).upright(size), size, look, white)
     return Placed(best, float(best.match[best.faces].mean())) if best.faces.sum() >= _FEWEST_FACES else None
 
 

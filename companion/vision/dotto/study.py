@@ -65,6 +65,25 @@ def study(pictures: Mapping[str, Image], first_looks: Mapping[str, Practice], em
     return result
 
 
+def other_size(studied: Study) -> str:
+    """Says "smaller" if the dice always fill a 3x3 block of a wider grid, or "larger" if they often lie outside."""
+    if (learned := studied.learned) is None:
+        return ""
+    size, blocks, overflows = learned.size, 0, 0
+    for practice in studied.practices:
+        dice = np.argwhere((practice.coloured | practice.blank).reshape(size, size))
+        blocks += size > 3 and len(dice) == 9 and np.ptp(dice, axis=0).max() == 2
+        around = read_cells(practice.image, practice.grid.moved(-1 - 1j), size + 2, learned.dice)
+        overflows += around.coloured.sum() > practice.coloured.sum()
+    return (
+        "smaller"
+        if blocks == len(studied.copies)
+        else "larger"
+        if overflows > max(1, len(studied.copies) / 3)
+        else ""
+    )
+
+
 def _readings(image: Image, practice: Practice | None, learned: DottoSet) -> Iterator[tuple[Reading, Reading]]:
     """Where the first look put them, and then wherever a search finds them."""
     if practice:

@@ -72,7 +72,8 @@ def find_sign(
     image: Image, outlines: Iterable[Outline], symbols: Mapping[str, Symbol], pitch: float | None
 ) -> Sign | None:
     """`pitch` is the width that a card's cell should have, where the grid tells it."""
-    outlines, guesses = distinct(outlines), []
+    outlines = distinct(outlines)
+    guesses: list[Sign] = []
     for kind, symbol in symbols.items():
         for anchor in symbol.anchors.tolist():
             if alike := [outline for outline in outlines if _could_be(outline, anchor, symbol, pitch)]:
@@ -156,7 +157,8 @@ def _is_stretched(placing: Floats) -> bool:
 def align(image: Image, guess: Sign, symbol: Symbol) -> Sign:
     """Allow for a leaning camera, and score the fit."""
     stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)
-    seen, warp = flatten(cut_out(image, guess.placing), symbol.mix), np.eye(2, 3, dtype=np.float32)
+    seen = flatten(cut_out(image, guess.placing), symbol.mix)
+    warp: Floats = np.eye(2, 3, dtype=np.float32)
     try:
         _, warp = cv2.findTransformECC(
             symbol.picture, seen, warp, cv2.MOTION_AFFINE, stop, INSIDE.astype(np.uint8), 3

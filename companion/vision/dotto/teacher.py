@@ -17,7 +17,7 @@ from companion.vision.dotto.practice import Practice, find_practice
 from companion.vision.dotto.search import search
 from companion.vision.dotto.sighting import PATTERN, REVERSE, SKIP, Judge
 from companion.vision.dotto.specials import learn_symbol
-from companion.vision.dotto.study import COLOURS, Study, study
+from companion.vision.dotto.study import COLOURS, Study, other_size, study
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Image
 
@@ -47,6 +47,7 @@ class DottoTeacher(Teacher):
         studied = self._study(pictures, hints)
         if newest.startswith(DONE) and newest not in studied.copies and self._could_tell(newest, studied):
             raise CalibrationError(_practice_fault(newest, studied, hints))
+        _check_grid_size(studied, hints.grid)
         if lack := _lack(studied):
             return _practice_step(pictures, lack)
         assert studied.learned
@@ -65,6 +66,7 @@ class DottoTeacher(Teacher):
         _check_sizes(pictures, hints)
         progress("Finding the grid and the practice cards")
         studied = self._study(pictures, hints)
+        _check_grid_size(studied, hints.grid)
         unused = [name for name in _practice_pictures(pictures) if name not in studied.copies]
         if lack := _lack(studied):
             fault = _practice_fault(unused[0], studied, hints) if unused else ""
@@ -80,8 +82,8 @@ class DottoTeacher(Teacher):
         failed = [name for name in sightings if name not in passed]
         if len(failed) > _MOST_FAILED * len(sightings):
             raise CalibrationError(
-                f'What was learned does not read "{failed[0]}" as complete. {sightings[failed[0]].describe()} '
-                "Take it again in even light, with the camera closer."
+                f'What was learned does not read "{failed[0]}" as complete. '
+                "Check the grid's size, and take it again in even light, with the camera closer."
             )
         if eyes.read(pictures[EMPTY]).card:
             raise CalibrationError('A card is face up in "empty". Turn it over, and take that picture again.')
@@ -117,7 +119,7 @@ class DottoTeacher(Teacher):
     def _symbols(
         self, pictures: Mapping[str, Image], hints: Hints, learned: DottoSet, studied: Study
     ) -> dict[str, Symbol]:
-        symbols = {}
+        symbols: dict[str, Symbol] = {}
         for kind in (kind for kind in (SKIP, REVERSE) if kind in pictures):
             image, again = pictures[kind], f"Lay the {kind} card flat on top of the pile, and take it again."
             shown = _kind_in(image, replace(learned, symbols=symbols))
@@ -154,6 +156,13 @@ def _check_sizes(pictures: Mapping[str, Image], hints: Hints) -> None:
             raise CalibrationError(
                 f'"{name}" is not the size of "{EMPTY}". Take every picture with one camera, without moving it.'
             )
+
+
+def _check_grid_size(studied: Study, size: int) -> None:
+    if seems := other_size(studied):
+        raise CalibrationError(
+            f"This grid looks {seems} than {size}x{size}. Start the set-up again with its size."
+        )
 
 
 def _lack(studied: Study) -> str:

@@ -57,7 +57,8 @@ class Watcher:
         self._settled = self._small.copy()
         """The table as it was last examined."""
         self._previous = self._grid_read = self._small
-        self._grid_zone = self._card_zone = np.zeros(self._small.shape[:2], np.uint8)
+        self._grid_zone: Image = np.zeros(self._small.shape[:2], np.uint8)
+        self._card_zone: Image = self._grid_zone
         self._moved_at = np.full(self._small.shape[:2], -inf)
         self._unread_since = -inf
         self._spanned = False
@@ -93,11 +94,13 @@ class Watcher:
                     self._examine(patch.box, part)
                 cv2.copyTo(self._small, patch.mask, self._settled)
                 changed = changed & ~patch.mask
-            elif not patch.reaches_in and self._unread_since < inf and any_in(part & self._grid_zone):
-                # A hand has left the grid somewhere else, perhaps finished, so do not wait for it to rest.
-                if grid := self._placed_grid:
-                    self._check_grid(grid, patch.box)
+            elif not patch.reaches_in and (grid := self._placed_grid) and self._is_pushed(part):
+                # The pattern may be finished, so do not wait for the picture to rest.
+                self._check_grid(grid, patch.box)
         return changed
+
+    def _is_pushed(self, changed: Image) -> bool:
+        return self._unread_since < inf and any_in(changed & self._grid_zone)
 
     def _examine(self, box: Box, changed: Image) -> None:
         on_grid, on_pile = any_in(changed & self._grid_zone), any_in(changed & self._card_zone)

@@ -1,0 +1,131 @@
+import json
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.errors import CalibrationError
+from calibration.profile import load_profile, save_profile
+from companion.games.dotto import DOTTO
+from companion.rules.dotto import judge
+from companion.simulator.scene import scene_for
+from companion.vision.base import Hints
+
+FAULTS = {
+    "half size": lambda image: cv2.resize(image, None, fx=0.55, fy=0.55, interpolation=cv2.INTER_AREA),
+    "double size": lambda image: cv2.resize(image, None, fx=2, fy=2),
+    "on its side": lambda image: cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE),
+    "warm and dim": lambda image: (image * (0.35, 0.5, 0.62)).astype(np.uint8),
+    "burnt out": lambda image: cv2.convertScaleAbs(image, alpha=1.4),
+    "blurred": lambda image: cv2.GaussianBlur(image, (0, 0), 2),
+    "compressed": lambda image: cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 30])[1], 1),
+}
+
+
+def assert_read_rightly(eyes, scene):
+    sighting, truth = eyes.read(scene.picture()), scene.truth()
+    assert (sighting.card.kind, sighting.complete) == (truth["card"], truth["complete"])
+    assert judge(truth["grid"], sighting.grid.cells).complete
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_finished_pattern_and_a_special_card_survive_a_poor_picture(eyes, pictures, fault):
+    assert eyes.read(FAULTS[fault](pictures["done-2"])).complete
+    assert eyes.read(FAULTS[fault](pictures["reverse"])).card.kind == "reverse"
+
+
+@pytest.mark.parametrize("day", [1, 2, 3])
+def test_the_profile_serves_on_another_day_table_and_camera(eyes, scene, day):
+    scene.move_house(day)
+    for _ in range(2):
+        scene.scatter()
+        assert_read_rightly(eyes, scene)
+
+
+def test_a_larger_grid_that_the_table_shows_through():
+    scene = scene_for("dotto", 5, 4)
+    eyes = DOTTO.eyes(DOTTO.teacher().learn(scene.setup_pictures(), Hints(grid=4), lambda _: None).profile)
+    for _ in range(3):
+        scene.scatter()
+        assert_read_rightly(eyes, scene)
+
+
+def test_a_wrong_and_a_missing_die_are_pointed_out(eyes, scene):
+    scene.pose("empty")
+    spare = scene.pieces
+    scene.pose("done-1")
+    wrong, missing = [key for key in scene.loose() if scene.pieces[key].z][:2]
+    scene.pieces |= {wrong: scene.poked(wrong), missing: spare[missing]}
+    sighting = eyes.read(scene.picture())
+    assert sighting.comparison.marks.count("wrong") == 2
+    assert sighting.grid.cells.count("empty") == 1
+    assert sighting.describe().count("should be") == 2
+
+
+def test_a_cell_under_a_hand_is_unknown(eyes, scene):
+    scene.pose("done-1")
+    x, y = scene.pieces["walls"].at
+    for at in ((x, y), (x - 30, y + 10), (x + 10, y + 25)):
+        scene.pieces["hand"] = scene.hand(1, at, 25)
+        sighting = eyes.read(scene.picture())
+        assert not sighting.complete
+        assert sighting.comparison is None or "wrong" not in sighting.comparison.marks
+
+
+def test_a_card_alone_is_not_taken_for_the_grid(eyes, scene):
+    scene.pose("done-1")
+    scene.pieces = {key: piece for key, piece in scene.pieces.items() if key.startswith("card")}
+    sighting = eyes.read(scene.picture())
+    assert (sighting.card.kind, sighting.grid) == ("pattern", None)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (480, 640)])
+def test_a_picture_of_nothing_shows_nothing(eyes, shape):
+    noise = np.random.default_rng(0).integers(0, 255, (*shape, 3), np.uint8)
+    for image in (noise, noise * 0):
+        sighting = eyes.read(image)
+        assert (sighting.card, sighting.grid, eyes.recognises(image)) == (None, None, False)
+
+
+def test_the_set_is_recognised_and_other_games_are_not(eyes, pictures):
+    assert eyes.recognises(pictures["empty"])
+    assert not any(eyes.recognises(scene_for(game).picture()) for game in ("dittle", "ditto"))
+
+
+def test_annotating_leaves_the_picture_alone(eyes, pictures):
+    image = pictures["done-1"].copy()
+    assert (eyes.annotate(image, eyes.read(image)) != image).any()
+    assert (image == pictures["done-1"]).all()
+
+
+def test_a_saved_profile_reads_as_before(lesson, eyes, pictures, tmp_path):
+    save_profile(lesson.profile, tmp_path / "profile")
+    loaded = DOTTO.eyes(load_profile(tmp_path / "profile", "dotto"))
+    assert loaded.read(pictures["done-3"]).to_json() == eyes.read(pictures["done-3"]).to_json()
+
+
+@pytest.mark.parametrize(
+    ("facts", "cause"),
+    [
+        ({"version": 2}, "newer"),
+        ({"grid": 4}, "damaged"),
+        ({"dice": None}, "damaged"),
+        ({"colours": []}, "damaged"),
+    ],
+)
+def test_a_profile_that_does_not_fit_together_is_refused(lesson, facts, cause):
+    with pytest.raises(CalibrationError, match=cause):
+        DOTTO.eyes(replace(lesson.profile, facts=lesson.profile.facts | facts))
+
+
+@pytest.mark.parametrize("table", ["dotto-3", "dotto-4"])
+def test_rendered_tables_on_another_day(shared, table):
+    folder = shared / "tables" / table
+    truth = json.loads((folder / "truth.json").read_text())
+    pictures = {path.stem: cv2.imread(str(path)) for path in sorted((folder / "setup").iterdir())}
+    eyes = DOTTO.eyes(DOTTO.teacher().learn(pictures, Hints(grid=int(truth["grid"][0])), lambda _: None).profile)
+    for name, want in truth["stills"].items():
+        if want["condition"] == "another day":
+            got = eyes.read(cv2.imread(str(folder / "stills" / name))).to_json()
+            assert (got["card"], got["complete"]) == (want["card"], want["complete"]), name

@@ -1,0 +1,110 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.errors import CalibrationError
+from companion.games.dotto import DOTTO
+from companion.vision.base import Hints
+from companion.vision.dotto.aiming import CUT_OFF, NO_DICE, TOO_FAR
+
+
+def only(pictures, *names):
+    return {name: pictures[name] for name in names}
+
+
+def learn(pictures, hints=None):
+    return DOTTO.teacher().learn(pictures, hints or Hints(), lambda _: None)
+
+
+def test_guided_steps_ask_for_cards_until_every_colour_is_seen(pictures, lesson):
+    teacher, taken, steps = DOTTO.teacher(), {}, []
+    while step := teacher.next_step(taken, Hints()):
+        steps.append(step)
+        taken[step.picture] = pictures[step.picture]
+    assert list(taken)[:3] == ["empty", "done-1", "done-2"] and list(taken)[-2:] == ["skip", "reverse"]
+    assert "been seen" in steps[2].instruction
+    assert teacher.learn(taken, Hints(), lambda _: None).summary == lesson.summary
+
+
+def test_the_colours_get_their_everyday_names(lesson):
+    assert {"red", "orange", "yellow", "pink", "purple", "black"} < set(lesson.profile.facts["colours"])
+
+
+def test_a_missing_colour_is_named(pictures):
+    with pytest.raises(CalibrationError, match=r"No .*black.* has been seen yet: build"):
+        learn(only(pictures, "empty", "done-1", "skip", "reverse"))
+
+
+def test_a_missing_picture_is_named(pictures):
+    with pytest.raises(CalibrationError, match='"skip" is missing'):
+        learn(only(pictures, "empty", "done-1", "reverse"))
+
+
+def test_the_wrong_size_of_grid_is_refused(pictures):
+    with pytest.raises(CalibrationError, match="4x4"):
+        learn(only(pictures, "empty", "done-1", "done-2", "skip", "reverse"), Hints(grid=4))
+
+
+@pytest.mark.parametrize(
+    ("name", "shown", "cause"),
+    [
+        ("done-4", "empty", "No card with its finished 3x3 grid"),
+        ("skip", "done-1", "shows a pattern card"),
+        ("skip", "empty", "No sign could be made out"),
+    ],
+)
+def test_a_useless_picture_is_refused_with_a_cure(pictures, name, shown, cause):
+    taken = only(pictures, "empty", "done-1", "done-2", "done-3") | {name: pictures[shown]}
+    with pytest.raises(CalibrationError, match=cause):
+        DOTTO.teacher().next_step(taken, Hints())
+
+
+def test_one_card_cannot_be_both_special_cards(pictures):
+    with pytest.raises(CalibrationError, match="looks like the skip card"):
+        learn(only(pictures, "empty", "done-1", "done-2", "done-3", "skip") | {"reverse": pictures["skip"]})
+
+
+def test_a_wrongly_built_card_is_refused(pictures, scene):
+    scene.pose("done-2")
+    die = next(key for key in scene.loose() if scene.pieces[key].z)
+    scene.pieces[die] = scene.poked(die)
+    with pytest.raises(CalibrationError, match="do not match its card"):
+        DOTTO.teacher().next_step(only(pictures, "empty", "done-1") | {"done-2": scene.picture()}, Hints())
+
+
+def test_the_empty_picture_must_be_lit_and_show_no_pattern(pictures):
+    for image, cause in ((pictures["empty"] // 100, "Nothing can be made out"), (pictures["done-1"], "A pattern")):
+        with pytest.raises(CalibrationError, match=cause):
+            DOTTO.teacher().next_step({"empty": image}, Hints())
+
+
+def test_dragged_corners_say_which_is_the_grid(pictures, eyes):
+    taken, grid = only(pictures, "empty", "done-1"), np.array(eyes.read(pictures["done-1"]).grid.corners)
+
+    def step(corners):
+        return DOTTO.teacher().next_step(taken, Hints(corners={"done-1": tuple(map(tuple, corners))}))
+
+    assert step(grid + np.array([(-9, -12), (14, -5), (8, 11), (-6, 9)])).picture == "done-2"
+    with pytest.raises(CalibrationError, match="could be made out"):
+        step(grid / 5)
+
+
+def test_dragged_corners_say_where_a_special_card_is(pictures, scene, eyes):
+    scene.pose("skip")
+    scene.pieces["card 0"] = replace(scene.pieces["card 0"], at=(-150, -100))
+    scene.pieces["card 1"] = replace(scene.pieces["card 1"], flip=180)
+    taken = only(pictures, "empty", "done-1", "done-2", "done-3", "reverse") | {"skip": scene.picture()}
+    profile = learn(taken, Hints(corners={"skip": eyes.read(taken["skip"]).card.corners})).profile
+    assert DOTTO.eyes(profile).read(pictures["skip"]).card.kind == "skip"
+
+
+def test_aiming_advice(pictures, eyes):
+    image, teacher = pictures["done-1"], DOTTO.teacher()
+    middle = int(np.mean(eyes.read(image).grid.corners, axis=0)[1])
+    far = cv2.resize(image, None, fx=0.33, fy=0.33, interpolation=cv2.INTER_AREA)
+    advice = [
+        teacher.aim(view, Hints()) for view in (image, pictures["empty"], far, image[: middle + 60], far * 0)
+    ]
+    assert advice == [[], [], [TOO_FAR], [CUT_OFF], [NO_DICE]]

@@ -1,0 +1,85 @@
+from dataclasses import replace
+
+import cv2
+import pytest
+
+from hardware.camera import Frame
+
+
+@pytest.fixture
+def watch(eyes, scene):
+    clock = iter(range(10**6))
+
+    def watch(frames=3, image=None):
+        image = scene.picture() if image is None else image
+        return [eyes.watch(Frame(image, next(clock) / 15)) for _ in range(frames)][-1]
+
+    return watch
+
+
+def push(scene, kinds, by):
+    for key, piece in scene.pieces.items():
+        if key.startswith(kinds) and (piece.z or not key.startswith("die")):
+            scene.pieces[key] = replace(piece, at=(piece.at[0] + by[0], piece.at[1] + by[1]))
+
+
+def test_an_unchanged_table_is_not_read_again(scene, watch):
+    scene.pose("done-1")
+    assert watch() is watch(10)
+
+
+def test_a_game_that_starts_with_an_empty_grid_is_picked_up(scene, watch):
+    assert watch().card is None
+    scene.pose("done-1")
+    assert watch(2).complete
+
+
+def test_a_hand_hides_cells_and_they_are_read_in_the_frame_that_it_leaves(scene, watch):
+    scene.pose("done-1")
+    watch()
+    scene.pieces["hand"] = scene.hand(1, scene.pieces["walls"].at, 25)
+    assert None in watch().grid.cells
+    del scene.pieces["hand"]
+    assert watch(1).complete
+
+
+def test_a_pushed_grid_is_found_at_once(scene, watch):
+    scene.pose("done-1")
+    watch()
+    push(scene, ("walls", "floor", "die"), (17, -9))
+    assert watch(1).complete
+
+
+def test_a_second_skip_is_a_new_card(scene, watch):
+    scene.pose("skip")
+    first, top = watch().card, scene.pieces["card 0"]
+    scene.pieces["card new"] = replace(top, z=top.top, angle=top.angle + 14)
+    second = watch().card
+    assert first.kind == second.kind == "skip"
+    assert second.serial == first.serial + 1
+
+
+@pytest.mark.parametrize("mishap", ["hidden", "pushed", "lamp", "resolution"])
+def test_a_skip_that_is_only_disturbed_is_the_same_card(scene, watch, mishap):
+    scene.pose("done-1")
+    watch()
+    scene.pose("skip")
+    serial, image = watch().card.serial, None
+    if mishap == "hidden":
+        scene.pieces["hand"] = scene.hand(1, scene.pieces["card 0"].at, 5)
+        assert watch(10).card is None
+        del scene.pieces["hand"]
+    elif mishap == "pushed":
+        push(scene, ("card",), (9, 4))
+    elif mishap == "lamp":
+        scene.room = replace(scene.room, lamp=replace(scene.room.lamp, level=0.5, warmth=0.8))
+    else:
+        image = cv2.resize(scene.picture(), None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA)
+    assert watch(12, image).card.serial == serial
+
+
+def test_a_moved_camera_heals(scene, watch):
+    scene.pose("done-1")
+    watch()
+    scene.move_house(2)
+    assert watch(10).complete
