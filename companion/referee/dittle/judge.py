@@ -23,7 +23,7 @@ from companion.vision.dittle.sighting import BoardSighting
 MOVE_WAIT = 0.1
 TAKEBACK_WAIT = 0.3
 FOUL_WAIT = 0.8
-LAST_DIE_VANISHED_WAIT = 2.0
+LAST_DIE_VANISHED_WAIT = 1.5
 SEVERAL_DICE_WAIT = 3.0
 ADVICE_WAIT = 6.0
 HIDDEN_WAIT = 10.0

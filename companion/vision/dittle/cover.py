@@ -82,20 +82,17 @@ class Cover:
         mask = _spread(floor.colours, _hidden_pieces(strength, in_view)) | self._stray_pips(floor, lit, bare)
 
         odd = self.wood.oddities(lit)
-        bodies = [cv2.inRange(lit, body - _SAME_BODY, body + _SAME_BODY) > 0 for body in self._shades[:, 1:]]
-        wrong_hue, bright, shadowy, like_a_die = patches = [
-            cv2.morphologyEx((pixels & bare).astype(np.uint8), cv2.MORPH_OPEN, _SMALLEST_THING)
-            for pixels in (odd.wrong_hue, odd.bright, odd.shadowy, odd.tinted & (bodies[0] | bodies[1]))
-        ]
-        if np.any(patches):
+        foreign, shadowy = _patches((odd.wrong_hue | odd.bright) & bare), _patches(odd.shadowy & bare)
+        if foreign.any() or shadowy.any():
             # A patch with the lines running through it is only sunlight, glare or shadow.
-            pieces = in_view, floor.lines.true_to_shape(in_view) & (strength > _FAINT)
-            mask |= _lacking_lines(wrong_hue, 0, pieces, _MOSTLY_TRUE, if_no_lines=True)
-            mask |= _lacking_lines(bright, _BESIDE, pieces, _MOSTLY_TRUE, if_no_lines=True)
-            mask |= _lacking_lines(like_a_die, _BESIDE, pieces, _MOSTLY_TRUE, if_no_lines=not self.lined)
-            mask |= _lacking_lines(shadowy, _BESIDE, pieces, _HALF_TRUE, if_no_lines=not self.lined)
-            beside_an_arm = cv2.dilate(mask.astype(np.uint8), np.ones((_SPREAD,) * 2)) > 0
-            mask |= beside_an_arm & (shadowy + like_a_die > 0)
+            true = floor.lines.true_to_shape(in_view) & (strength > _FAINT)
+            mask |= _lacking_lines(foreign, in_view, true, _MOSTLY_TRUE, if_no_lines=True)
+            mask |= _lacking_lines(shadowy, in_view, true, _HALF_TRUE, if_no_lines=not self.lined)
+        if mask.any():
+            # Beside an arm, less is needed.
+            bodies = [cv2.inRange(lit, body - _SAME_BODY, body + _SAME_BODY) > 0 for body in self._shades[:, 1:]]
+            doubtful = shadowy | _patches(odd.tinted & (bodies[0] | bodies[1]) & bare)
+            mask |= doubtful & _grown(mask, _SPREAD // 2)
         return mask
 
     def _stray_pips(self, floor: Floor, lit: Array, bare: Array) -> Array:
@@ -136,7 +133,7 @@ def _out_of_picture(placement: Placement) -> Array:
     step = SCALE // 2
     outside = placement.lens.misses(project(placement.floor, POINTS[step // 2 :: step, step // 2 :: step]))
     mask = cv2.resize(outside.astype(np.uint8), (PIXELS, PIXELS), interpolation=cv2.INTER_NEAREST)
-    return cv2.dilate(mask, np.ones((step + 1,) * 2)).astype(bool)
+    return _grown(mask, step // 2)
 
 
 def _dependable(lines: Lines, in_view: Array) -> Array:
@@ -172,16 +169,21 @@ def _spread(colours: Array, seeds: Array) -> Array:
         alike = cv2.inRange(colours[window], colours[y, x] - _SAME_SURFACE, colours[y, x] + _SAME_SURFACE)
         parts = cv2.connectedComponents(alike, connectivity=4)[1]
         mask[window] |= parts == parts[_SPREAD, _SPREAD]
-    return cv2.dilate(mask.astype(np.uint8), np.ones((3, 3))).astype(bool)
+    return _grown(mask, 1)
 
 
-def _lacking_lines(
-    patches: Array, reach: int, pieces: tuple[Array, Array], share: float, *, if_no_lines: bool
-) -> Array:
-    """The patches that have, within `reach` pixels, too few true pieces of line among those in view."""
-    in_view, true = pieces
-    count, labels = cv2.connectedComponents(patches)
-    under = sample(cv2.dilate(labels.astype(np.uint16), np.ones((2 * reach + 1,) * 2)), PIECES)
+def _grown(mask: Array, pixels: int) -> Array:
+    return cv2.dilate(mask.astype(np.uint8), np.ones((2 * pixels + 1,) * 2)).astype(bool)
+
+
+def _patches(pixels: Array) -> Array:
+    return cv2.morphologyEx(pixels.astype(np.uint8), cv2.MORPH_OPEN, _SMALLEST_THING).astype(bool)
+
+
+def _lacking_lines(patches: Array, in_view: Array, true: Array, share: float, *, if_no_lines: bool) -> Array:
+    """The patches in and beside which too few of the pieces in view are true lines."""
+    count, labels = cv2.connectedComponents(patches.astype(np.uint8))
+    under = sample(cv2.dilate(labels.astype(np.uint16), np.ones((2 * _BESIDE + 1,) * 2)), PIECES)
     expected, found = (np.bincount(under[chosen], minlength=count) for chosen in (in_view, in_view & true))
     lacking = np.where(expected < _FEWEST_PIECES, if_no_lines, found < share * expected)
     lacking[0] = False

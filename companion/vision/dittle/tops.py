@@ -19,6 +19,7 @@ _FURTHEST_OFF_CENTRE = 0.36  # squares
 _ASIDE = 0.2 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _FACE_PIXELS = 20  # the flat of a face, without its rounded edges
 _PIXELS_A_PIP = 7
+_LEAST_SLANT = 0.3  # the tangent of twice the angle to the grid: about 8 degrees
 _BODY_REACH = 6
 _SYMMETRY_SLACK = 2
 
@@ -78,6 +79,8 @@ class TopsView:
         marks = _marks(face)
         around = _padded(marks, _SYMMETRY_SLACK, cv2.BORDER_CONSTANT)
         symmetry = float(cv2.matchTemplate(around, cv2.flip(marks, -1), cv2.TM_CCORR_NORMED).max())
+        if value in (2, 3) and not _runs_diagonally(marks):
+            symmetry = 0.0
         shade = _shade(face, marks, value)
         return Top(centre, 1 - float(chances[0]), value, float(chances[value]), symmetry, shade, scale)
 
@@ -100,6 +103,13 @@ def _marks(face: Image) -> Array:
     body = cv2.medianBlur(padded, 2 * _BODY_REACH + 1)[_BODY_REACH:-_BODY_REACH, _BODY_REACH:-_BODY_REACH]
     marks: Array = logarithm(grey[1:-1, 1:-1]) - logarithm(body)
     return marks
+
+
+def _runs_diagonally(marks: Array) -> bool:
+    """A true two or three does. Half of a four or a six runs along the grid."""
+    spread = cv2.moments(np.square(np.square(marks)))
+    slant, along = 2 * abs(spread["mu11"]), abs(spread["mu20"] - spread["mu02"])
+    return slant > _LEAST_SLANT * along
 
 
 def _shade(face: Image, marks: Array, value: int) -> Array:

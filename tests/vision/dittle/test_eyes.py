@@ -95,6 +95,25 @@ def test_a_square_under_an_arm_is_never_empty(cloth):
     assert not seen.unknown & {square for square in SQUARES if square[0] == "g" or square[1] in "17"}
 
 
+def test_half_of_a_six_under_a_dark_sleeve_is_no_three():
+    table = Watched()
+    image, (x, y) = table.scene.picture().copy(), table.pixel("a7")
+    image[y - 50 : y + 50, : x + 2] = np.median(image[y - 5 : y + 5, x - 5 : x + 5], axis=(0, 1))
+    assert table.eyes.read(image).cells[0] == UNKNOWN
+
+
+def test_a_board_without_lines_is_read_by_its_colour():
+    table = Watched()
+    scene, board = table.scene, table.scene.pieces["board"]
+    plain = replace(board, face=replace(board.face, pixels=cv2.medianBlur(board.face.pixels, 15)))
+    scene.pieces["board"] = plain
+    eyes = DittleEyes(learn_set(scene.picture()).to_profile({}))
+    cells = table.scattered()
+    scene.pieces["board"] = plain
+    assert eyes.read(scene.picture()).cells == cells
+    assert "c4" in eyes.read(table.with_arm(scene.picture(), "d4", (150, 70, 40))).covered
+
+
 def test_untidy_dice_are_read():
     table = Watched()
     for index, key in enumerate(table.scene.loose()):
