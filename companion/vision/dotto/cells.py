@@ -1,6 +1,7 @@
 """Reading the cells of a lattice. Each answer needs evidence of its own, so a hand gives none."""
 
 from dataclasses import dataclass
+from math import isqrt
 from typing import NamedTuple
 
 import cv2
@@ -53,6 +54,12 @@ class Reading:
     @property
     def seen(self) -> Floats:
         return np.asarray(self.faces | self.empty)
+
+    @property
+    def spans(self) -> bool:
+        """Whether faces lie in the first and last row and column, which proves where the cells end."""
+        faces = self.faces.reshape(isqrt(len(self.match)), -1)
+        return all(edge.any() for edge in (faces[0], faces[-1], faces[:, 0], faces[:, -1]))
 
 
 def edge_map(patch: Image) -> Floats:

@@ -28,6 +28,8 @@ _CARD_SLACK = 1
 _LEAST_FIT, _COLOUR_WORTH = 0.55, 0.03
 _VARIED, _PALER = 15.0, 1.05
 _CLEAR_LEAD, _PRINT_FIT = 0.02, 0.85
+IN_PLACE = 0.7
+"""With less of it read than this, where a grid ends is a guess."""
 _CARD_SEEN = 0.65
 # How far the card's cells may differ in width from what the grid's predict, as a logarithm.
 _SCALE_TOLERANCE = 0.3
@@ -46,6 +48,7 @@ def search(image: Image, box: Box, learned: DottoSet) -> Scene:
     grids = sorted(_candidates(image, spots, learned, learned.dice), key=lambda placed: -_worth(placed))
     white = grids[0].reading.white if grids else None
     cards = list(_candidates(image, spots, learned, learned.cards, white=white))
+    grids = [grid for grid in grids if grid.reading.spans or grid.reading.seen.mean() > IN_PLACE]
     # Even half hidden, a card must not be taken for the grid: it would match itself.
     grids = [grid for grid in grids if not any(_outdoes(card, grid, learned.size) for card in cards)]
     grid, card = _choose(grids, [card for card in cards if card.reading.seen.mean() > _CARD_SEEN], learned, image)

@@ -66,7 +66,7 @@ def study(pictures: Mapping[str, Image], first_looks: Mapping[str, Practice], em
 
 
 def other_size(studied: Study) -> str:
-    """Says "smaller" if the dice always fill a 3x3 block of a wider grid, or "larger" if they often lie outside."""
+    """Says "smaller" if the dice always fill just a 3x3 block, or "larger" if they often lie outside."""
     if (learned := studied.learned) is None:
         return ""
     size, blocks, overflows = learned.size, 0, 0

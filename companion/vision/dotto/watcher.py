@@ -12,7 +12,7 @@ from companion.vision.dotto.motion import any_in, differences, patches, thumbnai
 from companion.vision.dotto.outlines import Box, whole
 from companion.vision.dotto.pile import Top
 from companion.vision.dotto.placing import centred
-from companion.vision.dotto.search import Scene, search, search_for_card, search_for_grid
+from companion.vision.dotto.search import IN_PLACE, Scene, search, search_for_card, search_for_grid
 from companion.vision.dotto.sighting import Corners
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Frame, Image
@@ -21,8 +21,7 @@ from hardware.camera import Frame, Image
 _ARM_RESTS = 0.45
 # A quiet table is read again after a wait that doubles: where things were at first, and later everywhere.
 _FIRST_RETRY, _LOOK_AROUND, _LAST_RETRY = 0.3, 1.0, 30.0
-# The grid is in place while this share of its cells can be read, and lost once it has not been for so long.
-_IN_PLACE, _LOST_AFTER = 0.7, 2.0
+_LOST_AFTER = 2.0
 _FEWEST_DICE = 3
 # These two are in cells.
 _DRIFT, _NEAR = 0.05, 0.5
@@ -62,13 +61,12 @@ class Watcher:
         self._moved_at = np.full(self._small.shape[:2], -inf)
         self._unread_since = -inf
         self._spanned = False
-        """Whether dice have been seen in the first and last row and column, which proves where the grid ends."""
         self._search(whole(self._image))
         self._plan_retry(2 * _LOOK_AROUND)
 
     @property
     def _placed_grid(self) -> Reading | None:
-        """None too while the grid holds fewer dice than it takes to find it."""
+        """The grid, unless most of it has been unreadable for longer than a hand would explain."""
         return self._grid if self._now - self._unread_since < _LOST_AFTER else None
 
     def _plan_retry(self, wait: float) -> None:
@@ -106,11 +104,14 @@ class Watcher:
         on_grid, on_pile = any_in(changed & self._grid_zone), any_in(changed & self._card_zone)
         if on_grid or on_pile:
             self._plan_retry(_FIRST_RETRY)
-        if (grid := self._placed_grid) is None:
+        if self._grid and not self._placed_grid:
+            wide = self._box(box, (), self._learned.size - 1)
+            self._take_grid(search_for_grid(self._image, wide, self._learned, self._grid))
+        if (grid := self._grid) is None:
             self._card = None if on_pile else self._card
             self._search(self._box(box, (), self._learned.size))
             return
-        if on_grid:
+        if on_grid and self._placed_grid:
             self._check_grid(grid, box)
         if on_pile:
             self._check_pile(grid, box)
@@ -133,8 +134,7 @@ class Watcher:
         size, offsets = self._learned.size, grid.offsets[grid.faces]
         if grid.seen.all() and len(offsets) > _FEWEST_DICE and abs(offsets).mean() > _DRIFT:
             grid = self._reread_grid(centred(grid, size))
-        faces = grid.faces.reshape(size, size)
-        self._spanned |= all(edge.any() for edge in (faces[0], faces[-1], faces[:, 0], faces[:, -1]))
+        self._spanned |= grid.spans
         if not (grid.seen.all() and self._spanned):
             box = self._box(change, grid.lattice.corners(size))
             self._take_grid(search_for_grid(self._image, box, self._learned, grid))
@@ -145,7 +145,7 @@ class Watcher:
 
     def _hold(self, grid: Reading) -> Reading:
         self._grid, self._grid_read = grid, self._small
-        self._unread_since = inf if grid.seen.mean() > _IN_PLACE else min(self._unread_since, self._now)
+        self._unread_since = inf if grid.seen.mean() > IN_PLACE else min(self._unread_since, self._now)
         return grid
 
     def _corners(self, card: Reading | Sign) -> Corners:
@@ -167,7 +167,7 @@ class Watcher:
 
     def _take_grid(self, found: Reading | None) -> None:
         """Only for a better reading: a search beside a hand can put the grid a row out."""
-        if found is None or found is self._grid or found.seen.mean() <= _IN_PLACE:
+        if found is None or found is self._grid or found.seen.mean() <= IN_PLACE:
             return
         gain = int(found.faces.sum()) - (int(held.faces.sum()) if (held := self._placed_grid) else 0)
         doubted = self._unread_since < inf or not self._spanned
