@@ -164,7 +164,7 @@ class DittleSet:
             learned = cls(placement, profile.arrays["board"], shades)
             if learned._is_sound():
                 return learned
-        except (KeyError, TypeError, ValueError, OverflowError):
+        except (KeyError, TypeError, ValueError, OverflowError, np.linalg.LinAlgError):
             pass
         raise CalibrationError(f"The Dittle profile is damaged. {_CURE}")
 

@@ -31,7 +31,7 @@ class Watched:
         self.scene.scatter()
         return BoardSighting.from_rows(self.scene.truth()["board"]).cells
 
-    def watch(self, image=None, frames=4):
+    def watch(self, image=None, frames=10):
         image = self.scene.picture() if image is None else image
         for _ in range(frames):
             self.t += 1 / 15
