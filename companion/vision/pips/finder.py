@@ -89,16 +89,21 @@ def _vote(image: Image, spot: Spot) -> SeenDie | None:
 
 
 def _one_for_each_place(dice: list[SeenDie]) -> list[SeenDie]:
+    """Close up, a pip with a glint looks like a die showing one; from afar, a tray of dice looks like a die."""
+    several_pips = _surest([die for die in dice if die.value not in (1, None)])
+    holders = several_pips + [die for die in _surest(dice) if die.value == 1]
+    return _surest([die for die in dice if not any(_is_a_pip_of(die, holder) for holder in holders)])
+
+
+def _surest(dice: list[SeenDie]) -> list[SeenDie]:
     kept: list[SeenDie] = []
-    whole = [die for die in dice if not any(_is_a_pip_of(die, other) for other in dice)]
-    for die in sorted(whole, key=lambda die: -die.confidence):
+    for die in sorted(dice, key=lambda die: -die.confidence):
         if all(math.dist(die.at, other.at) >= _CROWDED * max(die.size, other.size) for other in kept):
             kept.append(die)
     return kept
 
 
 def _is_a_pip_of(small: SeenDie, large: SeenDie) -> bool:
-    """Seen close up, a dark pip with a glint in it looks like a black die showing one."""
     return (
         small.value in (1, None)
         and small.size < _PIP_SHARE * large.size
