@@ -61,6 +61,7 @@ def test_the_picture_follows_the_light(url):
     assert fetch(f"{url}/api/demo/control", {"control": "light", "percent": 30})[0] == 200
     state_once(url, lambda state: state["light"] == 30)
     dim = fetch(f"{url}/api/demo/picture?after={number}")[1]
+    fetch(f"{url}/api/demo/control", {"control": "light", "percent": 100})
     assert from_jpeg(dim).mean() < 0.5 * from_jpeg(bright).mean()
 
 
