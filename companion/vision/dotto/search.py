@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from math import hypot, log
 
 from calibration.colour import Floats, distance, tint
@@ -49,19 +50,19 @@ def search(image: Image, box: Box, learned: DottoSet) -> Scene:
     white = grids[0].reading.white if grids else None
     cards = list(_candidates(image, spots, learned, learned.cards, white=white))
     grids = [grid for grid in grids if grid.reading.spans or grid.reading.seen.mean() > IN_PLACE]
-    # Even half hidden, a card must not be taken for the grid: it would match itself.
-    grids = [grid for grid in grids if not any(_outdoes(card, grid, learned.size) for card in cards)]
-    grid, card = _choose(grids, [card for card in cards if card.reading.seen.mean() > _CARD_SEEN], learned, image)
-    if card is None or not card.seen.all():
+    grid, card = _choose(grids, cards, learned, image)
+    # A lone lattice may yet be the grid, with a special card on the pile.
+    if card is None or grid is None or not card.seen.all():
         return Scene(grid, _sign(image, box, outlines, learned, grid) or card)
     return Scene(grid, card)
 
 
-def search_for_grid(image: Image, box: Box, learned: DottoSet, last: Reading) -> Reading:
-    """One of about the size that it last had, or else the last."""
-    spots = find_spots(find_outlines(image, box))
-    grids = _candidates(image, spots, learned, learned.dice, last.lattice.pitch, last.white)
-    return max(grids, key=_worth, default=Placed(last, 0)).reading
+def search_for_grid(
+    image: Image, box: Box, learned: DottoSet, pitch: float, white: Floats | None
+) -> Reading | None:
+    """One whose cells are about this wide."""
+    grids = list(_candidates(image, find_spots(find_outlines(image, box)), learned, learned.dice, pitch, white))
+    return max(grids, key=_worth).reading if grids else None
 
 
 def search_for_card(image: Image, box: Box, learned: DottoSet, grid: Reading) -> Reading | Sign | None:
@@ -84,13 +85,10 @@ def _sign(image: Image, box: Box, outlines: list[Outline], learned: DottoSet, gr
 
 
 def shows_dice(image: Image, learned: DottoSet) -> bool:
-    """Whether dots of one size and of several of the set's colours are in view, in the grid or not."""
-    dots = dots_on_white(image, find_spots(find_outlines(image, whole(image))))
-    dots = [
-        dot
-        for dot in dots
-        if dot.width > _SMALLEST_DOT * learned.dice.dot_width * learned.dice.span * hypot(*image.shape[:2])
-    ]
+    """Whether large dots in several of the set's colours are in view, in the grid or not."""
+    usual = learned.dice.dot_width * learned.dice.span * hypot(*image.shape[:2])
+    spots = find_spots(find_outlines(image, whole(image)))
+    dots = [dot for dot in dots_on_white(image, spots) if dot.width > _SMALLEST_DOT * usual]
     names = learned.palette(learned.dice).match(tint(*colours_of(image, dots))) if dots else []
     return len(set(names) - {None}) >= _FEWEST_COLOURS
 
@@ -164,19 +162,19 @@ def _choose(
     diagonal = hypot(*image.shape[:2])
 
     def worth(placed: Placed, look: Look) -> float:
-        return _worth(placed) - _USUAL_SCALE_WEIGHT * min(
-            1, abs(log(placed.reading.lattice.pitch / diagonal / look.span))
-        )
+        unusual = abs(log(placed.reading.lattice.pitch / diagonal / look.span))
+        return _worth(placed) - _USUAL_SCALE_WEIGHT * min(1, unusual)
 
+    # Even half hidden, a card must not be taken for the grid: it would match itself.
+    lone_grids = [grid for grid in grids if not any(_outdoes(card, grid, learned.size) for card in cards)]
+    cards = [card for card in cards if card.reading.seen.mean() > _CARD_SEEN]
     options: list[tuple[float, Reading | None, Reading | None]] = [(0.0, None, None)]
-    options += [(worth(grid, learned.dice), grid.reading, None) for grid in grids]
+    options += [(worth(grid, learned.dice), grid.reading, None) for grid in lone_grids]
     options += [(worth(card, learned.cards), None, card.reading) for card in cards]
-    for grid in grids:
-        for card in cards:
-            ratio = card.reading.lattice.pitch / grid.reading.lattice.pitch
-            mismatch = abs(log(ratio * learned.dice.span / learned.cards.span))
-            apart = not _within(grid.reading, card.reading.lattice.centre(learned.size), learned.size)
-            if apart and mismatch < _SCALE_TOLERANCE:
-                total = worth(grid, learned.dice) + worth(card, learned.cards) - _SCALE_WEIGHT * mismatch
-                options.append((total, grid.reading, card.reading))
+    for grid, card in product(grids, cards):
+        mismatch = abs(log(card.reading.lattice.pitch / _card_pitch(grid.reading, learned)))
+        apart = not _within(grid.reading, card.reading.lattice.centre(learned.size), learned.size)
+        if apart and mismatch < _SCALE_TOLERANCE:
+            total = worth(grid, learned.dice) + worth(card, learned.cards) - _SCALE_WEIGHT * mismatch
+            options.append((total, grid.reading, card.reading))
     return max(options, key=lambda option: option[0])[1:]

@@ -104,16 +104,19 @@ def _copy(image: Image, empty: Image, grid: Reading, card: Reading, learned: Dot
         return None
     for turns in range(4):
         order = np.rot90(np.arange(size * size).reshape(size, size), -turns).ravel()
-        if (card.coloured[order] == grid.coloured).all() and (card.blank[order] == grid.blank).all():
-            copies.append((turns, np.stack([grid.tints, card.tints[order]], axis=1)[grid.coloured]))
+        # One white face that only one of the two shows clearly need not cost the picture its colours.
+        odd = card.blank[order] != grid.blank
+        agree = odd.sum() <= 1 and not (odd & grid.seen & card.seen[order]).any()
+        if agree and (card.coloured[order] == grid.coloured).all():
+            copies.append((turns, np.stack([grid.tints, card.tints[order]], axis=1)[grid.coloured], odd))
     if not copies:
         return None
-    turns, tints = min(copies, key=lambda copy: distance(copy[1][:, 0], copy[1][:, 1]).sum())
+    turns, tints, odd = min(copies, key=lambda copy: distance(copy[1][:, 0], copy[1][:, 1]).sum())
     if distance(tints[:, 0], tints[:, 1]).max() > _WORST_COPY:
         return None
     lattices = centred(grid, size), centred(card, size).turned(turns, size)
     unmoved = lies_as_before(image, empty, lattices[0], size)
-    return Copy(Practice(image, *lattices, grid.coloured, grid.blank, unmoved), tints)
+    return Copy(Practice(image, *lattices, grid.coloured, grid.blank | odd, unmoved), tints)
 
 
 def _with_colours(learned: DottoSet, copies: list[Copy]) -> DottoSet:

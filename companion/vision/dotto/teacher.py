@@ -58,11 +58,7 @@ class DottoTeacher(Teacher):
         return None
 
     def learn(self, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> Lesson:
-        for name in (EMPTY, f"{DONE}1", SKIP, REVERSE):
-            if not any(given == name or (given.startswith(DONE) and name.startswith(DONE)) for given in pictures):
-                raise CalibrationError(
-                    f'The picture "{name}" is missing. Dotto needs empty, done-1 and up, skip and reverse.'
-                )
+        _check_names(pictures)
         _check_sizes(pictures, hints)
         progress("Finding the grid and the practice cards")
         studied = self._study(pictures, hints)
@@ -78,22 +74,18 @@ class DottoTeacher(Teacher):
         profile = learned.to_profile({name: _keep(image) for name, image in pictures.items()})
         eyes = DottoEyes(profile, self._judge)
         sightings = {name: eyes.read(pictures[name]) for name in studied.copies}
-        passed = [name for name, sighting in sightings.items() if sighting.complete]
-        failed = [name for name in sightings if name not in passed]
+        failed = [name for name, sighting in sightings.items() if not sighting.complete]
         if len(failed) > _MOST_FAILED * len(sightings):
             raise CalibrationError(
                 f'What was learned does not read "{failed[0]}" as complete. '
                 "Check the grid's size, and take it again in even light, with the camera closer."
             )
-        if eyes.read(pictures[EMPTY]).card:
+        if _kind_in(pictures[EMPTY], learned):
             raise CalibrationError('A card is face up in "empty". Turn it over, and take that picture again.')
-        size = learned.size
-        summary = f"Learned a {size}x{size} grid, skip, reverse and ten colours: {', '.join(learned.names)}."
-        if doubtful := unused + failed:
-            summary += (
-                f" Not read as a finished card: {', '.join(doubtful)}. If it was one, light the table better."
-            )
-        return Lesson(profile, summary, eyes.annotate(pictures[passed[0]], sightings[passed[0]]))
+        shown = next(name for name in sightings if name not in failed)
+        return Lesson(
+            profile, _summary(learned, unused + failed), eyes.annotate(pictures[shown], sightings[shown])
+        )
 
     def _study(self, pictures: Mapping[str, Image], hints: Hints) -> Study:
         empty, practices = pictures[EMPTY], _practice_pictures(pictures)
@@ -142,6 +134,21 @@ def _kind_in(image: Image, learned: DottoSet) -> str | None:
 
 def _practice_pictures(pictures: Mapping[str, Image]) -> dict[str, Image]:
     return {name: image for name, image in pictures.items() if name.startswith(DONE)}
+
+
+def _summary(learned: DottoSet, doubtful: list[str]) -> str:
+    size, colours = learned.size, ", ".join(learned.names)
+    doubt = f" Not read as a finished card: {', '.join(doubtful)}. If it was one, light the table better."
+    return f"Learned a {size}x{size} grid, skip, reverse and ten colours: {colours}.{doubt if doubtful else ''}"
+
+
+def _check_names(pictures: Mapping[str, Image]) -> None:
+    missing = [name for name in (EMPTY, SKIP, REVERSE) if name not in pictures]
+    if missing or not _practice_pictures(pictures):
+        name = missing[0] if missing else f"{DONE}1"
+        raise CalibrationError(
+            f'The picture "{name}" is missing. Dotto needs empty, done-1 and up, skip and reverse.'
+        )
 
 
 def _check_sizes(pictures: Mapping[str, Image], hints: Hints) -> None:

@@ -104,12 +104,12 @@ class Watcher:
         on_grid, on_pile = any_in(changed & self._grid_zone), any_in(changed & self._card_zone)
         if on_grid or on_pile:
             self._plan_retry(_FIRST_RETRY)
-        if self._grid and not self._placed_grid:
-            wide = self._box(box, (), self._learned.size - 1)
-            self._take_grid(search_for_grid(self._image, wide, self._learned, self._grid))
+        if not self._placed_grid and (self._grid or self._last_top):
+            self._search_for_grid(self._box(box, (), self._learned.size - 1))
         if (grid := self._grid) is None:
-            self._card = None if on_pile else self._card
-            self._search(self._box(box, (), self._learned.size))
+            if on_pile or self._could_be_card(changed):
+                self._card = None if on_pile else self._card
+                self._search(self._box(box, (), self._learned.size - 1))
             return
         if on_grid and self._placed_grid:
             self._check_grid(grid, box)
@@ -136,8 +136,22 @@ class Watcher:
             grid = self._reread_grid(centred(grid, size))
         self._spanned |= grid.spans
         if not (grid.seen.all() and self._spanned):
-            box = self._box(change, grid.lattice.corners(size))
-            self._take_grid(search_for_grid(self._image, box, self._learned, grid))
+            self._search_for_grid(self._box(change, grid.lattice.corners(size)))
+
+    def _search_for_grid(self, box: Box) -> None:
+        white = self._grid.white if self._grid else None
+        self._take_grid(search_for_grid(self._image, box, self._learned, self._pitch, white))
+
+    @property
+    def _pitch(self) -> float:
+        """The width of the grid's cells: as last seen, or as the card implies, or as at set-up."""
+        learned, card = self._learned, self._last_top.card if self._last_top else None
+        if self._grid:
+            return self._grid.lattice.pitch
+        if card is None:
+            return learned.dice.span * hypot(*self._shape[:2])
+        printed = card.radius / learned.symbols[card.kind].radius if isinstance(card, Sign) else card.lattice.pitch
+        return printed * learned.dice.span / learned.cards.span
 
     def _reread_grid(self, lattice: Lattice) -> Reading:
         white = self._grid.white if self._grid else None
@@ -154,8 +168,7 @@ class Watcher:
     def _box(self, change: Box | None, corners: Corners, cells: float = _NEAR) -> Box:
         """Round a change and an outline, with a margin of so many of the grid's cells."""
         points = np.array([*corners, *((change[:2], change[2:]) if change else ())])
-        pitch = self._grid.lattice.pitch if self._grid else self._learned.dice.span * hypot(*self._shape[:2])
-        low, high = points.min(axis=0) - cells * pitch, points.max(axis=0) + cells * pitch
+        low, high = points.min(axis=0) - cells * self._pitch, points.max(axis=0) + cells * self._pitch
         left, top, right, bottom = np.clip([*low, *high], 0, self._shape[1::-1] * 2).astype(int).tolist()
         return left, top, right, bottom
 
@@ -167,7 +180,7 @@ class Watcher:
 
     def _take_grid(self, found: Reading | None) -> None:
         """Only for a better reading: a search beside a hand can put the grid a row out."""
-        if found is None or found is self._grid or found.seen.mean() <= IN_PLACE:
+        if found is None or found.seen.mean() <= IN_PLACE:
             return
         gain = int(found.faces.sum()) - (int(held.faces.sum()) if (held := self._placed_grid) else 0)
         doubted = self._unread_since < inf or not self._spanned
