@@ -17,7 +17,7 @@ SLACK = 3
 """How far, in template pixels, a die may sit from the middle of its cell."""
 FACE_MATCH = 0.45
 _FAINT_MATCH, _DOT_MATCH, _FENCE, _AS_SQUARE = 0.3, 0.7, 0.05, 0.88
-_EMPTY_MATCH, _EMPTY_EDGES, _PLAIN_EMPTY = 0.35, 0.1, 0.3
+_EMPTY_MATCH, _FAINTER, _EMPTY_EDGES, _PLAIN_EMPTY = (0.12, 0.35), 0.4, 0.1, 0.3
 RADIUS = np.hypot(*(np.indices((CELL, CELL)) - (CELL - 1) / 2)) / CELL
 # A ring is taken at its lighter pixels: the darker ones are where the dot or the face's edge has crept in.
 _RING_RANK = 0.65
@@ -105,9 +105,9 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
         floors = floor_colours(image, lattice, size, look, white)
         coloured &= ringed | (_apart(core, floors, white) > _LIKE_FLOOR)
         blank &= _stands_out(core, floors, white, shapes, coloured)
-        rest = ~(coloured | blank | dotted) & _could_be_empty(shapes, floors, white)
-        if rest.any():
+        if (rest := ~(coloured | blank | dotted)).any():
             empty[rest] = shows_ground(tiles[rest], floors, look, white)
+            empty &= _could_be_empty(shapes, rest, floors, white)
         match = np.where(empty, _PLAIN_EMPTY if shapes.outlined is None else shapes.outlined, match)
     whites = white * (ring.sum(axis=1, keepdims=True) / white.sum() if look.white_ring else 1)
     return Reading(lattice, coloured, blank, empty, tint(core, whites), match, offsets, white)
@@ -191,8 +191,10 @@ def _stands_out(core: Floats, floors: Floats, white: Floats, shapes: _Shapes, co
     return np.asarray(shapes.match > _AS_SQUARE * (np.median(shapes.match[coloured]) if coloured.any() else 1))
 
 
-def _could_be_empty(shapes: _Shapes, floors: Floats, white: Floats) -> Floats:
+def _could_be_empty(shapes: _Shapes, rest: Floats, floors: Floats, white: Floats) -> Floats:
     if shapes.outlined is not None:
-        return np.asarray(shapes.outlined > _EMPTY_MATCH)
+        # Noise and blur wear all the outlines down together.
+        least = np.clip(_FAINTER * np.median(shapes.outlined[rest]), *_EMPTY_MATCH)
+        return np.asarray(shapes.outlined > least)
     # Skin can be the colour of a pale floor, but has no walls on it.
     return np.asarray((shapes.busy > _EMPTY_EDGES) | (floors.min() < _PALE * white.min()))

@@ -197,5 +197,5 @@ class Watcher:
             self.serial += 1
         self._card, self._last_top = card, Top.of(card, self._image, self._learned)
         self._card_zone = zone(self._corners(card), self._image)
-        if 2 * cv2.countNonZero(self._card_zone & self._grid_zone) > cv2.countNonZero(self._card_zone):
+        if 2 * np.count_nonzero(self._card_zone & self._grid_zone) > np.count_nonzero(self._card_zone):
             self._grid, self._grid_zone = None, np.zeros_like(self._grid_zone)
