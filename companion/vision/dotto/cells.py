@@ -1,6 +1,6 @@
 """Reading the cells of a lattice. Each answer needs evidence of its own, so a hand gives none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isqrt
 from typing import NamedTuple
 
@@ -54,6 +54,9 @@ class Reading:
     @property
     def seen(self) -> Floats:
         return np.asarray(self.faces | self.empty)
+
+    def hiding(self, cells: Floats) -> "Reading":
+        return replace(self, coloured=self.coloured & ~cells, blank=self.blank & ~cells, empty=self.empty & ~cells)
 
     @property
     def spans(self) -> bool:

@@ -12,7 +12,7 @@ from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
 
 _WIDTH = 160
-_STEP = 11
+_STEP, _BOLD_STEP, _CROSSED = 11, 36, 0.08
 _QUIET = (_STEP,) * 3
 _JOIN = np.ones((5, 5), np.uint8)
 _SPECK, _FLICKER = 3, 0.002
@@ -25,6 +25,23 @@ def thumbnail(image: Image) -> Image:
 
 def differences(one: Image, other: Image) -> Image:
     return cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), (0, 0, 0), _QUIET))
+
+
+def is_crossed(one: Image, other: Image, band: Floats) -> bool:
+    """Whether something bolder than a shadow lies across this band in one thumbnail and not the other."""
+    steps = cv2.absdiff(one[band], other[band]).max(axis=1)
+    return bool(np.count_nonzero(steps > _BOLD_STEP) > _CROSSED * len(steps))
+
+
+def rim_of(mask: Image) -> Floats:
+    return np.asarray(cv2.dilate(mask, _JOIN[:3, :3]) > mask)
+
+
+def touched(changed: Image, points: Floats, image: Image) -> Floats:
+    """For each of the picture's points, whether it is in or next to a change."""
+    places = points * _WIDTH / image.shape[1]
+    rows, columns = np.clip([places.imag, places.real], 0, np.array(changed.shape)[:, None] - 1).astype(int)
+    return np.asarray(cv2.dilate(changed, _JOIN)[rows, columns] > 0)
 
 
 def any_in(mask: Image) -> bool:

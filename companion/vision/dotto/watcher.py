@@ -7,8 +7,17 @@ import numpy as np
 
 from calibration.dotto import DottoSet
 from companion.vision.dotto.cells import Reading, read_cells
-from companion.vision.dotto.lattice import Lattice
-from companion.vision.dotto.motion import any_in, differences, patches, thumbnail, zone
+from companion.vision.dotto.lattice import Lattice, nodes_of
+from companion.vision.dotto.motion import (
+    any_in,
+    differences,
+    is_crossed,
+    patches,
+    rim_of,
+    thumbnail,
+    touched,
+    zone,
+)
 from companion.vision.dotto.outlines import Box, whole
 from companion.vision.dotto.pile import Top
 from companion.vision.dotto.placing import centred
@@ -39,12 +48,12 @@ class Watcher:
         self._image, self._small, self._now = frame.image, thumbnail(frame.image), frame.time
         if frame.image.shape != self._shape:
             self._start()
-        if self._grid and any_in(differences(self._small, self._grid_read) & self._grid_zone):
-            self._reread_grid(self._grid.lattice)
+        if self._grid and any_in(unread := differences(self._small, self._grid_read) & self._grid_zone):
+            self._update_grid(self._grid, unread)
         changed = differences(self._small, self._settled)
         if any_in(changed):
             changed = self._follow(changed)
-        if self._now >= self._retry_at and not any_in(changed & (self._grid_zone | self._card_zone)):
+        if self._now >= self._retry_at and not any_in(changed):
             self._retry()
         self._previous = self._small
         return Scene(self._grid, None if any_in(changed & self._card_zone) else self._card)
@@ -62,7 +71,7 @@ class Watcher:
         self._unread_since = -inf
         self._spanned = False
         self._search(whole(self._image))
-        self._plan_retry(2 * _LOOK_AROUND)
+        self._plan_retry(4 * _LOOK_AROUND)
 
     @property
     def _placed_grid(self) -> Reading | None:
@@ -74,7 +83,8 @@ class Watcher:
 
     def _retry(self) -> None:
         """One noisy frame must not leave a quiet table unread."""
-        if grid := self._placed_grid:
+        grid = self._placed_grid
+        if grid and not (grid.seen.all() and self._card and self._wait < _LOOK_AROUND):
             self._check_grid(self._reread_grid(grid.lattice), None)
             if self._last_top:
                 self._check_pile(grid, None)
@@ -92,13 +102,13 @@ class Watcher:
                     self._examine(patch.box, part)
                 cv2.copyTo(self._small, patch.mask, self._settled)
                 changed = changed & ~patch.mask
-            elif not patch.reaches_in and (grid := self._placed_grid) and self._is_pushed(part):
+            elif not patch.reaches_in and (grid := self._placed_grid) and self._is_pushed(grid, part):
                 # The pattern may be finished, so do not wait for the picture to rest.
-                self._check_grid(grid, patch.box)
+                self._check_grid(self._reread_grid(grid.lattice), patch.box)
         return changed
 
-    def _is_pushed(self, changed: Image) -> bool:
-        return self._unread_since < inf and any_in(changed & self._grid_zone)
+    def _is_pushed(self, grid: Reading, changed: Image) -> bool:
+        return bool(grid.seen.mean() <= IN_PLACE) and any_in(changed & self._grid_zone)
 
     def _examine(self, box: Box, changed: Image) -> None:
         on_grid, on_pile = any_in(changed & self._grid_zone), any_in(changed & self._card_zone)
@@ -153,6 +163,18 @@ class Watcher:
         printed = card.radius / learned.symbols[card.kind].radius if isinstance(card, Sign) else card.lattice.pitch
         return printed * learned.dice.span / learned.cards.span
 
+    def _update_grid(self, grid: Reading, unread: Image) -> None:
+        """While a hand is on the move over the grid, it is enough to forget the cells that have changed."""
+        moving = any_in(differences(self._small, self._previous) & self._grid_zone)
+        rim = rim_of(self._grid_zone)
+        if moving and all(is_crossed(self._small, before, rim) for before in (self._settled, self._grid_read)):
+            size = self._learned.size
+            hidden = touched(unread, grid.lattice.at(nodes_of(size, size)), self._image)
+            if hidden.any():
+                self._grid = grid.hiding(hidden) if grid.seen[hidden].any() else grid
+                return
+        self._reread_grid(grid.lattice)
+
     def _reread_grid(self, lattice: Lattice) -> Reading:
         white = self._grid.white if self._grid else None
         return self._hold(read_cells(self._image, lattice, self._learned.size, self._learned.dice, white))
@@ -183,7 +205,7 @@ class Watcher:
         if found is None or found.seen.mean() <= IN_PLACE:
             return
         gain = int(found.faces.sum()) - (int(held.faces.sum()) if (held := self._placed_grid) else 0)
-        doubted = self._unread_since < inf or not self._spanned
+        doubted = held is None or not (held.seen.all() and self._spanned)
         better = gain > 0 or (gain == 0 and doubted and found.seen.all())
         place = zone(found.lattice.corners(self._learned.size), self._image)
         if better and found.faces.sum() >= _FEWEST_DICE and not (self._card and any_in(place & self._card_zone)):
