@@ -31,8 +31,10 @@ _LEAST_PIP = 0.35
 # Pixels of a mask.
 _SPREAD = round(0.8 * SCALE)
 _BESIDE = 3
+_LONGEST_SHADOW = SCALE
 _SMALLEST_THING = np.ones((4, 4), np.uint8)
 
+_ALL_SHADOW = 0.9
 _PIP_SHARE = 0.55  # of the contrast of this set's pips
 _MOST_PIP_PIXELS = 60
 _ROUND_A_PIP = cv2.circle(np.zeros((9, 9), np.uint8), (4, 4), 4, (1,))
@@ -86,8 +88,9 @@ class Cover:
         if foreign.any() or shadowy.any():
             # A patch with the lines running through it is only sunlight, glare or shadow.
             true = floor.lines.true_to_shape(in_view) & (strength > _FAINT)
-            mask |= _lacking_lines(foreign, in_view, true, _MOSTLY_TRUE, if_no_lines=True)
-            mask |= _lacking_lines(shadowy, in_view, true, _HALF_TRUE, if_no_lines=not self.lined)
+            cast = odd.dark & _grown(unseen, _LONGEST_SHADOW)
+            mask |= _lacking_lines(_unless(cast, foreign), in_view, true, _MOSTLY_TRUE, if_no_lines=True)
+            mask |= _lacking_lines(_unless(cast, shadowy), in_view, true, _HALF_TRUE, if_no_lines=not self.lined)
         if mask.any():
             # Beside an arm, less is needed.
             bodies = [cv2.inRange(lit, body - _SAME_BODY, body + _SAME_BODY) > 0 for body in self._shades[:, 1:]]
@@ -178,6 +181,14 @@ def _grown(mask: Array, pixels: int) -> Array:
 
 def _patches(pixels: Array) -> Array:
     return cv2.morphologyEx(pixels.astype(np.uint8), cv2.MORPH_OPEN, _SMALLEST_THING).astype(bool)
+
+
+def _unless(cast: Array, patches: Array) -> Array:
+    """Leaves out the patches that may be the dice's own shadows, whose hue depends on the other lamps."""
+    count, labels = cv2.connectedComponents(patches.astype(np.uint8))
+    sizes, shaded = (np.bincount(labels[chosen], minlength=count) for chosen in (patches, patches & cast))
+    kept: Array = (shaded < _ALL_SHADOW * sizes)[labels.astype(int)]
+    return kept
 
 
 def _lacking_lines(patches: Array, in_view: Array, true: Array, share: float, *, if_no_lines: bool) -> Array:

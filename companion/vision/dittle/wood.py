@@ -11,8 +11,9 @@ from companion.vision.dittle.silhouettes import ON_GRID, PIXELS, POINTS, SCALE, 
 from hardware.camera import Image
 
 _TOO_BRIGHT = 0.55
-_DEEP_SHADOW = 1.05
+_SHADOW, _DEEP_SHADOW = 0.15, 1.05
 _WRONG_HUE = 0.3
+_MOST_SATURATION = 1.3
 # A shadow is lit by other lamps, so the darker it is, the further its hue may stray.
 _USUAL_HUE_DRIFT, _MOST_HUE_DRIFT = 0.15, 0.5
 _BRIGHTNESS_TOLERANCES = (0.8, 0.4, 0.25)
@@ -34,13 +35,18 @@ class Oddities(NamedTuple):
     bright: Array
     shadowy: Array
     """Only an unusual shadow could explain it."""
+    dark: Array
     tinted: Array
     """Another hue than the board's, though a shadow might explain it."""
 
 
 def surface(view: Image) -> Array:
     """A straightened view with its lines and grain taken out."""
-    return logarithm(cv2.medianBlur(cv2.resize(view, (PIXELS, PIXELS), interpolation=cv2.INTER_AREA), 5))
+    logs = logarithm(cv2.medianBlur(cv2.resize(view, (PIXELS, PIXELS), interpolation=cv2.INTER_AREA), 5))
+    # A vivid camera drives one channel toward zero, where its logarithm swings wildly.
+    strongest = np.maximum(np.maximum(logs[..., 0], logs[..., 1]), logs[..., 2])
+    colours: Array = np.maximum(logs, strongest[..., None] - _MOST_SATURATION)
+    return colours
 
 
 class Wood:
@@ -93,5 +99,7 @@ def _oddities(difference: Array) -> Oddities:
         wrong_hue=hue > _WRONG_HUE + _MOST_HUE_DRIFT * darker,
         bright=brighter > _TOO_BRIGHT,
         shadowy=(hue > _WRONG_HUE + _USUAL_HUE_DRIFT * darker) | (darker > _DEEP_SHADOW),
+        # Under a warm lamp wood has hardly any blue, and its shadows may have more.
+        dark=(green + red) / 2 < -_SHADOW,
         tinted=hue > _WRONG_HUE,
     )

@@ -206,3 +206,12 @@ def test_rendered_tables_with_chequers_grooves_knots_and_hands(shared, name):
         seen = eyes.read(cv2.imread(str(folder / "stills" / still)))
         assert seen.cells == BoardSighting.from_rows(truth["board"], seen.unknown).cells
         assert len(seen.unknown - set(truth.get("hidden", []))) <= 3 * ("hidden" in truth)
+
+
+def test_a_vivid_camera_does_not_turn_the_dice_s_shadows_into_sleeves(shared):
+    def vivid(name):
+        image = cv2.imread(str(shared / "tables" / "dittle-5" / name))
+        return lit(1.6 * image - 0.6 * image.mean(axis=2, keepdims=True), 1)
+
+    eyes = DittleEyes(learn_set(vivid("setup/start.jpg")).to_profile({}))
+    assert not eyes.read(vivid("stills/10.jpg")).unknown
