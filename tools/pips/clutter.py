@@ -14,7 +14,8 @@ _LETTERS = string.ascii_letters + string.digits + "#&%+"
 def litter(luck: Luck, canvas: Array, edge: float) -> None:
     """Scatter things about as large as a die of this edge over an 8-bit canvas."""
     for _ in range(luck.pick((1, 3, 8, 20), (3, 3, 2, 1))):
-        paint = luck.pick((_writing, _counter, _tiles, _scrap, _cable, _specks, _sheet), (3, 4, 2, 3, 2, 2, 2))
+        things = (_writing, _counter, _tiles, _card, _scrap, _cable, _specks, _sheet)
+        paint = luck.pick(things, (3, 4, 2, 2, 3, 2, 2, 2))
         paint(luck, canvas, luck.rng.uniform(0, SIDE, 2), edge * luck.scale(0.5, 1.8))
 
 
@@ -78,6 +79,19 @@ def _tiles(luck: Luck, canvas: Array, at: Array, size: float) -> None:
             start = _pixel(np.add(centre, (-size / 5, size / 5)))
             ink = [255.0 * float(colour.mean() < 0.5)] * 3
             cv2.putText(canvas, luck.pick(_LETTERS), start, luck.count(0, 4), size / 50, ink, 2, cv2.LINE_AA)
+
+
+def _card(luck: Luck, canvas: Array, at: Array, size: float) -> None:
+    """A square with more dots than any die, in a ring or a grid."""
+    cv2.rectangle(canvas, _pixel(at - size / 2), _pixel(at + size / 2), _ink(luck.colour()), -1)
+    bearings = np.linspace(0, 2 * np.pi, luck.count(7, 12), endpoint=False)
+    grid = luck.rng.permutation(np.array(list(np.ndindex(3, 3))) - 1.0)[: luck.count(7, 9)]
+    places = luck.pick((np.column_stack([np.cos(bearings), np.sin(bearings)]), grid)) * luck.between(0.25, 0.35)
+    radius, shared = max(1, round(size * luck.between(0.04, 0.1))), luck.colour() if luck.odds(0.4) else None
+    for place in at + places * size:
+        cv2.circle(
+            canvas, _pixel(place), radius, _ink(luck.vivid() if shared is None else shared), -1, cv2.LINE_AA
+        )
 
 
 def _scrap(luck: Luck, canvas: Array, at: Array, size: float) -> None:

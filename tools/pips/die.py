@@ -1,6 +1,6 @@
 """One rounded die with drilled pips, ray-traced into a picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,6 +39,9 @@ class Make:
     gloss: float
     sharpness: float
     clearness: float
+    dish: float
+    """How far the faces sank as the plastic cooled, which bends the lamps' reflections across them."""
+    genuine: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +52,6 @@ class Die:
     edge: float
     yaw: float
     value: int
-    """0 is a blank cube."""
 
     def to_world(self, points: Array) -> Array:
         """From the die's own frame, in which it fills -1 to 1."""
@@ -64,14 +66,15 @@ class Die:
 def any_make(luck: Luck) -> Make:
     body = luck.pick((luck.white, luck.black, luck.vivid, luck.timber, luck.colour), (8, 3.5, 7, 1.2, 1))()
     inks = np.tile(_ink_for(luck, body), (7, 1))
-    radius = luck.between(0.145, 0.26)
+    radius = luck.between(0.16, 0.26) if luck.odds(0.85) else luck.between(0.115, 0.16)
     radii = np.array([0, *[radius] * 6], np.float32)
     if luck.odds(0.25):
         radii[1] = luck.between(radius, 0.46)
+        radii[2:5] *= luck.between(1, 1.2)
     if body @ _LUMA > 0.6 and luck.odds(0.25):
         for value in luck.pick(((1,), (1, 4), (1, 2, 3, 4, 5, 6)), (2, 2, 1)):
             inks[value] = luck.tone((-0.03, 0.02), (0.7, 1), (0.5, 0.9)) if value in (1, 4) else luck.vivid() * 0.7
-    ball = luck.between(1.36, 1.58) if luck.odds(0.55) else 1.8
+    ball = luck.between(1.33, 1.58) if luck.odds(0.55) else 1.8
     marbled = luck.odds(0.18)
     return Make(
         body=body,
@@ -85,25 +88,34 @@ def any_make(luck: Luck) -> Make:
         depth=luck.between(0, 0.9),
         gloss=luck.scale(0.03, 1.5),
         sharpness=luck.scale(8, 200),
+        dish=luck.between(0.05, 0.3) if luck.odds(0.35) else 0,
         clearness=luck.between(0.3, 1) if np.ptp(body) > 0.25 and luck.odds(0.3) else 0,
     )
 
 
+def lookalike(luck: Luck, make: Make) -> Make:
+    """The make with marks that no die has: none, a ring, or a scatter."""
+    bearings = np.linspace(0, 2 * np.pi, 6, endpoint=False)
+    ring = np.column_stack([np.cos(bearings), np.sin(bearings)]) * luck.between(0.45, 0.7)
+    layout = luck.pick((np.full((6, 2), 9.0), ring, luck.rng.uniform(-0.7, 0.7, (6, 2))))
+    return replace(make, layouts=np.tile(layout.astype(np.float32), (7, 1, 1)), genuine=False)
+
+
 def _ink_for(luck: Luck, body: Array) -> Array:
     while True:
-        ink = luck.pick((luck.black, luck.white, luck.vivid, luck.colour), (8, 8, 1.5, 1))()
-        if abs((ink - body) @ _LUMA) > 0.24 or np.abs(ink - body).max() > 0.55:
+        ink = luck.pick((luck.black, luck.white, luck.vivid, luck.colour), (8, 8, 2, 1))()
+        if abs((ink - body) @ _LUMA) > 0.24 or np.abs(ink - body).max() > 0.42:
             return ink
 
 
 def _layouts(luck: Luck, radius: float, ball: float) -> Array:
     """For each value, six pip centres; spare ones repeat the first."""
-    spread = luck.between(max(0.37, 1.75 * radius), min(0.62, 0.84 - radius, ball - 0.72 - radius / 2))
+    spread = luck.between(max(0.35, 1.65 * radius), min(0.62, 0.84 - radius, ball - 0.72 - radius / 2))
     long_side = max(spread, radius * luck.between(2.05, 2.5))
     layouts = np.zeros((7, 6, 2), np.float32)
     for value, pips in _PIPS.items():
         layouts[value] = np.array((pips + pips[:1] * 5)[:6]) * spread
-    layouts[6] *= (luck.between(0.78, 1), long_side / spread)
+    layouts[6] *= (max(1.25 * radius / spread, min(1, luck.between(0.62, 1.2))), long_side / spread)
     if luck.odds(0.15):
         layouts[2] *= luck.between(0.75, 1)
     if luck.odds(0.06):  # some makers set the two pips square to an edge
@@ -130,6 +142,8 @@ def paint(luck: Luck, light: Array, die: Die, camera: Camera, ambient: float, la
     albedo, normals, openness = _surface(luck, die, points, rays, swirl, pixel)
     turned = [Lamp((into_die @ lamp.direction).astype(np.float32), lamp.colour, lamp.softness) for lamp in lamps]
     colour = _shade(luck, die.make, albedo, normals, rays, ambient, turned) * openness
+    if luck.odds(0.15):
+        colour += _streak(luck, points, pixel)
     where = rows[hit] * light.shape[1] + columns[hit]
     flat = light.reshape(-1, 3)
     flat[where] += (colour.T - flat[where]) * cover[:, None]
@@ -174,23 +188,23 @@ def _surface(
         [value for value in (1, 2, 3) if value not in (die.value, 7 - die.value)]
     )[:2]
     faces = np.array([luck.pick((first, 7 - first)), luck.pick((second, 7 - second)), die.value])
-    values = np.where(facing, faces[axis], 7 - faces[axis]) * (die.value > 0)
-    tangents = (axis + luck.rng.permutation([1, 2])[:, None]) % 3
+    values = np.where(facing, faces[axis], 7 - faces[axis])
+    tangents = (axis + np.array([[1], [2]])) % 3
     flat = points[tangents, each]
     away = _from_nearest_pip(make, values, flat)
     blur = pixel / np.maximum(abs(rays[axis, each]), 0.25)
     radii = make.radii[values]
-    pip = ((radii - _length(away)) / blur + 0.5).clip(0, 1) * (values > 0)
-    normals[tangents, each] -= away * (pip * make.depth / np.maximum(radii, 0.1))
+    pip = ((radii - _length(away)) / blur + 0.5).clip(0, 1)
+    normals[tangents, each] -= away * (pip * make.depth / radii) + flat * make.dish * (1 - pip)
 
     body = make.body[:, None] + (make.swirl - make.body)[:, None] * (0.4 + 0.6 * swirl).clip(0, 1)
     if make.clearness:  # the far face's pips and the inner edges show through
         behind = flat * luck.between(1, 1.3) + rays[tangents, each] * luck.between(0.5, 1.4)
-        ghost = ((make.radii[2] - _length(_from_nearest_pip(make, (7 - values) % 7, behind))) / 0.12).clip(0, 1)
+        ghost = ((make.radii[2] - _length(_from_nearest_pip(make, 7 - values, behind))) / 0.12).clip(0, 1)
         rim = np.tanh((abs(behind).max(axis=0) - 0.85) * 8) * luck.around(0.35)
         body = body * (1 + make.clearness * (rim + 0.12 * swirl))
         body += (make.inks[2][:, None] - body) * (ghost * make.clearness * luck.between(0, 0.25))
-    wear = 1 - luck.scale(0.01, 0.25) * (0.6 + 0.5 * swirl).clip(0, 1.5)
+    wear = 1 - luck.scale(0.01, 0.35) * (0.6 + 0.5 * swirl).clip(0, 1.5)
     albedo = body + (make.inks[values].T - body) * (pip * wear)
     openness = (1 - 0.3 * make.depth * pip) * (1 - luck.between(0, 0.3) * (1 - points[2]))
     return albedo.clip(0, 1) ** GAMMA, _unit(normals), openness
@@ -200,6 +214,16 @@ def _from_nearest_pip(make: Make, values: Array, flat: Array) -> Array:
     offsets = flat[:, None] - make.layouts.T[:, :, values]
     nearest: Array = offsets[:, (offsets * offsets).sum(axis=0).argmin(axis=0), np.arange(len(values))]
     return nearest
+
+
+def _streak(luck: Luck, points: Array, pixel: float) -> Array:
+    """The thin, curved reflection of a tube light or a window on the top face."""
+    centre, radius = luck.heading() * luck.between(0, 0.7), luck.between(0.35, 1.1)
+    offsets = points[:2] - centre[:, None]
+    line = np.exp(-(((_length(offsets) - radius) / max(0.6 * pixel, luck.between(0.03, 0.08))) ** 2))
+    arc = ((luck.heading() @ _unit(offsets) - luck.between(-0.3, 0.8)) * 3).clip(0, 1)
+    streak: Array = line * arc * (points[2] > 0.85) * luck.scale(0.06, 0.6)
+    return streak
 
 
 def _shade(
@@ -213,7 +237,7 @@ def _shade(
     for lamp in lamps:
         diffuse += lamp.colour[:, None] * ((lamp.direction @ normals + wrap) / (1 + wrap)).clip(0, 1)
         glint = np.exp(np.maximum((lamp.direction @ mirrored - 1) * make.sharpness, -20)) * make.gloss
-        # A flat face that mirrors a lamp is washed out, but not so far that it cannot be read.
-        shine += lamp.colour[:, None] * np.where(normals[2] > 0.995, np.minimum(glint, 0.22), glint)
+        # A face that mirrors a lamp is washed out, but not so far that it cannot be read.
+        shine += lamp.colour[:, None] * np.where(normals[2] > 0.96, np.minimum(glint, 0.2), glint)
     colour: Array = albedo * diffuse + shine
     return colour

@@ -22,6 +22,8 @@ def develop(luck: Luck, light: Array, edge: float) -> Array:
     light = light * cv2.merge([gain * float(np.exp(cast)) for cast in (-1.3 * warmth, green, 0.7 * warmth)])
     if luck.odds(0.2):
         light += (luck.noise(SHAPE, luck.scale(50, 200)).clip(0, 2) * gain * luck.between(0.02, 0.1))[..., None]
+    if luck.odds(0.25):  # poor focus spreads light before it is clipped, so bright parts swell
+        light = soften(light, min(edge, 50) * luck.between(0.01, 0.035))
     picture = cv2.pow(light.clip(1e-5, 1), luck.between(0.85, 1.25) / GAMMA) * 255
     return _record(luck, picture, edge)
 

@@ -69,6 +69,7 @@ def face_loss(answers: Tensor, targets: Tensor) -> Tensor:
 
 def train(network: nn.Sequential, next_batch: Callable[[], Sample], loss_of: Loss, steps: int) -> None:
     """Muon for the inner filters and Adam for the rest: on one core, it needs far fewer steps than Adam alone."""
+    network.train()
     for weights in network.parameters():
         if weights.ndim == 4:
             weights.data = weights.data.contiguous(memory_format=torch.channels_last)

@@ -28,16 +28,18 @@ def spot_batch(luck: Luck, scenes: Sequence[Scene], size: int) -> Sample:
     return np.array([even_out(window) for window in windows]), np.array(targets)
 
 
-def face_batch(luck: Luck, scenes: Sequence[Scene], mistakes: Sequence[Array], size: int) -> Sample:
+def face_batch(luck: Luck, scenes: Sequence[Scene], mistakes: Array, size: int) -> Sample:
     """Crops, and for each: its class, then the shift and the scale that would centre it.
 
-    `mistakes` has, for each scene, rows of (x, y, size) that the search proposed wrongly.
+    `mistakes` has rows of (scene number, x, y, size) that the search proposed wrongly.
     """
     samples: list[Sample] = []
     while len(samples) < size:
-        number = luck.count(0, len(scenes) - 1)
-        scene = scenes[number]
-        sample = _face(luck, scene) if luck.odds(0.6) else _no_face(luck, scene, mistakes[number])
+        if luck.odds(0.2):
+            number, x, y, edge = mistakes[luck.count(0, len(mistakes) - 1)].tolist()
+            sample = _no_face(luck, scenes[int(number)], x, y, edge)
+        else:
+            sample = (_face if luck.odds(0.78) else _decoy)(luck, luck.pick(scenes))
         if sample:
             samples.append(sample)
     crops, targets = zip(*samples, strict=True)
@@ -70,7 +72,7 @@ def _spot_sample(luck: Luck, scene: Scene) -> Sample:
     side = round(SIDE * zoom)
     zoom, picture = side / SIDE, cv2.resize(scene.image, (side, side), interpolation=cv2.INTER_AREA)
     centre = side / 2 + luck.rng.uniform(-1, 1, 2) * max(8, (side - WINDOW) / 2)
-    warp = cv2.getRotationMatrix2D(centre.tolist(), _turn(luck, scene), 1)
+    warp: Array = cv2.getRotationMatrix2D(centre.tolist(), _turn(luck, scene), 1)
     warp[:, 2] -= centre
     warp[0] *= luck.pick((-1, 1))
     warp[:, 2] += WINDOW / 2
@@ -84,7 +86,7 @@ def _spot_targets(places: Array, edges: Array, in_view: Array) -> Array:
     targets = np.zeros((cells, cells, 4), np.float32)
     if not len(places):
         return targets
-    offsets = places[:, None, None] / STRIDE - np.dstack(np.indices((cells, cells))[::-1])
+    offsets = places[:, None, None] / STRIDE - np.indices((cells, cells)).T
     distances = np.linalg.norm(offsets, axis=-1) * STRIDE
     for number, edge in enumerate(edges):
         growth, distance = math.log(edge / USUAL_EDGE), distances[number]
@@ -113,10 +115,10 @@ def _face(luck: Luck, scene: Scene) -> Sample | None:
     return _wear(luck, crop), np.array([value, right, down, math.log(edge / size)])
 
 
-def _no_face(luck: Luck, scene: Scene, mistakes: Array) -> Sample | None:
+def _decoy(luck: Luck, scene: Scene) -> Sample | None:
     hidden = scene.tops[scene.tops[:, 4] < _HIDDEN, :3]
     anywhere = np.array([[luck.between(0, SIDE), luck.between(0, SIDE), scene.edge * luck.scale(0.4, 1.5)]])
-    rows = luck.pick((mistakes, scene.decoys, hidden, scene.tops[:, :3], anywhere), (10, 4, 1.5, 3, 1.5))
+    rows = luck.pick((scene.decoys, hidden, scene.tops[:, :3], anywhere), (6, 2, 3, 1))
     if not len(rows):
         return None
     x, y, size = rows[luck.count(0, len(rows) - 1)].tolist()
@@ -124,6 +126,10 @@ def _no_face(luck: Luck, scene: Scene, mistakes: Array) -> Sample | None:
         reach, zoom = luck.pick(((luck.between(0.45, 0.9), 1), (0.35, luck.scale(0.3, 0.6)), (0.5, 2)), (3, 2, 1))
         x, y = (x, y) + luck.heading() * reach * size
         size *= zoom
+    return _no_face(luck, scene, x, y, size)
+
+
+def _no_face(luck: Luck, scene: Scene, x: float, y: float, size: float) -> Sample | None:
     x, y, size = x + luck.around(0.1) * size, y + luck.around(0.1) * size, size * luck.scale(0.85, 1.18)
     if shows_a_top(scene, x, y, size) or not (0 <= x < SIDE and 0 <= y < SIDE):
         return None

@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from tools.pips import clutter, surfaces
-from tools.pips.die import GAMMA, Die, any_make, paint
+from tools.pips.die import GAMMA, Die, any_make, lookalike, paint
 from tools.pips.film import develop
 from tools.pips.luck import Array, Luck, soften
 from tools.pips.stage import Camera, Lamp, any_camera, any_lamps
 from tools.pips.surfaces import SHAPE, SIDE
 
+_LARGE = 55  # pixels; from here up, one glossy pip is big enough to pass for a small die
 _SQUARE = np.array([(-1, -1, 1), (1, -1, 1), (1, 1, 1), (-1, 1, 1)], float)
 _PIP_AREA = np.array([(x, y, 1) for x in np.linspace(-0.62, 0.62, 5) for y in np.linspace(-0.62, 0.62, 5)])
 _SIDES = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)], float)
@@ -24,19 +25,21 @@ class Scene:
     tops: Array
     """A row for each die: x, y and edge in pixels, its value, and the share of its pip area that is in view."""
     decoys: Array
-    """Rows of x, y and edge for likely mistakes: side faces, blank cubes and board squares."""
+    """Rows of x, y and edge for likely mistakes: side faces, pips, cubes that are not dice, and board squares."""
     edge: float
     upright: bool
 
 
 def any_scene(luck: Luck) -> Scene:
     on_board = luck.odds(0.22)
-    edge = luck.scale(27, 46) if on_board or luck.odds(0.88) else luck.scale(46, 150)
+    edge = luck.scale(27, 46) if on_board or luck.odds(0.88) else luck.scale(46, 200)
     camera = any_camera(luck, edge, overhead=on_board)
     pitch = luck.between(1.04, 1.5)
     dice = _in_rows(luck, SIDE / edge, pitch) if on_board else _thrown(luck, SIDE / edge)
     dice.sort(key=lambda die: -math.dist(camera.eye[:2], (die.x, die.y)))
     table = surfaces.board(luck, pitch * edge) if on_board else surfaces.any_surface(luck)
+    if dice and not on_board and luck.odds(0.1):  # dice that barely stand out from the table
+        table = table * (dice[0].make.body * luck.between(0.8, 1.05) / (table.mean(axis=(0, 1)) + 0.01))
     ambient, lamps = any_lamps(luck)
     light = _lay(luck, table, camera, edge, on_board) * _table_light(luck, dice, camera, ambient, lamps, edge)
     owners = np.full(SHAPE, -1)
@@ -47,6 +50,8 @@ def any_scene(luck: Luck) -> Scene:
         light, owners[cover > 0.5] = cv2.pow(picture.clip(1e-5, None), GAMMA), -1
     tops = np.array([_top(die, camera, owners == number) for number, die in enumerate(dice)]).reshape(-1, 5)
     decoys = [tops[tops[:, 3] == 0, :3], *(_side_faces(die, camera, edge) for die in dice)]
+    if edge > _LARGE:
+        decoys += [_pips(die, camera, edge) for die in dice]
     if on_board:
         squares = np.column_stack([luck.rng.integers(-2, 3, (10, 2)) * pitch, np.zeros(10)])
         decoys.append(np.column_stack([camera.project(squares), np.full(10, edge)]))
@@ -85,9 +90,9 @@ def _thrown(luck: Luck, span: float) -> list[Die]:
     makes = [(any_make(luck), luck.scale(0.75, 1.25)) for _ in range(luck.pick((1, 3, 10), (1, 1, 2)))]
     huddle, tidy = luck.pick((0, 0.5, 0.95)), luck.odds(0.3)
     dice: list[Die] = []
-    for _ in range(0 if luck.odds(0.06) else luck.count(1 + int(span), 2 + int(span * 2.6))):
+    for _ in range(0 if luck.odds(0.12) else luck.count(1 + int(span), 2 + int(span * 2.6))):
         make, edge = luck.pick(makes)
-        value = 0 if luck.odds(0.03) else luck.count(1, 6)
+        make, value = lookalike(luck, make) if luck.odds(0.04) else make, luck.count(1, 6)
         die = Die(make, luck.around(span * 0.42), luck.around(span * 0.42), edge, luck.angle(), value)
         if dice and luck.odds(huddle):
             die = _beside(luck, die, luck.pick(dice), tidy)
@@ -150,7 +155,13 @@ def _top(die: Die, camera: Camera, own: Array) -> tuple[float, ...]:
     x, y = np.rint(camera.project(die.to_world(_PIP_AREA))).astype(int).T
     inside = (x >= 0) & (x < SIDE) & (y >= 0) & (y < SIDE)
     in_view = own[y[inside], x[inside]].sum() / len(x)
-    return (*corners.mean(axis=0), longest**0.7 * shortest**0.3, die.value, in_view)
+    return (*corners.mean(axis=0), longest**0.7 * shortest**0.3, die.value * die.make.genuine, in_view)
+
+
+def _pips(die: Die, camera: Camera, edge: float) -> Array:
+    layout = die.make.layouts[die.value, : die.value]
+    places = camera.project(die.to_world(np.column_stack([layout, np.ones(die.value)])))
+    return np.column_stack([places, np.full(die.value, edge * die.edge * die.make.radii[die.value])])
 
 
 def _side_faces(die: Die, camera: Camera, edge: float) -> Array:

@@ -13,13 +13,13 @@ _ROWS, _COLUMNS = np.indices(SHAPE, np.float32)
 
 
 def any_surface(luck: Luck) -> Array:
-    kinds = (_plain, _wood, _carpet, _weave, _checks, _marble, _dots)
-    return luck.pick(kinds, (6, 5, 3, 3, 1, 1.5, 0.7))(luck)
+    kinds = (_plain, _wood, _carpet, _weave, _tweed, _checks, _marble, _dots)
+    return luck.pick(kinds, (6, 5, 3, 2.5, 2, 1, 1.5, 1))(luck)
 
 
 def board(luck: Luck, pitch: float) -> Array:
     """Squares `pitch` pixels apart, with the middle of one in the middle of the picture."""
-    picture = _wood(luck) if luck.odds(0.8) else _plain(luck)
+    picture: Array = _wood(luck) if luck.odds(0.8) else _plain(luck)
     across, down = (_COLUMNS - SIDE / 2) / pitch + 0.5, (_ROWS - SIDE / 2) / pitch + 0.5
     chequered = luck.odds(0.35)
     if chequered:
@@ -46,7 +46,8 @@ def _knot(luck: Luck, picture: Array, at: Array, radius: float) -> None:
 
 
 def _tinted(colour: Array, relief: Array) -> Array:
-    return cv2.merge([np.maximum(1 + relief, 0.05).astype(np.float32) * float(part) for part in colour])
+    shade = np.maximum(1 + relief, 0.05).astype(np.float32)
+    return np.asarray(cv2.merge([shade * float(part) for part in colour]))
 
 
 def _plain(luck: Luck) -> Array:
@@ -80,6 +81,17 @@ def _weave(luck: Luck) -> Array:
     if luck.odds(0.5):
         return _tinted(luck.colour(), threads * luck.between(0.05, 0.5))
     return blend(luck.black() if luck.odds(0.5) else luck.colour(), luck.colour(), (threads * 1.5).clip(0, 1))
+
+
+def _tweed(luck: Luck) -> Array:
+    """Uneven rows of bright stitches, any few of which resemble pips."""
+    period = luck.scale(5, 22)
+    rows = _ROWS / period + 0.15 * luck.noise(SHAPE, period * 2)
+    columns = _COLUMNS / period / luck.between(0.7, 2) + np.floor(rows) * luck.pick((0, 0.33, 0.5))
+    stitches = np.sin(rows * math.pi) ** 2 * np.sin(columns * math.pi + 0.5 * luck.noise(SHAPE, period * 2)) ** 2
+    showing = stitches + luck.noise(SHAPE, period) * luck.between(0.05, 0.3) + 0.08 * luck.noise(SHAPE, period / 4)
+    ground, thread = (luck.black(), luck.colour()) if luck.odds(0.7) else (luck.colour(), luck.black())
+    return blend(ground, thread, ((showing - luck.between(0.2, 0.6)) * 3).clip(0, 1))
 
 
 def _checks(luck: Luck) -> Array:

@@ -15,12 +15,15 @@ from hardware.camera import Image
 
 _MOST_PIXELS = 4_000_000  # a larger picture is searched at this size
 _MOST_SPOTS = 400
+_WORTH_A_LOOK = 0.3
 _WORTH_A_VOTE = 0.1
 _IS_A_DIE = 0.5
 _SURE = 0.75
+_PLAIN = 0.95
 _CROWDED = 0.7  # in edges of the larger die: two tops cannot be closer
 _PIP_SHARE = 1 / 3  # of an edge, at most
 _DIE_REACH = 0.9  # in edges from the top's centre, to take in the side faces
+_BENEFIT_OF_DOUBT = 4  # a die claims a one as its pip unless it is this many times more doubtful
 # (turn in degrees, zoom). The turns are small because, in a slanted photo, the top is the face that points up.
 _VIEWS = ((0, 1.0), (-20, 0.92), (20, 1.08))
 
@@ -42,7 +45,8 @@ def find_dice(image: Image) -> list[SeenDie]:
     shrink = max(1.0, math.sqrt(image.shape[0] * image.shape[1] / _MOST_PIXELS))
     if shrink > 1:
         image = cv2.resize(image, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-    spots = _centre(image, _centre(image, propose(image, _MOST_SPOTS)))
+    proposed = [spot for spot in propose(image, _MOST_SPOTS) if spot.score >= _WORTH_A_LOOK]
+    spots = _centre(image, _centre(image, proposed))
     dice = _one_for_each_place([die for spot in spots if (die := _vote(image, spot))])
     return [
         SeenDie(die.value, (die.at[0] * shrink, die.at[1] * shrink), die.size * shrink, die.confidence)
@@ -89,13 +93,8 @@ def _vote(image: Image, spot: Spot) -> SeenDie | None:
 
 
 def _one_for_each_place(dice: list[SeenDie]) -> list[SeenDie]:
-    """Close up, a pip with a glint looks like a die showing one; from afar, a tray of dice looks like a die."""
-    several_pips = _surest([die for die in dice if die.value not in (1, None)])
-    holders = several_pips + [die for die in _surest(dice) if die.value == 1]
-    return _surest([die for die in dice if not any(_is_a_pip_of(die, holder) for holder in holders)])
-
-
-def _surest(dice: list[SeenDie]) -> list[SeenDie]:
+    dice = [die for die in dice if not any(_is_a_tray_for(die, other) for other in dice)]
+    dice = [die for die in dice if not any(_is_a_pip_of(die, other) for other in dice)]
     kept: list[SeenDie] = []
     for die in sorted(dice, key=lambda die: -die.confidence):
         if all(math.dist(die.at, other.at) >= _CROWDED * max(die.size, other.size) for other in kept):
@@ -103,9 +102,16 @@ def _surest(dice: list[SeenDie]) -> list[SeenDie]:
     return kept
 
 
+def _is_a_tray_for(large: SeenDie, small: SeenDie) -> bool:
+    """From afar, dice on a square board look like pips. But no pip has several pips of its own."""
+    return small.value != 1 and small.confidence >= _PLAIN and _lies_on(small, large, _CROWDED)
+
+
 def _is_a_pip_of(small: SeenDie, large: SeenDie) -> bool:
-    return (
-        small.value in (1, None)
-        and small.size < _PIP_SHARE * large.size
-        and math.dist(small.at, large.at) < _DIE_REACH * large.size
-    )
+    """Close up, a dark pip with a glint in it looks like a black die showing one."""
+    credible = 1 - large.confidence < _BENEFIT_OF_DOUBT * (1 - small.confidence)
+    return small.value in (1, None) and large.value is not None and credible and _lies_on(small, large, _DIE_REACH)
+
+
+def _lies_on(small: SeenDie, large: SeenDie, reach: float) -> bool:
+    return small.size < _PIP_SHARE * large.size and math.dist(small.at, large.at) < reach * large.size

@@ -42,7 +42,7 @@ def propose(image: Image, limit: int) -> list[Spot]:
     """Up to `limit` distinct spots, likeliest first. Generous: many will be no die."""
     spots: list[Spot] = []
     level, zoom = image, 1
-    while min(level.shape[:2]) >= 2 * STRIDE:
+    while min(level.shape[:2]) > 2 * STRIDE:
         spots += [
             Spot(((x + 0.5) * zoom - 0.5, (y + 0.5) * zoom - 0.5), size * zoom, score)
             for x, y, size, score in _scan(level)

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from companion.vision.pips import faces, spots
+from tools.pips import library, samples
+from tools.pips.luck import Luck
+from tools.pips.scene import any_scene
+
+
+@pytest.fixture(scope="module")
+def scenes():
+    return [any_scene(Luck(98, number)) for number in range(30)]
+
+
+def test_a_seed_fixes_the_scene(scenes):
+    assert np.array_equal(any_scene(Luck(98, 0)).image, scenes[0].image)
+    assert not np.array_equal(scenes[1].image, scenes[0].image)
+
+
+def test_the_library_draws_each_scene_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(library, "SHELF", 2)
+    first = library.scenes(tmp_path, 3)
+    monkeypatch.delattr(library, "any_scene")
+    again = library.scenes(tmp_path, 3)
+    assert len(again) == 3
+    assert all(np.array_equal(one.image, other.image) for one, other in zip(first, again, strict=True))
+
+
+def test_face_samples_agree_with_the_shipped_network(scenes):
+    crops, targets = samples.face_batch(Luck(0), scenes, np.array([[0, 5, 5, 30]]), 200)
+    answers = faces.NETWORK.run(crops)[:, 0, 0]
+    assert set(targets[:, 0]) == set(range(faces.CLASSES))
+    assert (answers[:, : faces.CLASSES].argmax(axis=1) == targets[:, 0]).mean() > 0.9
+    assert np.median(abs(answers[:, faces.CLASSES :] - targets[:, 1:])[targets[:, 0] > 0]) < 0.05
+
+
+def test_spot_samples_agree_with_the_shipped_network(scenes):
+    windows, targets = samples.spot_batch(Luck(0), scenes, 32)
+    answers = spots.NETWORK.run(windows)
+    on, off = targets[..., 0] == 1, targets[..., 0] == 0
+    assert (answers[on][:, 0] > 0).mean() > 0.7
+    assert (answers[off][:, 0] > 0).mean() < 0.01
+    assert np.median(abs(answers[on][:, 1:] - targets[on][:, 1:])) < 0.15
