@@ -27,21 +27,25 @@ def differences(one: Image, other: Image) -> Image:
     return cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), (0, 0, 0), _QUIET))
 
 
-def is_crossed(one: Image, other: Image, band: Floats) -> bool:
-    """Whether something bolder than a shadow lies across this band in one thumbnail and not the other."""
-    steps = cv2.absdiff(one[band], other[band]).max(axis=1)
-    return bool(np.count_nonzero(steps > _BOLD_STEP) > _CROSSED * len(steps))
-
-
-def rim_of(mask: Image) -> Floats:
-    return np.asarray(cv2.dilate(mask, _JOIN[:3, :3]) > mask)
+def covered_by_hand(small: Image, before: Image, area: Image, points: Floats, image: Image) -> bool:
+    """Whether something new lies across the area's rim, and its colour goes on over any of the picture's points."""
+    rim = cv2.dilate(area, _JOIN[:3, :3]) > area
+    crossing = small[rim][cv2.absdiff(small[rim], before[rim]).max(axis=1) > _BOLD_STEP]
+    if len(crossing) <= _CROSSED * np.count_nonzero(rim):
+        return False
+    skin = np.sort(crossing, axis=0)[len(crossing) // 2].astype(int)
+    return bool((abs(_at(small, points, image) - skin).max(axis=1) < _STEP).any())
 
 
 def touched(changed: Image, points: Floats, image: Image) -> Floats:
     """For each of the picture's points, whether it is in or next to a change."""
+    return np.asarray(_at(cv2.dilate(changed, _JOIN), points, image) > 0)
+
+
+def _at(small: Image, points: Floats, image: Image) -> Floats:
     places = points * _WIDTH / image.shape[1]
-    rows, columns = np.clip([places.imag, places.real], 0, np.array(changed.shape)[:, None] - 1).astype(int)
-    return np.asarray(cv2.dilate(changed, _JOIN)[rows, columns] > 0)
+    rows, columns = np.clip([places.imag, places.real], 0, np.array(small.shape[:2])[:, None] - 1).astype(int)
+    return np.asarray(small[rows, columns])
 
 
 def any_in(mask: Image) -> bool:

@@ -10,10 +10,9 @@ from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import Lattice, nodes_of
 from companion.vision.dotto.motion import (
     any_in,
+    covered_by_hand,
     differences,
-    is_crossed,
     patches,
-    rim_of,
     thumbnail,
     touched,
     zone,
@@ -165,15 +164,15 @@ class Watcher:
 
     def _update_grid(self, grid: Reading, unread: Image) -> None:
         """While a hand is on the move over the grid, it is enough to forget the cells that have changed."""
-        moving = any_in(differences(self._small, self._previous) & self._grid_zone)
-        rim = rim_of(self._grid_zone)
-        if moving and all(is_crossed(self._small, before, rim) for before in (self._settled, self._grid_read)):
-            size = self._learned.size
-            hidden = touched(unread, grid.lattice.at(nodes_of(size, size)), self._image)
-            if hidden.any():
-                self._grid = grid.hiding(hidden) if grid.seen[hidden].any() else grid
-                return
-        self._reread_grid(grid.lattice)
+        centres = grid.lattice.at(nodes_of(self._learned.size, self._learned.size))
+        hidden = touched(unread, centres, self._image)
+        moving = hidden.any() and any_in(differences(self._small, self._previous) & self._grid_zone)
+        if not (
+            moving and covered_by_hand(self._small, self._settled, self._grid_zone, centres[hidden], self._image)
+        ):
+            self._reread_grid(grid.lattice)
+        elif grid.seen[hidden].any():
+            self._grid = grid.hiding(hidden)
 
     def _reread_grid(self, lattice: Lattice) -> Reading:
         white = self._grid.white if self._grid else None
