@@ -28,7 +28,7 @@ def differences(one: Image, other: Image) -> Image:
 
 
 def covered_by_hand(small: Image, before: Image, area: Image, points: Floats, image: Image) -> bool:
-    """Whether something new lies across the area's rim, and its colour goes on over any of the picture's points."""
+    """Whether something new lies across the area's rim, and its colour goes on over any of these points."""
     rim = cv2.dilate(area, _JOIN[:3, :3]) > area
     crossing = small[rim][cv2.absdiff(small[rim], before[rim]).max(axis=1) > _BOLD_STEP]
     if len(crossing) <= _CROSSED * np.count_nonzero(rim):

@@ -33,7 +33,7 @@ IN_PLACE = 0.7
 """With less of it read than this, where a grid ends is a guess."""
 _CARD_SEEN = 0.65
 # How far the card's cells may differ in width from what the grid's predict, as a logarithm.
-_SCALE_TOLERANCE = 0.3
+SCALE_TOLERANCE = 0.3
 _SCALE_WEIGHT, _USUAL_SCALE_WEIGHT = 1.0, 0.1
 
 
@@ -140,12 +140,12 @@ def _has_colours(reading: Reading, learned: DottoSet, look: Look) -> bool:
 
 def _is_cell_sized(spot: Spot, look: Look, pitch: float) -> bool:
     width = look.dot_width if spot.round and look.dot_width else look.face_width
-    return abs(log(spot.width / width / pitch)) < _SCALE_TOLERANCE
+    return abs(log(spot.width / width / pitch)) < SCALE_TOLERANCE
 
 
 def _outdoes(card: Placed, grid: Placed, size: int) -> bool:
     """Whether the same faces fit the cards' look better than the dice's."""
-    alike = abs(log(card.reading.lattice.pitch / grid.reading.lattice.pitch)) < _SCALE_TOLERANCE / 2
+    alike = abs(log(card.reading.lattice.pitch / grid.reading.lattice.pitch)) < SCALE_TOLERANCE / 2
     here = _within(grid.reading, card.reading.lattice.centre(size), size)
     return alike and here and card.fit > max(grid.fit + _CLEAR_LEAD, _PRINT_FIT)
 
@@ -174,7 +174,7 @@ def _choose(
     for grid, card in product(grids, cards):
         mismatch = abs(log(card.reading.lattice.pitch / _card_pitch(grid.reading, learned)))
         apart = not _within(grid.reading, card.reading.lattice.centre(learned.size), learned.size)
-        if apart and mismatch < _SCALE_TOLERANCE:
+        if apart and mismatch < SCALE_TOLERANCE:
             total = worth(grid, learned.dice) + worth(card, learned.cards) - _SCALE_WEIGHT * mismatch
             options.append((total, grid.reading, card.reading))
     return max(options, key=lambda option: option[0])[1:]

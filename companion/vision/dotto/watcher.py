@@ -1,6 +1,6 @@
 """Keeping up with a stream: reread the grid where it is known to lie, and search only what has changed."""
 
-from math import hypot, inf
+from math import hypot, inf, log
 
 import cv2
 import numpy as np
@@ -20,7 +20,14 @@ from companion.vision.dotto.motion import (
 from companion.vision.dotto.outlines import Box, whole
 from companion.vision.dotto.pile import Top
 from companion.vision.dotto.placing import centred
-from companion.vision.dotto.search import IN_PLACE, Scene, search, search_for_card, search_for_grid
+from companion.vision.dotto.search import (
+    IN_PLACE,
+    SCALE_TOLERANCE,
+    Scene,
+    search,
+    search_for_card,
+    search_for_grid,
+)
 from companion.vision.dotto.sighting import Corners
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Frame, Image
@@ -113,19 +120,24 @@ class Watcher:
         on_grid, on_pile = any_in(changed & self._grid_zone), any_in(changed & self._card_zone)
         if on_grid or on_pile:
             self._plan_retry(_FIRST_RETRY)
-        if not self._placed_grid and (self._grid or self._last_top):
-            self._search_for_grid(self._box(box, (), self._learned.size - 1))
-        if (grid := self._grid) is None:
-            if on_pile or self._could_be_card(changed):
-                self._card = None if on_pile else self._card
-                self._search(self._box(box, (), self._learned.size - 1))
-            return
-        if on_grid and self._placed_grid:
+        if (grid := self._placed_grid) and on_grid:
             self._check_grid(grid, box)
-        if on_pile:
-            self._check_pile(grid, box)
-        elif self._could_be_card(changed & ~self._grid_zone):
-            self._take_card(search_for_card(self._image, self._box(box, ()), self._learned, grid))
+        elif self._last_top and not (grid and self._spanned):
+            # Loose dice can pass for a grid, so until one is proved a new die may show the real one.
+            self._search_for_grid(self._box(box, (), self._learned.size - 1))
+        if on_pile or self._could_be_card(changed & ~self._grid_zone):
+            self._look_for_card(box, on_pile)
+
+    def _look_for_card(self, box: Box, on_pile: bool) -> None:
+        if self._grid and on_pile:
+            self._check_pile(self._grid, box)
+        elif self._grid and self._last_top:
+            self._take_card(search_for_card(self._image, self._box(box, ()), self._learned, self._grid))
+            return
+        else:
+            self._card = None if on_pile else self._card
+        if self._card is None or self._grid is None:
+            self._search(self._box(box, (), self._learned.size - 1))
 
     def _could_be_card(self, changed: Image) -> bool:
         """Beside a pile, a change smaller than a card is only a die being moved."""
@@ -143,7 +155,7 @@ class Watcher:
         size, offsets = self._learned.size, grid.offsets[grid.faces]
         if grid.seen.all() and len(offsets) > _FEWEST_DICE and abs(offsets).mean() > _DRIFT:
             grid = self._reread_grid(centred(grid, size))
-        self._spanned |= grid.spans
+        self._spanned = grid.spans or (self._spanned and len(offsets) >= _FEWEST_DICE)
         if not (grid.seen.all() and self._spanned):
             self._search_for_grid(self._box(change, grid.lattice.corners(size)))
 
@@ -153,12 +165,10 @@ class Watcher:
 
     @property
     def _pitch(self) -> float:
-        """The width of the grid's cells: as last seen, or as the card implies, or as at set-up."""
+        """The width of the grid's cells: as the card implies, or as last seen, or as at set-up."""
         learned, card = self._learned, self._last_top.card if self._last_top else None
-        if self._grid:
-            return self._grid.lattice.pitch
         if card is None:
-            return learned.dice.span * hypot(*self._shape[:2])
+            return self._grid.lattice.pitch if self._grid else learned.dice.span * hypot(*self._shape[:2])
         printed = card.radius / learned.symbols[card.kind].radius if isinstance(card, Sign) else card.lattice.pitch
         return printed * learned.dice.span / learned.cards.span
 
@@ -209,7 +219,7 @@ class Watcher:
         place = zone(found.lattice.corners(self._learned.size), self._image)
         if better and found.faces.sum() >= _FEWEST_DICE and not (self._card and any_in(place & self._card_zone)):
             self._hold(found)
-            self._grid_zone, self._spanned = place, False
+            self._grid_zone, self._spanned = place, found.spans
 
     def _take_card(self, card: Reading | Sign | None) -> None:
         if card is None:
@@ -218,5 +228,6 @@ class Watcher:
             self.serial += 1
         self._card, self._last_top = card, Top.of(card, self._image, self._learned)
         self._card_zone = zone(self._corners(card), self._image)
-        if 2 * np.count_nonzero(self._card_zone & self._grid_zone) > np.count_nonzero(self._card_zone):
+        overlaps = 2 * np.count_nonzero(self._card_zone & self._grid_zone) > np.count_nonzero(self._card_zone)
+        if self._grid and (overlaps or abs(log(self._grid.lattice.pitch / self._pitch)) > SCALE_TOLERANCE):
             self._grid, self._grid_zone = None, np.zeros_like(self._grid_zone)

@@ -3,6 +3,9 @@ from dataclasses import replace
 import cv2
 import pytest
 
+from companion.games.dotto import DOTTO
+from companion.simulator.scene import scene_for
+from companion.vision.base import Hints
 from hardware.camera import Frame
 
 
@@ -83,3 +86,18 @@ def test_a_moved_camera_heals(scene, watch):
     watch()
     scene.move_house(2)
     assert watch(10).complete
+
+
+def test_loose_dice_that_pass_for_a_grid_do_not_hide_the_first_card():
+    scene = scene_for("dotto", 7, 4)
+    eyes = DOTTO.eyes(DOTTO.teacher().learn(scene.setup_pictures(), Hints(grid=4), lambda _: None).profile)
+    scene.move_house(27)
+    eyes.watch(Frame(scene.picture(), 0))
+    resting = scene.pieces
+    scene.pose("done-1")
+    built = scene.pieces
+    for start, scene.pieces in ((1, built | resting), (4, built)):
+        image = scene.picture()
+        sighting = [eyes.watch(Frame(image, frame / 15)) for frame in range(start, start + 3)][-1]
+        assert sighting.card.kind == "pattern"
+    assert sighting.complete
