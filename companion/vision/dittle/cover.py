@@ -7,7 +7,7 @@ has edges everywhere, but the wrong colour. A die under a finger still shows a p
 import cv2
 import numpy as np
 
-from calibration.dittle import CENTRES, FLOOR_SCALE, Array, DittleSet, Placement, project
+from calibration.dittle import CENTRES, FLOOR_PIXELS, FLOOR_SCALE, Array, DittleSet, Placement, project
 from companion.vision.dittle.lines import EVERY_PIECE, PIECES, Lines
 from companion.vision.dittle.picture import Picture, logarithm
 from companion.vision.dittle.silhouettes import ON_GRID, PIXELS, POINTS, SCALE, sample, starting_silhouettes
@@ -36,6 +36,7 @@ _SMALLEST_THING = np.ones((4, 4), np.uint8)
 
 _ALL_SHADOW = 0.9
 _PIP_SHARE = 0.55  # of the contrast of this set's pips
+_WOODEN_PIP_SHARE = 0.8  # on dice of the board's colour, a knot must not pass for one
 _MOST_PIP_PIXELS = 60
 _ROUND_A_PIP = cv2.circle(np.zeros((9, 9), np.uint8), (4, 4), 4, (1,))
 _MARK_PIXELS = 28
@@ -66,7 +67,15 @@ class Cover:
         lines, in_view = Lines(learned.board), ~sample(self._behind_dice, PIECES)
         self.lined = lines.share_in_place(in_view) >= LINED
         self._dependable = _dependable(lines, in_view) & self.lined
+        self._pips = [self._pips_unlike_knots(shade) for shade in learned.shades]
         self.learned_an_arm = self.lined and _crossed_from_the_side(lines, in_view)
+
+    def _pips_unlike_knots(self, shade: Array) -> tuple[float, Array]:
+        """The least contrast of a side's pip, and where the bare board has such marks of its own."""
+        wooden = shade[0] < 0 and self.wood.could_be(np.tile(shade[1:], (2, 1)), CENTRES[:2]).any()
+        least = max(_LEAST_PIP, (_WOODEN_PIP_SHARE if wooden else _PIP_SHARE) * abs(shade[0]))
+        behind = cv2.resize(self._behind_dice.astype(np.uint8), self._grey.shape, interpolation=cv2.INTER_NEAREST)
+        return least, _grown((_spots(self._grey, shade[0]) > _LEAST_PIP / 2) & (behind == 0), _BESIDE + 1)
 
     def is_as_learned(self, floor: Floor, at: Array) -> bool:
         """Whether the marks round a point are the ones that the bare board has there."""
@@ -101,16 +110,14 @@ class Cover:
     def _stray_pips(self, floor: Floor, lit: Array, bare: Array) -> Array:
         """A pip where no die was read belongs to one that is half hidden, or lies askew."""
         mask = np.zeros((PIXELS, PIXELS), np.uint8)
-        grey = logarithm(cv2.blur(floor.grey, (2, 2)))
-        for contrast, *body in self._shades:
-            signed = grey if contrast > 0 else -grey
-            standing_out = signed - cv2.dilate(signed, _ROUND_A_PIP) > max(_LEAST_PIP, _PIP_SHARE * abs(contrast))
-            rows, columns = np.divmod(np.flatnonzero(standing_out), len(grey))
+        for (contrast, *body), (least, knots) in zip(self._shades, self._pips, strict=True):
+            rows, columns = np.divmod(
+                np.flatnonzero((_spots(floor.grey, contrast) > least) & ~knots), FLOOR_PIXELS
+            )
             points = np.column_stack([columns, rows]) / FLOOR_SCALE - 1
             on_a_die = np.abs(sample(lit, points) - body).max(axis=1) < _BODY_ROUND_A_PIP
             for point in points[on_a_die & sample(bare, points)][:_MOST_PIP_PIXELS]:
-                if not self.is_as_learned(floor, point):
-                    cv2.circle(mask, ((point + 1) * SCALE).astype(int).tolist(), _BESIDE, (1,), cv2.FILLED)
+                cv2.circle(mask, ((point + 1) * SCALE).astype(int).tolist(), _BESIDE, (1,), cv2.FILLED)
         return mask.astype(bool)
 
 
@@ -173,6 +180,13 @@ def _spread(colours: Array, seeds: Array) -> Array:
         parts = cv2.connectedComponents(alike, connectivity=4)[1]
         mask[window] |= parts == parts[_SPREAD, _SPREAD]
     return _grown(mask, 1)
+
+
+def _spots(grey: Array, contrast: float) -> Array:
+    """By how much each pixel stands out from everything round it, in the direction of `contrast`."""
+    signed = logarithm(cv2.blur(grey, (2, 2))) * np.float32(1 if contrast > 0 else -1)
+    spots: Array = signed - cv2.dilate(signed, _ROUND_A_PIP)
+    return spots
 
 
 def _grown(mask: Array, pixels: int) -> Array:

@@ -1,5 +1,6 @@
 """Finds the starting position in a picture, and learns the set from it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -44,7 +45,7 @@ _ALIKE_SHADES = 0.35
 
 def learn_set(image: Image, corners: Sequence[Point] = ()) -> DittleSet:
     """Raises CalibrationError, saying what is wrong, unless the set reads its own picture."""
-    return learn_near(image, _from_corners(image, corners) if corners else locate(image, find_dice(image)))
+    return learn_near(image, _from_corners(image, corners) if corners else locate(image, _starting_dice(image)))
 
 
 def learn_near(image: Image, guess: Placement) -> DittleSet:
@@ -92,6 +93,18 @@ def locate(image: Image, dice: Sequence[SeenDie]) -> Placement:
     tops = fit_plane(np.array(places), points[[*far.values(), *near.values()]])
     square = np.linalg.norm([_run(points, far), _run(points, near)], axis=1).mean() / (SIZE - 1)
     return guess_from_tops(tops, float(np.clip(size / square, *_DIE_SHARES)), Lens(image.shape[1], image.shape[0]))
+
+
+def _starting_dice(image: Image) -> list[SeenDie]:
+    """A die that the finder just misses is usually found with the picture upside down."""
+    dice = find_dice(image)
+    if not 2 * _FEWEST_IN_A_ROW <= sum(die.value == 6 for die in dice) < 2 * SIZE:
+        return dice
+    right, bottom = image.shape[1] - 1, image.shape[0] - 1
+    again = [
+        replace(die, at=(right - die.at[0], bottom - die.at[1])) for die in find_dice(image[::-1, ::-1].copy())
+    ]
+    return dice + [new for new in again if all(math.dist(new.at, die.at) > die.size / 2 for die in dice)]
 
 
 def _rows(points: Array, size: float) -> list[dict[int, int]]:
