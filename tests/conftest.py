@@ -4,6 +4,7 @@ from pathlib import Path
 
 import cv2
 import pytest
+from gpiozero.pins.mock import MockFactory, MockPWMPin
 from hypothesis import settings
 
 from companion.games import game_named
@@ -31,6 +32,13 @@ def _never_the_owners_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COMPANION_HOME", str(tmp_path_factory.mktemp("home")))
         yield
+
+
+@pytest.fixture
+def mock_pins():
+    factory = MockFactory(pin_class=MockPWMPin)
+    yield factory
+    factory.reset()  # On gpiozero 1.6, every factory shares one set of pins.
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,6 @@ import time
 
 import numpy as np
 import pytest
-from gpiozero.pins.mock import MockFactory
 
 from companion import devices
 from companion.events import Command, Sound
@@ -233,8 +232,8 @@ def test_without_pins_a_phone_still_starts_a_game(tmp_path, monkeypatch):
         assert "No GPIO chip" in loop.snapshot["warnings"][0]["text"]
 
 
-def test_sigterm_ends_with_the_buzzer_silent_and_the_watchdog_told(tmp_path):
-    told, pins = [], MockFactory()
+def test_sigterm_ends_with_the_buzzer_silent_and_the_watchdog_told(tmp_path, mock_pins):
+    told = []
 
     class Watchdog:
         def ready(self):
@@ -247,9 +246,9 @@ def test_sigterm_ends_with_the_buzzer_silent_and_the_watchdog_told(tmp_path):
         def stopping(self):
             told.append("stopping")
 
-    with devices.live_loop(Home(tmp_path), Settings(), None, pins=pins) as loop:
+    with devices.live_loop(Home(tmp_path), Settings(), None, pins=mock_pins) as loop:
         loop.run(Watchdog())
-    states = [state for _, state in pins.pin(Settings.buzzer_pin).states]
+    states = [state for _, state in mock_pins.pin(Settings.buzzer_pin).states]
     assert told == ["ready", "fed", "stopping"]
     assert any(states)
     assert not states[-1]

@@ -2,7 +2,6 @@ import sys
 import threading
 
 import pytest
-from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from tests.hardware import fake_webcam
 
@@ -11,13 +10,6 @@ from tests.hardware import fake_webcam
 def no_real_cameras(monkeypatch, tmp_path_factory):
     fake_webcam.no_devices(monkeypatch, tmp_path_factory.mktemp("devices"))
     monkeypatch.setitem(sys.modules, "picamera2", None)
-
-
-@pytest.fixture
-def mock_pins():
-    factory = MockFactory(pin_class=MockPWMPin)
-    yield factory
-    factory.reset()
 
 
 @pytest.fixture
