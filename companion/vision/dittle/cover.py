@@ -67,15 +67,23 @@ class Cover:
         lines, in_view = Lines(learned.board), ~sample(self._behind_dice, PIECES)
         self.lined = lines.share_in_place(in_view) >= LINED
         self._dependable = _dependable(lines, in_view) & self.lined
-        self._pips = [self._pips_unlike_knots(shade) for shade in learned.shades]
+        self._least_pips = [self._least_pip(shade) for shade in learned.shades]
+        self._knots = {False: self._find_knots(-1), True: self._find_knots(1)}
+        """Where the bare board has marks of its own, by whether they are light."""
         self.learned_an_arm = self.lined and _crossed_from_the_side(lines, in_view)
 
-    def _pips_unlike_knots(self, shade: Array) -> tuple[float, Array]:
-        """The least contrast of a side's pip, and where the bare board has such marks of its own."""
+    def _least_pip(self, shade: Array) -> float:
         wooden = shade[0] < 0 and self.wood.could_be(np.tile(shade[1:], (2, 1)), CENTRES[:2]).any()
-        least = max(_LEAST_PIP, (_WOODEN_PIP_SHARE if wooden else _PIP_SHARE) * abs(shade[0]))
+        return float(max(_LEAST_PIP, (_WOODEN_PIP_SHARE if wooden else _PIP_SHARE) * abs(shade[0])))
+
+    def _find_knots(self, contrast: float) -> Array:
         behind = cv2.resize(self._behind_dice.astype(np.uint8), self._grey.shape, interpolation=cv2.INTER_NEAREST)
-        return least, _grown((_spots(self._grey, shade[0]) > _LEAST_PIP / 2) & (behind == 0), _BESIDE + 1)
+        return _grown((_spots(self._grey, contrast) > _LEAST_PIP / 2) & (behind == 0), _BESIDE + 1)
+
+    def has_a_knot(self, at: Array, contrast: float) -> bool:
+        """Whether the bare board has a mark at this point that stands out as a pip of this contrast does."""
+        x, y = np.clip((at + 1) * FLOOR_SCALE, 0, FLOOR_PIXELS - 1).astype(int)
+        return bool(self._knots[bool(contrast > 0)][y, x])
 
     def is_as_learned(self, floor: Floor, at: Array) -> bool:
         """Whether the marks round a point are the ones that the bare board has there."""
@@ -110,7 +118,8 @@ class Cover:
     def _stray_pips(self, floor: Floor, lit: Array, bare: Array) -> Array:
         """A pip where no die was read belongs to one that is half hidden, or lies askew."""
         mask = np.zeros((PIXELS, PIXELS), np.uint8)
-        for (contrast, *body), (least, knots) in zip(self._shades, self._pips, strict=True):
+        for (contrast, *body), least in zip(self._shades, self._least_pips, strict=True):
+            knots = self._knots[bool(contrast > 0)]
             rows, columns = np.divmod(
                 np.flatnonzero((_spots(floor.grey, contrast) > least) & ~knots), FLOOR_PIXELS
             )

@@ -21,6 +21,7 @@ _BEYOND_DOUBT = 0.95
 _SYMMETRIC = 0.5
 _FLAWLESS = 0.88
 _SAME_SHADE = 0.7
+_SAME_BODY = 0.2  # a difference of logarithms
 _CLOSEST_DICE = 0.85  # in die edges
 _SHADE_WEIGHTS = np.array([1.0, 0.35, 0.35, 0.35])
 _CLEARLY_ONE_SIDE = 0.6  # distance to its own side's shade, over that to the other's
@@ -105,19 +106,28 @@ class Reader:
             if (np.abs(others - centres[index]).max(axis=1) < _CLOSEST_DICE * placement.die).any():
                 continue
             # Dice may be of the board's own wood, so colour alone does not make a knot.
-            if wooden[index] and (self._is_pale(tops[index]) or self.cover.is_as_learned(floor, under[index])):
+            if wooden[index] and self._is_a_mark(tops[index], shades[index], floor, under[index]):
                 continue
             occupied[index] = clear[index] or not sample(silhouettes(placement, others), under[index])
         return occupied
 
-    def _is_pale(self, top: Top) -> bool:
-        """A doubtful top whose marks are fainter than this set's pips."""
-        doubtful = not _is_clear(top) or (top.value == 1 and top.sureness < _BEYOND_DOUBT)
-        return doubtful and bool(_KNOT_CONTRAST * self._shades[:, 0].min() < top.shade[0] < 0)
+    def _is_a_mark(self, top: Top, shade: Array, floor: Floor, at: Array) -> bool:
+        """A doubtful top that is fainter than this set's pips, or a mark that the bare board has there."""
+        doubtful = not _is_clear(top) or (_could_be_a_knot(top) and top.sureness < _BEYOND_DOUBT)
+        contrasts = _KNOT_CONTRAST * self._shades[:, 0]
+        if doubtful and contrasts.min() < top.shade[0] < max(0, contrasts.max()):
+            return True
+        # A die of its square's own colour changes little of a chequer, so a plain top needs a knot to explain it.
+        plain = _is_clear(top) or self._is_of_this_set(top, shade)
+        return (not plain or self.cover.has_a_knot(at, top.shade[0])) and self.cover.is_as_learned(floor, at)
 
     def _is_of_this_set(self, top: Top, shade: Array) -> bool:
         """The pip reader doubts a dark die on a dark square, which has no outline. Its shade tells."""
         one_value = top.sureness >= _BEYOND_DOUBT * top.presence > 0
+        if _could_be_a_knot(top):
+            one_value &= (
+                top.presence >= _ABSENT and abs(self._shades - shade)[:, 1:].max(axis=1).min() < _SAME_BODY
+            )
         return one_value and top.symmetry >= _FLAWLESS and bool(self._distances(shade).min() < _SAME_SHADE)
 
     def _name(self, top: Top, shade: Array) -> str:
@@ -133,6 +143,10 @@ class Reader:
 
 def _is_clear(top: Top) -> bool:
     return top.sureness >= _SURE and top.symmetry >= _SYMMETRIC
+
+
+def _could_be_a_knot(top: Top) -> bool:
+    return top.value == 1 and bool(top.shade[0] < 0)
 
 
 def _read_tops(view: TopsView, last: Reading | None) -> tuple[list[Top], Array, Array]:

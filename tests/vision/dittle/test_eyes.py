@@ -10,6 +10,7 @@ from companion.vision.dittle import tops
 from companion.vision.dittle.eyes import DittleEyes
 from companion.vision.dittle.sighting import NO_BOARD, SQUARES, START, UNKNOWN, BoardSighting
 from companion.vision.dittle.start import learn_set
+from hardware.clip import ClipCamera
 from tests.vision.dittle.boards import Watched
 
 
@@ -215,3 +216,15 @@ def test_a_vivid_camera_does_not_turn_the_dice_s_shadows_into_sleeves(shared):
 
     eyes = DittleEyes(learn_set(vivid("setup/start.jpg")).to_profile({}))
     assert not eyes.read(vivid("stills/10.jpg")).unknown
+
+
+def test_a_pale_one_on_a_pale_square_of_a_chequer_is_not_a_knot(shared):
+    def washed_out(image):
+        grey = image.mean(axis=2, keepdims=True)
+        return lit(15 + 230 * ((0.75 * image + 0.25 * grey) / 255) ** 0.8, 1)
+
+    folder = shared / "tables" / "dittle-3"
+    eyes = DittleEyes(learn_set(washed_out(cv2.imread(str(folder / "setup" / "start.jpg")))).to_profile({}))
+    with ClipCamera(folder / "clips" / "clash.mp4") as clip:
+        image = next(frame.image for frame in clip if frame.time >= 68)
+    assert eyes.read(washed_out(image)).dice["e3"] == "W1"
