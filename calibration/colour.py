@@ -4,8 +4,7 @@ A colour is held as a *tint*: the share of linear blue, green and red that it re
 in the same picture. That cancels the light's colour and strength, and leaves glare and the camera's contrast.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -20,11 +19,13 @@ _BGR_TO_XYZ = np.array([[0.1899, 0.3762, 0.4339], [0.0722, 0.7152, 0.2126], [0.8
 _XYZ_TO_LAB = np.array([[0, 116, 0], [500, -500, 0], [0, 200, -200]])
 
 # The ways in which one picture can shift all its colours together, each with its cost in squared distance.
-_GLARES = {-0.02: 15, 0.0: 0, 0.015: 4, 0.035: 10, 0.06: 20, 0.1: 35, 0.15: 60, 0.22: 100, 0.3: 150}
+_GLARES = {-0.02: 15, -0.01: 4, 0.0: 0, 0.015: 4, 0.035: 10, 0.06: 20, 0.1: 35, 0.15: 60, 0.22: 100, 0.3: 150}
 _CONTRASTS = {0.7: 90, 0.85: 25, 1.0: 0, 1.18: 25, 1.4: 90}
 _SHIFT_COSTS = np.array([sum(costs) for costs in product(_GLARES.values(), _CONTRASTS.values())])
 _BURNT_GAINS, _BRIGHTEST = (1, 1.2, 1.45, 1.75, 2.1), 1.05
 BURNT = 250
+_BLACKEST_INK = 0.025
+_GLARES_BETWEEN = (-0.3, -0.15, -0.06, 0.0, 0.06, 0.15, 0.3)
 
 FURTHEST_MATCH = 24.0
 # The runner-up's squared distance must exceed the winner's by this much, and by this factor.
@@ -50,6 +51,18 @@ def distance(one: ArrayLike, other: ArrayLike) -> Floats:
     return np.asarray(np.linalg.norm((lab(one) - lab(other)) * _AXIS_WEIGHTS, axis=-1))
 
 
+def veiled(tints: Floats, glare: float | Floats) -> Floats:
+    """The tints under this much more glare, or less if it is negative."""
+    return np.asarray(np.maximum((tints + glare) / (1 + glare), 0))
+
+
+def misfits(one: Floats, other: Floats) -> Floats:
+    """The distances between two rows of tints, once whichever has less glare on it is given as much."""
+    glares = np.array(_GLARES_BETWEEN)[:, None, None]
+    apart = distance(veiled(one, np.maximum(glares, 0)), veiled(other, np.maximum(-glares, 0)))
+    return np.asarray(apart[apart.sum(axis=1).argmin()])
+
+
 def encode(tints: ArrayLike, white: ArrayLike) -> Floats:
     """The pixels that these tints would give beside this white."""
     level = np.clip(np.asarray(tints) * linear(white), 0, 1)
@@ -64,30 +77,29 @@ def css(shade: ArrayLike) -> str:
 class Palette:
     names: tuple[str, ...]
     tints: Floats
+    _known_shifts: dict[tuple[bool, ...], Floats] = field(default_factory=dict, init=False, repr=False)
 
-    def _shifted(self, gains: tuple[float, ...]) -> Floats:
-        shifts = product(gains, _GLARES, _CONTRASTS)
-        tints = [
-            np.maximum((self.tints + glare) / (1 + glare) * gain, 0) ** power for gain, glare, power in shifts
-        ]
+    def _shifted(self, burnt: tuple[bool, ...]) -> Floats:
+        """Every way that the colours could look. Where white was burnt, they seem brighter by an unknown gain."""
+        gains = [np.where(burnt, gain, 1) for gain in _BURNT_GAINS] if any(burnt) else [np.ones(3)]
+        # Among ten inks some channel is nearly black, unless they were learned under a glare that may now be gone.
+        learned_under = max(1.0, self.tints.min() / _BLACKEST_INK)
+        glares = [glare * learned_under if glare < 0 else glare for glare in _GLARES]
+        shifts = product(gains, glares, _CONTRASTS)
+        tints = [(veiled(self.tints, glare) * gain) ** power for gain, glare, power in shifts]
         return np.asarray(lab(np.minimum(tints, _BRIGHTEST)) * _AXIS_WEIGHTS, np.float32)
 
-    @cached_property
-    def _well_exposed(self) -> Floats:
-        return self._shifted((1,))
-
-    @cached_property
-    def _overexposed(self) -> Floats:
-        return self._shifted(_BURNT_GAINS)
-
-    def match(self, tints: ArrayLike, *, burnt: bool = False) -> list[str | None]:
+    def match(self, tints: ArrayLike, *, burnt: ArrayLike = False) -> list[str | None]:
         """Name tints that were seen together, or give None for any that is in doubt.
 
         A name must win under every glare and contrast that the other tints allow, so that a red under
-        glare is not taken for pink. `burnt` says that the white was too bright for the camera to measure.
+        glare is not taken for pink. `burnt` says in which channels the white was too bright to measure.
         """
-        seen = lab(np.reshape(tints, (-1, 3))) * _AXIS_WEIGHTS
-        shifted = self._overexposed if burnt else self._well_exposed
+        seen = lab(np.minimum(np.reshape(tints, (-1, 3)), _BRIGHTEST)) * _AXIS_WEIGHTS
+        channels = tuple(np.full(3, burnt, bool).tolist())
+        if channels not in self._known_shifts:
+            self._known_shifts[channels] = self._shifted(channels)
+        shifted = self._known_shifts[channels]
         squared = np.square(seen[:, None, None] - shifted).sum(axis=3)  # tint, shift, colour
         nearest = np.minimum(squared.min(axis=2), FURTHEST_MATCH**2)
         others = nearest.sum(axis=0) + np.resize(_SHIFT_COSTS, len(shifted)) - nearest

@@ -18,6 +18,8 @@ VERSION = 1
 GRID_SIZES = (3, 4, 5)
 CELL = 24
 """Pixels across one cell in every template."""
+GRID_MARGIN, CARD_MARGIN = CELL, 2 * CELL
+"""Round the cells in a frame. Where empty cells are not printed, only the card's edge says where they end."""
 SYMBOL = 64
 """Pixels across a special card's template."""
 
@@ -31,6 +33,8 @@ class Look:
     dot_width: float
     """In cells, or 0 where colours are not round."""
     face_width: float
+    printed: bool
+    """Whether it is the cards' look."""
     white_ring: bool
     """Whether a colour has white round it."""
     see_through: bool
@@ -40,7 +44,7 @@ class Look:
     blank: Floats
     empty: Floats
     frame: Floats
-    """The edges of the whole grid or card, with a margin of one cell."""
+    """The edges of the whole grid or card, with its margin."""
     core: Floats
     """Weights that pick a cell's colour."""
     ring: Floats
@@ -109,10 +113,10 @@ class DottoSet:
 
     def _check(self) -> None:
         sound = type(self.size) is int and self.size in GRID_SIZES and len(self.names) > 1
-        for look in (self.dice, self.cards):
+        for look, margin in ((self.dice, GRID_MARGIN), (self.cards, CARD_MARGIN)):
             cells = (look.coloured, look.blank, look.empty, look.core, look.ring)
             sound &= all(cell.shape == (CELL, CELL) for cell in cells) and min(look.span, look.face_width) > 0
-            sound &= look.frame.shape == ((self.size + 2) * CELL,) * 2
+            sound &= look.frame.shape == (self.size * CELL + 2 * margin,) * 2
             sound &= look.tints.shape == (len(self.names), 3) and look.grounds.shape in ((0, 3), (2, 3))
         for symbol in self.symbols.values():
             sound &= symbol.picture.shape == (SYMBOL, SYMBOL) and symbol.mix.shape == (3,)

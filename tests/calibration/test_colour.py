@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from calibration.colour import Palette, cluster, css, encode, linear, tint
+from calibration.colour import Palette, cluster, css, encode, linear, misfits, tint, veiled
 from calibration.colour_names import likely_missing, name_colours
 
 INKS = {
@@ -29,6 +29,19 @@ def test_red_under_glare_is_not_pink(glare):
 
 def test_colours_beside_a_burnt_out_white():
     assert PALETTE.match(np.minimum(1.8 * TINTS, 1), burnt=True) == list(INKS)
+
+
+def test_a_warm_lamp_may_burn_out_only_the_red():
+    assert PALETTE.match(TINTS * (1, 1, 1.9), burnt=(False, False, True)) == list(INKS)
+
+
+def test_colours_learned_under_glare_are_known_without_it():
+    assert Palette(tuple(INKS), veiled(TINTS, 0.12)).match(TINTS) == list(INKS)
+
+
+def test_glare_on_the_dice_alone_does_not_set_them_apart_from_their_card():
+    assert misfits(veiled(TINTS, 0.15), TINTS).max() < 1
+    assert misfits(veiled(TINTS, 0.15), TINTS[::-1]).max() > 30
 
 
 def test_a_colour_between_two_or_unlike_all_is_in_doubt():

@@ -21,7 +21,8 @@ _EMPTY_MATCH, _FAINTER, _EMPTY_EDGES, _PLAIN_EMPTY = (0.12, 0.35), 0.4, 0.1, 0.3
 RADIUS = np.hypot(*(np.indices((CELL, CELL)) - (CELL - 1) / 2)) / CELL
 # A ring is taken at its lighter pixels: the darker ones are where the dot or the face's edge has crept in.
 _RING_RANK = 0.65
-_HALF_EDGE = 0.12
+_HALF_EDGE, _PLAIN_SQUARE = 0.12, 0.75
+_ROUND_A_DOT = 0.1  # cells
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 # These are shares of white, in the camera's own levels.
@@ -30,6 +31,7 @@ _COLOURED = 0.14
 # How far a white may be off the others' hue, and how much darker and lighter it may be.
 _BLANK, _RING, _ELSEWHERE = (0.1, 0.62, 1.25), (0.18, 0.55, 1.5), (0.3, 0.62, 1.5)
 _LIKE_FLOOR, _AS_WHITE, _PALE = 0.08, 0.05, 0.6
+_FULLY_LIT, _FLAT = 0.9, 0.99
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +109,10 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
     if len(look.grounds):
         floors = floor_colours(image, lattice, size, look, white)
         coloured &= ringed | (_apart(core, floors, white) > _LIKE_FLOOR)
-        blank &= _stands_out(core, floors, white, shapes, coloured)
-        if (rest := ~(coloured | blank | dotted)).any():
-            empty[rest] = shows_ground(tiles[rest], floors, look, white)
+        blank, may_be_blank = (blank & test for test in _stands_out(core, ring, floors, white, shapes, coloured))
+        if (rest := ~(coloured | may_be_blank | dotted)).any():
+            fenced = shapes.blank & (shapes.match > _PLAIN_SQUARE)
+            empty[rest] = shows_ground(tiles[rest], fenced[rest], floors, look, white)
             empty &= _could_be_empty(shapes, rest, floors, white)
         match = np.where(empty, _PLAIN_EMPTY if shapes.outlined is None else shapes.outlined, match)
     whites = white * (ring.sum(axis=1, keepdims=True) / white.sum() if look.white_ring else 1)
@@ -132,18 +135,24 @@ def _shapes(edges: Floats, size: int, look: Look) -> _Shapes:
     as_blank, blank_at = best_fits(edges, look.blank, SLACK)
     match, offsets = np.maximum(as_coloured, as_blank), np.where(as_coloured > as_blank, coloured_at, blank_at)
     offsets[match < _FAINT_MATCH] = 0
-    tiles = cut_cells(edges, size, offsets)
     coloured = as_coloured > FACE_MATCH
     if look.dot_width:
-        # A white die in a white grid may show little but its dot.
-        near = look.dot_width / 2 + 0.1 > RADIUS
-        seen, known = tiles[:, near] - tiles[:, near].mean(axis=1, keepdims=True), look.coloured[near]
-        known = (known - known.mean()) / (known.std() * len(known))
-        as_dot = seen @ known / (seen.std(axis=1) + 1e-3)
-        coloured = as_dot > np.where(coloured, FACE_MATCH, _DOT_MATCH)
+        # A white die in a white grid may show little but its dot, and a lit side draws the outline off the top.
+        rim = max(1, round(CELL * (0.5 - look.dot_width / 2 - _ROUND_A_DOT)))
+        dot_at = best_fits(edges[rim:-rim, rim:-rim], look.coloured[rim:-rim, rim:-rim], SLACK)[1]
+        in_face, alone = (_as_dot(cut_cells(edges, size, at), look) for at in (offsets, dot_at))
+        offsets = np.where(alone > np.maximum(in_face, _DOT_MATCH), dot_at, offsets)
+        coloured = (coloured & (in_face > FACE_MATCH)) | (np.maximum(in_face, alone) > _DOT_MATCH)
+    tiles = cut_cells(edges, size, offsets)
     blank = (as_blank > _FAINT_MATCH) & _is_fenced(tiles, look)
     outlined = best_fits(edges, look.empty, SLACK)[0] if look.empty.any() else None
     return _Shapes(coloured, blank, match, offsets, tiles.mean(axis=(1, 2)), outlined)
+
+
+def _as_dot(tiles: Floats, look: Look) -> Floats:
+    near = look.dot_width / 2 + _ROUND_A_DOT > RADIUS
+    seen, known = tiles[:, near] - tiles[:, near].mean(axis=1, keepdims=True), look.coloured[near]
+    return np.asarray(seen @ (known - known.mean()) / (known.std() * len(known)) / (seen.std(axis=1) + 1e-3))
 
 
 def _is_fenced(edges: Floats, look: Look) -> Floats:
@@ -185,13 +194,20 @@ def _apart(colours: Floats, others: Floats, white: Floats) -> Floats:
     return np.asarray(np.linalg.norm(colours[:, None] - others, axis=2).min(axis=1) / np.linalg.norm(white))
 
 
-def _stands_out(core: Floats, floors: Floats, white: Floats, shapes: _Shapes, coloured: Floats) -> Floats:
-    """Whether a pale cell is a face and not the floor: by its colour, or by its shape if the floor is as white."""
+def _stands_out(
+    core: Floats, ring: Floats, floors: Floats, white: Floats, shapes: _Shapes, coloured: Floats
+) -> tuple[Floats, Floats]:
+    """Whether a pale cell is surely a face and not the floor, and whether it may be one."""
     if _apart(white[None], floors, white)[0] > _AS_WHITE:
-        return np.asarray(_apart(core, white[None], white) < _apart(core, floors, white))
+        sure = _apart(core, white[None], white) < _apart(core, floors, white)
+        return sure, sure
     if shapes.outlined is not None:
-        return np.asarray(shapes.match > shapes.outlined)
-    return np.asarray(shapes.match > _AS_SQUARE * (np.median(shapes.match[coloured]) if coloured.any() else 1))
+        sure = shapes.match > shapes.outlined
+        return sure, sure
+    # A hole over a white table is as square as a die, but its walls shade it, most of all at its rim.
+    square = shapes.match > _AS_SQUARE * (np.median(shapes.match[coloured]) if coloured.any() else 1)
+    lit, flat = ring.sum(axis=1) > _FULLY_LIT * white.sum(), ring.sum(axis=1) > _FLAT * core.sum(axis=1)
+    return square & lit, square & (lit | flat)
 
 
 def _could_be_empty(shapes: _Shapes, rest: Floats, floors: Floats, white: Floats) -> Floats:

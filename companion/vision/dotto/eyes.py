@@ -82,7 +82,7 @@ class DottoEyes(Eyes[DottoSighting]):
 
 
 def _named(reading: Reading, palette: Palette) -> Cells:
-    burnt = reading.white is not None and reading.white.max() >= BURNT
+    burnt = False if reading.white is None else reading.white >= BURNT
     colours = iter(palette.match(reading.tints[reading.coloured], burnt=burnt) if reading.coloured.any() else ())
     return tuple(
         next(colours) if coloured else WHITE if blank else EMPTY if empty else None

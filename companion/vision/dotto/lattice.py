@@ -72,8 +72,8 @@ class Lattice:
     def centre(self, size: int) -> complex:
         return complex(self.at(middle_of(size)))
 
-    def corners(self, size: int) -> Corners:
-        points = self.at(middle_of(size) + SQUARE * size / 2)
+    def corners(self, size: int, margin: int = 0) -> Corners:
+        points = self.at(middle_of(size) + SQUARE * (size / 2 + margin))
         return tuple((float(point.real), float(point.imag)) for point in points)
 
     def rectify(self, image: Image, columns: int, rows: int, margin: int = 0) -> Image:

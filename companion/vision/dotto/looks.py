@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.colour import Floats, tint
-from calibration.dotto import CELL, Look
+from calibration.dotto import CARD_MARGIN, CELL, GRID_MARGIN, Look
 from companion.vision.dotto.cells import RADIUS, SLACK, best_fits, cut_cells, edge_map
 from companion.vision.dotto.lattice import Lattice, middle_of
 from companion.vision.dotto.placing import covered_by, straight_edges
@@ -22,15 +22,17 @@ _SEE_THROUGH = 0.08
 
 def learn_looks(practices: Sequence[Practice], empty: Image, size: int) -> tuple[Look, Look]:
     """Of the dice and of the cards, still without their colours. Some practice must show a white face."""
-    dice, dice_white = _learn_faces(practices, [practice.grid for practice in practices], size)
-    cards, _ = _learn_faces(practices, [practice.card for practice in practices], size)
+    dice, dice_white = _learn_faces(practices, [practice.grid for practice in practices], size, printed=False)
+    cards, _ = _learn_faces(practices, [practice.card for practice in practices], size, printed=True)
     dice = replace(dice, empty=np.zeros_like(dice.empty))
     if unmoved := [practice for practice in practices if practice.unmoved]:
         dice = _with_empty_grid(dice, empty, unmoved[0], size, dice_white)
     return dice, cards
 
 
-def _learn_faces(practices: Sequence[Practice], lattices: Sequence[Lattice], size: int) -> tuple[Look, Floats]:
+def _learn_faces(
+    practices: Sequence[Practice], lattices: Sequence[Lattice], size: int, *, printed: bool
+) -> tuple[Look, Floats]:
     coloured = np.concatenate([practice.coloured for practice in practices])
     blank = np.concatenate([practice.blank for practice in practices])
     empty = ~(coloured | blank)
@@ -51,18 +53,17 @@ def _learn_faces(practices: Sequence[Practice], lattices: Sequence[Lattice], siz
     ring &= ring.sum() >= 8
     white_ring = bool(ring.any() and abs(tiles[coloured][:, ring].mean(axis=(0, 1)) / white - 1).max() < 0.15)
 
-    outline = _symmetric(edges[empty].mean(axis=0)) if empty.any() else np.zeros((CELL, CELL), np.float32)
-    outlined = np.ptp(outline[face_width / 2 > _OFF_CENTRE]) > _FLAT
     look = Look(
         span=float(np.mean([lattice.pitch for lattice in lattices]) / hypot(*practices[0].image.shape[:2])),
         dot_width=float(dot_width) if is_round else 0.0,
         face_width=face_width,
+        printed=printed,
         white_ring=white_ring,
         see_through=False,
         coloured=_symmetric(edges[coloured].mean(axis=0)),
         blank=_symmetric(edges[blank].mean(axis=0)),
-        empty=outline * outlined,
-        frame=_frame(practices, lattices, size),
+        empty=_printed_outline(edges[empty], face_width),
+        frame=_frame(practices, lattices, size, CARD_MARGIN if printed else GRID_MARGIN),
         core=core.astype(np.float32),
         ring=ring.astype(np.float32),
         grounds=tint(_floor_and_wall(tiles[empty]), white) if empty.any() else np.zeros((0, 3)),
@@ -99,16 +100,24 @@ def _face_width(edges: Floats) -> float:
     return float(min(0.95, 2 * (np.argmax(outward > 0.8 * outward.max() + 0.2 * outward.min()) + 1) / CELL))
 
 
+def _printed_outline(edges: Floats, face_width: float) -> Floats:
+    """Of an empty cell, or zeros. A printed one is on every empty cell, unlike the edge of a face next door."""
+    sides = np.concatenate([np.rot90(edges, turns, (1, 2)) for turns in range(4)])
+    if len(sides) and np.ptp(np.percentile(sides, 15, axis=0)[face_width / 2 > _OFF_CENTRE]) > _FLAT:
+        return _symmetric(edges.mean(axis=0))
+    return np.zeros((CELL, CELL), np.float32)
+
+
 def _floor_and_wall(tiles: Floats) -> Floats:
     return np.array([np.median(tiles[:, part], axis=(0, 1)) for part in (_OFF_CENTRE < 0.25, _OFF_CENTRE > 0.46)])
 
 
-def _frame(practices: Sequence[Practice], lattices: Sequence[Lattice], size: int) -> Floats:
+def _frame(practices: Sequence[Practice], lattices: Sequence[Lattice], size: int, margin: int) -> Floats:
     edges = [
-        straight_edges(lattice.rectify(p.image, size, size, CELL))
+        straight_edges(lattice.rectify(p.image, size, size, margin))
         for p, lattice in zip(practices, lattices, strict=True)
     ]
-    free = [~covered_by((p.coloured | p.blank).reshape(size, size), CELL) for p in practices]
+    free = [~covered_by((p.coloured | p.blank).reshape(size, size), margin) for p in practices]
     total, count = _symmetric((np.array(edges) * free).sum(axis=0)), _symmetric(np.sum(free, axis=0))
     return np.where(count > 0, total / np.maximum(count, 0.1), total.sum() / count.sum()).astype(np.float32)
 

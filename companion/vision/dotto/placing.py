@@ -53,7 +53,7 @@ def place(
     windows = [(y, x) for y, x in product(*map(range, worth.shape)) if worth[y, x] > worth.max() - _STRAY]
     framed = np.zeros_like(worth)
     if len(windows) > 1:
-        framed = _FRAME_WEIGHT * _frame_scores(image, lattice, match, look, slack)
+        framed = _FRAME_WEIGHT * _frame_scores(image, lattice, match, size, look, slack)
     windows.sort(key=lambda window: -(worth + framed)[window])
     best, best_score = None, -np.inf
     for y, x in windows[:_MOST_WINDOWS]:
@@ -132,10 +132,11 @@ def covered_by(faces: Floats, margin: int) -> Floats:
     return np.pad(np.kron(faces, np.ones((CELL, CELL))) > 0, margin)
 
 
-def _frame_scores(image: Image, lattice: Lattice, match: Floats, look: Look, slack: int) -> Floats:
+def _frame_scores(image: Image, lattice: Lattice, match: Floats, size: int, look: Look, slack: int) -> Floats:
     """For each window, how well what lies round the faces fits the empty grid or card."""
     rows, columns = match.shape
-    edges = straight_edges(lattice.rectify(image, columns, rows, CELL + slack))
-    covered = covered_by(match > 0, CELL + slack)
+    margin = (len(look.frame) - size * CELL) // 2 + slack
+    edges = straight_edges(lattice.rectify(image, columns, rows, margin))
+    covered = covered_by(match > 0, margin)
     edges = np.where(covered, 0, edges - edges[~covered].mean()).astype(np.float32)
-    return best_fits(edges, look.frame, slack)[0].reshape(rows - len(look.frame) // CELL + 3, -1)
+    return best_fits(edges, look.frame, slack)[0].reshape(rows - size + 1, -1)

@@ -7,7 +7,7 @@ from math import log
 import cv2
 import numpy as np
 
-from calibration.colour import Floats, distance, tint
+from calibration.colour import Floats, distance, misfits, tint
 from calibration.dotto import CELL
 from companion.vision.base import Point
 from companion.vision.dotto.lattice import Cluster, Lattice, Widths, find_clusters, middle_of, nodes_of
@@ -79,6 +79,8 @@ def find_practice(image: Image, empty: Image, size: int, corners: tuple[Point, .
     for grid, card in pairs:
         if (seen := dice[grid]) and (copy := _line_up(image, seen, card, size)):
             misfit, lattice = copy
+            if abs(lattice.centre(size) - seen.lattice.centre(size)) < size / 2 * seen.lattice.pitch:
+                continue
             # Of the two, the grid is the one that was already there, and as a rule the larger.
             likelier = _novelty(changed, lattice, size) - _novelty(changed, seen.lattice, size)
             likelier += 1.5 * log(seen.lattice.pitch / lattice.pitch)
@@ -193,9 +195,7 @@ def _line_up(image: Image, dice: _Dice, card: Cluster, size: int) -> tuple[float
         colours = sample(image, lattice.at(nodes[faces]), 0.06 * lattice.pitch)
         white = np.median(colours[dice.blank[faces]], axis=0) if dice.blank.any() else dice.white
         if white.mean() > dice.white.mean() / 2:
-            misfits = distance(tint(colours, white), dice.tints[faces])
-            options.append(
-                (float(misfits[dice.coloured[faces]].mean() + misfits.max() / 4), misfits.max(), lattice)
-            )
+            apart = misfits(tint(colours, white), dice.tints[faces])
+            options.append((float(apart[dice.coloured[faces]].mean() + apart.max() / 4), apart.max(), lattice))
     misfit, worst, lattice = min(options, key=lambda option: option[0], default=(np.inf, np.inf, card.lattice))
     return (misfit, lattice) if misfit < _WORST_COPY and worst < _SAME_COLOUR else None

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import product
 from math import hypot, log
 
+import numpy as np
+
 from calibration.colour import Floats, distance, tint
 from calibration.dotto import DottoSet, Look
-from companion.vision.dotto.cells import Reading
+from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import find_clusters
 from companion.vision.dotto.outlines import (
     Box,
@@ -28,6 +30,7 @@ _MOST_CLUSTERS = 16
 _CARD_SLACK = 1
 _LEAST_FIT, _COLOUR_WORTH = 0.55, 0.03
 _VARIED, _PALER = 15.0, 1.05
+_AS_GOOD = 0.85
 _CLEAR_LEAD, _PRINT_FIT = 0.02, 0.85
 IN_PLACE = 0.7
 """With less of it read than this, where a grid ends is a guess."""
@@ -124,18 +127,24 @@ def _candidates(
         if any(_within(other, cluster.spots[0].centre, size) for other in read):
             continue
         placed = place(image, cluster, size, look, slack, white)
-        if placed and placed.fit > _LEAST_FIT and _has_colours(placed.reading, learned, look):
+        if placed and placed.fit > _LEAST_FIT and _is_pattern(image, placed.reading, learned, look):
             read += [placed.reading] * bool(placed.reading.seen.all())
             yield placed
 
 
-def _has_colours(reading: Reading, learned: DottoSet, look: Look) -> bool:
+def _is_pattern(image: Image, reading: Reading, learned: DottoSet, look: Look) -> bool:
     """Where colours are not dots on white, an empty grid or a checked cloth has the shape of a card."""
     tints = reading.tints[reading.coloured]
     if look.white_ring or not len(tints):
         return bool(len(tints))
-    varied = reading.blank.any() or distance(tints, tints[0]).max() > _VARIED
-    return bool(varied and (not learned.names or learned.palette(look).match(tints).count(None) < len(tints) / 3))
+    if not (reading.blank.any() or distance(tints, tints[0]).max() > _VARIED):
+        return False
+    if learned.names and learned.palette(look).match(tints).count(None) >= len(tints) / 3:
+        return False
+    # A cloth's checks go on past the edge.
+    around = read_cells(image, reading.lattice.moved(-1 - 1j), learned.size + 2, look, reading.white)
+    alike = around.faces & (around.match > _AS_GOOD * np.median(reading.match[reading.faces]))
+    return bool(alike.sum() - alike.reshape(learned.size + 2, -1)[1:-1, 1:-1].sum() <= learned.size)
 
 
 def _is_cell_sized(spot: Spot, look: Look, pitch: float) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.colour import Floats, cluster, distance, lab
+from calibration.colour import Floats, cluster, lab, misfits
 from calibration.colour_names import name_colours
 from calibration.dotto import DottoSet
 from companion.vision.dotto.cells import Reading, read_cells
@@ -19,6 +19,7 @@ from hardware.camera import Image
 COLOURS = 10
 _ALIKE = 8.0
 _WORST_COPY = 28.0
+_SAME_SIZE = 0.15  # as a logarithm
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ class Study:
 
 def study(pictures: Mapping[str, Image], first_looks: Mapping[str, Practice], empty: Image, size: int) -> Study:
     """Learn rough looks from the pictures that gave a first look, read all with them, and learn again."""
-    result, practices = Study(None, {}), dict(first_looks)
+    result, practices = Study(None, {}), _agreeing(first_looks)
     for _ in range(2):
         if not any(practice.blank.any() for practice in practices.values()):
             break
@@ -63,6 +64,19 @@ def study(pictures: Mapping[str, Image], first_looks: Mapping[str, Practice], em
         result = Study(_with_colours(learned, list(copies.values())), copies, tuple(differing))
         practices = {name: copy.practice for name, copy in copies.items()}
     return result
+
+
+def _agreeing(first_looks: Mapping[str, Practice]) -> dict[str, Practice]:
+    """The most that agree on the size of the cells. One that took the card for the grid would spoil the rest."""
+
+    def alike(one: Practice, other: Practice) -> bool:
+        shares = one.grid.pitch / other.grid.pitch, one.card.pitch / other.card.pitch
+        return bool(abs(np.log(shares)).max() < _SAME_SIZE)
+
+    groups = [
+        {name: other for name, other in first_looks.items() if alike(one, other)} for one in first_looks.values()
+    ]
+    return max(groups, key=lambda group: sum(1 + practice.unmoved for practice in group.values()), default={})
 
 
 def other_size(studied: Study) -> str:
@@ -111,8 +125,8 @@ def _copy(image: Image, empty: Image, grid: Reading, card: Reading, learned: Dot
             copies.append((turns, np.stack([grid.tints, card.tints[order]], axis=1)[grid.coloured], odd))
     if not copies:
         return None
-    turns, tints, odd = min(copies, key=lambda copy: distance(copy[1][:, 0], copy[1][:, 1]).sum())
-    if distance(tints[:, 0], tints[:, 1]).max() > _WORST_COPY:
+    turns, tints, odd = min(copies, key=lambda copy: misfits(copy[1][:, 0], copy[1][:, 1]).sum())
+    if misfits(tints[:, 0], tints[:, 1]).max() > _WORST_COPY:
         return None
     lattices = centred(grid, size), centred(card, size).turned(turns, size)
     unmoved = lies_as_before(image, empty, lattices[0], size)

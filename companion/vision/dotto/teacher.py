@@ -80,7 +80,7 @@ class DottoTeacher(Teacher):
                 f'What was learned does not read "{failed[0]}" as complete. '
                 "Check the grid's size, and take it again in even light, with the camera closer."
             )
-        if _kind_in(pictures[EMPTY], learned):
+        if _shows_a_card(pictures[EMPTY], learned, studied):
             raise CalibrationError('A card is face up in "empty". Turn it over, and take that picture again.')
         shown = next(name for name in sightings if name not in failed)
         return Lesson(
@@ -130,6 +130,13 @@ class DottoTeacher(Teacher):
 def _kind_in(image: Image, learned: DottoSet) -> str | None:
     card = search(image, whole(image), learned).card
     return card.kind if isinstance(card, Sign) else PATTERN if card and card.seen.all() else None
+
+
+def _shows_a_card(empty: Image, learned: DottoSet, studied: Study) -> bool:
+    """A few loose dice in a row can pass for a card, but not for one as full as those that were built."""
+    card = search(empty, whole(empty), learned).card
+    fewest = min((practice.coloured | practice.blank).sum() for practice in studied.practices)
+    return isinstance(card, Sign) or bool(card and card.seen.all() and card.faces.sum() >= fewest)
 
 
 def _practice_pictures(pictures: Mapping[str, Image]) -> dict[str, Image]:

@@ -62,7 +62,7 @@ class Watcher:
         if self._now >= self._retry_at and not any_in(changed):
             self._retry()
         self._previous = self._small
-        return Scene(self._grid, None if any_in(changed & self._card_zone) else self._card)
+        return Scene(self._trusted_grid(changed), None if any_in(changed & self._card_zone) else self._card)
 
     def _start(self) -> None:
         self._shape = self._image.shape
@@ -183,6 +183,14 @@ class Watcher:
             self._reread_grid(grid.lattice)
         elif grid.seen[hidden].any():
             self._grid = grid.hiding(hidden)
+
+    def _trusted_grid(self, changed: Image) -> Reading | None:
+        """Until dice prove where the grid ends it may lie a row out, so a hand beside it may be over it."""
+        grid = self._grid
+        if grid is None or self._spanned or not grid.empty.any():
+            return grid
+        nearby = zone(grid.lattice.corners(self._learned.size, margin=1), self._image)
+        return grid.hiding(grid.empty) if any_in(changed & nearby) else grid
 
     def _reread_grid(self, lattice: Lattice) -> Reading:
         white = self._grid.white if self._grid else None

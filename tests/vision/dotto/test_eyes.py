@@ -9,7 +9,9 @@ from calibration.errors import CalibrationError
 from calibration.profile import load_profile, save_profile
 from companion.games.dotto import DOTTO
 from companion.rules.dotto import judge
+from companion.simulator.artwork import rgb
 from companion.simulator.scene import scene_for
+from companion.simulator.surfaces import Cloth
 from companion.vision.base import Hints
 
 FAULTS = {
@@ -49,6 +51,15 @@ def test_a_larger_grid_that_the_table_shows_through():
     for _ in range(3):
         scene.scatter()
         assert_read_rightly(eyes, scene)
+
+
+def test_a_hole_over_a_white_table_is_never_a_white_face():
+    scene = scene_for("dotto", 5, 4)
+    scene.room = replace(scene.room, tabletop=Cloth(rgb("eceae4")))
+    eyes = DOTTO.eyes(DOTTO.teacher().learn(scene.setup_pictures(), Hints(grid=4), lambda _: None).profile)
+    for _ in range(3):
+        scene.scatter()
+        assert not judge(scene.truth()["grid"], eyes.read(scene.picture()).grid.cells).wrong
 
 
 def test_a_wrong_and_a_missing_die_are_pointed_out(eyes, scene):

@@ -8,6 +8,8 @@ from calibration.errors import CalibrationError
 from companion.games.dotto import DOTTO
 from companion.vision.base import Hints
 from companion.vision.dotto.aiming import CUT_OFF, NO_DICE, TOO_FAR
+from companion.vision.dotto.practice import find_practice
+from companion.vision.dotto.study import study
 
 
 def only(pictures, *names):
@@ -40,6 +42,14 @@ def test_a_missing_colour_is_named(pictures):
 def test_a_missing_picture_is_named(pictures):
     with pytest.raises(CalibrationError, match='"skip" is missing'):
         learn(only(pictures, "empty", "done-1", "reverse"))
+
+
+def test_one_picture_in_which_the_card_was_taken_for_the_grid_spoils_nothing(pictures):
+    done = only(pictures, "done-1", "done-2", "done-3")
+    looks = {name: find_practice(image, pictures["empty"], 3, None) for name, image in done.items()}
+    rightly = study(done, looks, pictures["empty"], 3).learned
+    looks["done-1"] = replace(looks["done-1"], grid=looks["done-1"].card, card=looks["done-1"].grid)
+    assert study(done, looks, pictures["empty"], 3).learned.dice.span == pytest.approx(rightly.dice.span, rel=0.01)
 
 
 def test_the_wrong_size_of_grid_is_refused(pictures):

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import cv2
+import numpy as np
 import pytest
 
 from companion.games.dotto import DOTTO
@@ -44,6 +45,22 @@ def test_a_hand_hides_cells_and_they_are_read_in_the_frame_that_it_leaves(scene,
     assert None in watch().grid.cells
     del scene.pieces["hand"]
     assert watch(1).complete
+
+
+def test_until_dice_reach_every_side_a_hand_beside_the_grid_hides_its_gaps(scene, watch):
+    resting = scene.pieces
+    scene.pose("done-1")
+    watch()
+    last_row = sorted(
+        (key for key in scene.loose() if scene.pieces[key].z), key=lambda key: scene.pieces[key].at[1]
+    )
+    scene.pieces |= {key: resting[key] for key in last_row[:3]}
+    image = cv2.resize(scene.picture(), (960, 720), interpolation=cv2.INTER_AREA)  # so that it starts afresh
+    assert watch(3, image).grid.cells.count("empty") == 3
+    x, y = (round(part) for part in np.max(watch(1, image).grid.corners, axis=0))
+    beside = cv2.rectangle(image.copy(), (x + 15, y - 90), (960, y - 30), (120, 150, 200), cv2.FILLED)
+    assert watch(1, beside).grid.cells.count(None) == 3
+    assert watch(3, image).grid.cells.count("empty") == 3
 
 
 def test_a_pushed_grid_is_found_at_once(scene, watch):
