@@ -1,0 +1,79 @@
+"""What owners stored with a release must open, whole, in every later one. Never change a file in `released`."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from companion.export import export_game, from_text
+from companion.games import game_named
+from companion.history import History
+from companion.home import Home
+from companion.lessons import open_eyes
+from companion.pictures import from_jpeg, load_picture
+from companion.recording import Recording
+from companion.settings import Settings, load_settings
+from companion.web.phones import Phones
+from tests.support import Family
+
+FIRST = Path(__file__).parent / "released" / "0.1"
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Home(shutil.copytree(FIRST / "home", tmp_path / "home"))
+
+
+def read(home, name):
+    game = game_named(name)
+    return open_eyes(game, home.profile(game.set_name)).read(load_picture(FIRST / f"{name}.jpg")).to_json()
+
+
+def test_each_profile_still_reads_its_set(home):
+    assert read(home, "dotto")["complete"]
+    assert read(home, "clash")["board"][:2] == ["B4 W2 . . . . .", "W4 . . . . B4 ."]
+    assert [card["card"] for card in read(home, "ditto")["cards"]] == ["4", "3"]
+
+
+def test_every_setting_keeps_its_meaning(home):
+    settings = load_settings(home.settings)
+    assert settings == Settings(23, 24, "passive", 4, "usb:1", 10, 60, 8123, 50, settings.matches)
+    assert settings.matches["dotto"].players == ("Ada", "Zoë")
+    assert list(settings.matches["dotto"].rules["handicap"]) == [6, 0]
+    assert settings.matches["clash"].rules["arrival_wins"]
+
+
+def test_the_unfinished_game_resumes_with_its_undo(home):
+    family = Family(home.folder)
+    family.ask("resume")
+    assert (family.tokens, family.warnings) == ([2, 2], {})
+    family.station.close()
+
+
+@pytest.mark.parametrize(("number", "name"), [(1, "dotto"), (2, "ditto"), (3, "clash")])
+def test_a_finished_game_rebuilds_to_its_stored_result(home, number, name):
+    Family(home.folder).station.close()  # Opening the journal migrates it.
+    history = History(home.journal)
+    past = history.game(number)
+    referee = game_named(name).referee(game_named(name).match(past.match.players, past.match.rules), None)
+    referee.restore(history.record(number))
+    assert referee.outcome.over
+    assert referee.outcome.winners == past.winners != ()
+    assert json.loads(export_game(history, number, "json"))["events"][-1]["event"] == "game_over"
+    assert from_jpeg(history.picture(1)).size
+
+
+def test_an_admitted_phone_is_still_admitted(home):
+    assert Phones(home.folder / "phones.json").holding("a token for tests").name == "Zoë's phone"
+
+
+def test_a_game_text_loads():
+    match, events = from_text((FIRST / "clash.txt").read_text())
+    assert (match.game, events[-1].kind) == ("clash", "game_over")
+
+
+def test_a_recording_replays():
+    recording = Recording(FIRST / "recording", game_named("dotto"), lambda table, events: None)
+    list(recording.replay())
+    assert [player["tokens"] for player in recording.table.referee.view()["players"]] == [2, 2]
