@@ -113,7 +113,7 @@ class _Reader:
             self.values = {name: value for name, value in self.values.items() if not name.endswith("_pin")}
 
     def _parse(self) -> dict[str, Any]:
-        text = load_text(self.path)
+        text = load_text(self.path).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
         try:
             document = _plain_keys(_parse_toml(text))
         except (ValueError, RecursionError) as error:

@@ -39,8 +39,9 @@ def test_a_missing_file_means_the_defaults(path):
         TEXT.replace("\n", "\r\n\r\n").encode(),
         TEXT.upper().replace("ZOË", "Zoë").encode(),
         TEXT.replace("mains_hz", "Mains-Hz").replace("22", '"22"').encode(),
+        TEXT.replace(" = ", "\N{NO-BREAK SPACE}= ").encode(),
     ],
-    ids=["plain", "bom", "utf-16", "windows", "upper case", "loose"],
+    ids=["plain", "bom", "utf-16", "windows", "upper case", "loose", "pasted"],
 )
 def test_every_spelling_reads_alike(path, content):
     path.write_bytes(content)
