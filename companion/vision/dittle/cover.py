@@ -98,7 +98,9 @@ class Cover:
         """A mask of what is over the board. `unseen` is what dice hide, or what is out of the picture."""
         in_view, bare = ~sample(unseen, PIECES) & self._dependable, ON_GRID & ~unseen
         strength, lit = floor.lines.relative_strength(in_view), floor.colours - light
-        mask = _spread(floor.colours, _hidden_pieces(strength, in_view)) | self._stray_pips(floor, lit, bare)
+        mask = _spread(floor.colours, _hidden_pieces(strength, in_view))
+        # Right beside a die, a sliver of light between shadows looks like a pip.
+        mask |= self._stray_pips(floor, lit, bare & ~_grown(unseen, 1))
 
         odd = self.wood.oddities(lit)
         foreign, shadowy = _patches((odd.wrong_hue | odd.bright) & bare), _patches(odd.shadowy & bare)

@@ -128,7 +128,8 @@ class Reader:
             one_value &= (
                 top.presence >= _ABSENT and abs(self._shades - shade)[:, 1:].max(axis=1).min() < _SAME_BODY
             )
-        return one_value and top.symmetry >= _FLAWLESS and bool(self._distances(shade).min() < _SAME_SHADE)
+        alike = self._distances(shade).min() < _SAME_SHADE * (1 + top.presence)
+        return one_value and top.symmetry >= _FLAWLESS and bool(alike)
 
     def _name(self, top: Top, shade: Array) -> str:
         distances = self._distances(shade)
