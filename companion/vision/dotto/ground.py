@@ -4,7 +4,8 @@ import numpy as np
 
 from calibration.colour import Floats, encode
 from calibration.dotto import CELL, Look
-from companion.vision.dotto.lattice import Lattice
+from companion.vision.dotto.lattice import Lattice, nodes_of
+from companion.vision.dotto.outlines import sample
 from hardware.camera import Image
 
 # A flat card takes more glare than the floor of a grid.
@@ -13,7 +14,7 @@ _VEIL = 0.8
 _GROUND_SHADE, _BRIGHTEST_GROUND = (0.2, 1.7), 1.15
 _GROUND_NOISE, _GROUND_CAST = 8.0, 0.05
 _GROUND_SHARE, _FLOOR_SHARE, _WALL_SHARE = 0.58, 0.3, 0.1
-_TABLE_MARGIN = 0.85
+_TABLE_MARGIN, _CARD_MARGIN = 0.85, 0.15  # cells
 
 
 def floor_colours(image: Image, lattice: Lattice, size: int, look: Look, white: Floats) -> Floats:
@@ -22,13 +23,30 @@ def floor_colours(image: Image, lattice: Lattice, size: int, look: Look, white: 
 
 def _table_colours(image: Image, lattice: Lattice, size: int) -> Floats:
     """Samples of the table round a grid, from dark to light."""
-    side = np.linspace(-0.5 - _TABLE_MARGIN, size - 0.5 + _TABLE_MARGIN, 16)
-    points = lattice.at(
-        np.concatenate([side + 1j * end for end in side[[0, -1]]] + [end + 1j * side for end in side[[0, -1]]])
-    )
+    points = lattice.at(_round_the_cells(size, _TABLE_MARGIN))
     rows = np.clip(points.imag.astype(int), 0, image.shape[0] - 1)
     samples = image[rows, np.clip(points.real.astype(int), 0, image.shape[1] - 1)].astype(np.float32)
     return np.asarray(samples[samples.sum(axis=1).argsort()].reshape(8, -1, 3).mean(axis=1))
+
+
+def _round_the_cells(size: int, margin: float) -> Floats:
+    side = np.linspace(-0.5 - margin, size - 0.5 + margin, 16)
+    return np.concatenate([side + 1j * end for end in side[[0, -1]]] + [end + 1j * side for end in side[[0, -1]]])
+
+
+def whiteness(image: Image, lattice: Lattice, size: int, cores: Floats, step: Floats) -> Floats:
+    """Where each cell lies from its card's own colour (0) to white (1), which is lighter by the factors `step`.
+
+    On a pale card the two differ by less than the light does, so the light is taken from the card's margin.
+    """
+    margin, nodes = _round_the_cells(size, _CARD_MARGIN), nodes_of(size, size)
+    levels = np.log(sample(image, lattice.at(margin), 0.05 * lattice.pitch) + 1)
+    around, at_cells = (np.stack([np.ones(len(at)), at.real, at.imag], axis=1) for at in (margin, nodes))
+    light = np.linalg.lstsq(around, levels, rcond=None)[0]
+    errors = abs(levels - around @ light).max(axis=1)
+    usual = errors <= np.percentile(errors, 75)
+    light = np.linalg.lstsq(around[usual], levels[usual], rcond=None)[0]
+    return np.asarray((np.log(cores + 1) - at_cells @ light) @ np.log(step) / np.square(np.log(step)).sum())
 
 
 def shows_ground(tiles: Floats, fenced: Floats, floors: Floats, look: Look, white: Floats) -> Floats:

@@ -9,10 +9,10 @@ import numpy as np
 
 from calibration.colour import Floats, tint
 from calibration.dotto import CARD_MARGIN, CELL, GRID_MARGIN, Look
-from companion.vision.dotto.cells import RADIUS, SLACK, best_fits, cut_cells, edge_map
 from companion.vision.dotto.lattice import Lattice, middle_of
 from companion.vision.dotto.placing import covered_by, straight_edges
 from companion.vision.dotto.practice import Practice, grid_middle
+from companion.vision.dotto.shapes import RADIUS, SLACK, best_fits, cut_cells, edge_map
 from hardware.camera import Image
 
 _OFF_CENTRE = np.maximum(*abs(np.indices((CELL, CELL)) - (CELL - 1) / 2)) / CELL

@@ -8,9 +8,10 @@ import numpy as np
 
 from calibration.colour import Floats
 from calibration.dotto import CELL, Look
-from companion.vision.dotto.cells import FACE_MATCH, Reading, best_fits, edge_map, read_cells
+from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import Cluster, Lattice, Widths, nodes_of
 from companion.vision.dotto.outlines import LOG
+from companion.vision.dotto.shapes import FACE_MATCH, best_fits, edge_map
 from hardware.camera import Image
 
 _SNAP_SLACK = 5

@@ -13,6 +13,8 @@ from companion.simulator.artwork import rgb
 from companion.simulator.scene import scene_for
 from companion.simulator.surfaces import Cloth
 from companion.vision.base import Hints
+from companion.vision.dotto.ground import whiteness
+from companion.vision.dotto.lattice import Lattice, similarity
 
 FAULTS = {
     "half size": lambda image: cv2.resize(image, None, fx=0.55, fy=0.55, interpolation=cv2.INTER_AREA),
@@ -60,6 +62,14 @@ def test_a_hole_over_a_white_table_is_never_a_white_face():
     for _ in range(3):
         scene.scatter()
         assert not judge(scene.truth()["grid"], eyes.read(scene.picture()).grid.cells).wrong
+
+
+def test_white_cells_on_a_pale_card_are_told_from_empty_ones_in_uneven_light():
+    lattice, step = Lattice(similarity(40 + 0j, 60 + 60j)), np.full(3, 1.04)
+    light = np.linspace(180, 220, 200)[None, :, None] * np.ones((200, 1, 3))
+    is_white = np.array([1, 0, 0, 0, 1, 0, 1, 0, 0])
+    cores = np.tile(light[0, [60, 100, 140]], (3, 1)) * step ** is_white[:, None]
+    assert whiteness(light.round().astype(np.uint8), lattice, 3, cores, step) == pytest.approx(is_white, abs=0.1)
 
 
 def test_a_wrong_and_a_missing_die_are_pointed_out(eyes, scene):
