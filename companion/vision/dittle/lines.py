@@ -37,7 +37,7 @@ _STIFFNESS = 0.05
 _SETTLED = 0.03  # squares
 _MOST_SNAPS = 3
 _WINDOWS = FLOOR_SCALE * np.arange(1, SIZE + 2)[:, None] + np.arange(-_REACH, _REACH + 1)
-_MOST_FLATTERY = 2.5
+_USUAL_RANK, _MOST_FLATTERY = 0.6, 2.5
 _BESIDE = np.arange(6, 15)  # pixels from a line, where a board is plain and a patterned sleeve is not
 _MOST_CLUTTER = 0.4
 _SAME_SHAPE = 0.7
@@ -88,11 +88,9 @@ class Lines:
 
     def relative_strength(self, among: Array) -> Array:
         """Against the usual strength. A lamp flatters carved lines of one direction, but not in its shadows."""
+        ranked = [np.sort(strength[chosen]) for strength, chosen in zip(self.strength, among, strict=True)]
         each = np.array(
-            [
-                np.percentile(strength[chosen], 60) if chosen.any() else 0
-                for strength, chosen in zip(self.strength, among, strict=True)
-            ]
+            [pieces[round(_USUAL_RANK * (len(pieces) - 1))] if len(pieces) else 0 for pieces in ranked]
         )
         usual = np.maximum(each.min(), each / _MOST_FLATTERY)
         relative: Array = self.strength / np.maximum(usual, 1e-3)[:, None, None]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import ceil
 
 import cv2
@@ -100,9 +100,12 @@ def middle_of(size: int) -> complex:
     return (size - 1) / 2 * (1 + 1j)
 
 
+@lru_cache
 def nodes_of(columns: int, rows: int) -> Floats:
     """Row by row."""
-    return np.asarray((np.arange(columns) + 1j * np.arange(rows)[:, None]).ravel())
+    nodes = np.asarray((np.arange(columns) + 1j * np.arange(rows)[:, None]).ravel())
+    nodes.flags.writeable = False
+    return nodes
 
 
 def _project(matrix: Floats, points: Floats) -> Floats:

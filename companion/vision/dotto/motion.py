@@ -13,7 +13,6 @@ from hardware.camera import Image
 
 _WIDTH = 160
 _STEP, _BOLD_STEP, _CROSSED = 11, 36, 0.08
-_QUIET = (_STEP,) * 3
 _JOIN = np.ones((5, 5), np.uint8)
 _SPECK, _FLICKER = 3, 0.002
 
@@ -24,7 +23,9 @@ def thumbnail(image: Image) -> Image:
 
 
 def differences(one: Image, other: Image) -> Image:
-    return cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), (0, 0, 0), _QUIET))
+    """Where any channel differs. Through grey, that is several times quicker than `cv2.inRange`."""
+    steps = cv2.threshold(cv2.absdiff(one, other), _STEP, 255, cv2.THRESH_BINARY)[1]
+    return cv2.threshold(cv2.cvtColor(steps, cv2.COLOR_BGR2GRAY), 0, 255, cv2.THRESH_BINARY)[1]
 
 
 def covered_by_hand(small: Image, before: Image, area: Image, points: Floats, image: Image) -> bool:
@@ -79,11 +80,12 @@ class Patch:
 
 
 def patches(changed: Image, image: Image) -> Iterator[Patch]:
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(changed, _JOIN))
+    count, labels = cv2.connectedComponents(cv2.dilate(changed, _JOIN), ltype=cv2.CV_16U)
     scale, (rows, columns) = image.shape[1] / _WIDTH, changed.shape
     for label in range(1, count):
-        left, top, width, height, _ = stats[label].tolist()
+        mask = (labels == label).view(np.uint8) * 255
+        left, top, width, height = cv2.boundingRect(mask)
         right, bottom = left + width, top + height
         box = int(left * scale), int(top * scale), int(right * scale), min(int(bottom * scale), len(image))
         reaches_in = min(left, top) == 0 or right == columns or bottom == rows
-        yield Patch((labels == label).view(np.uint8) * 255, box, reaches_in)
+        yield Patch(mask, box, reaches_in)

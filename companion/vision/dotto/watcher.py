@@ -94,8 +94,10 @@ class Watcher:
             self._check_grid(self._reread_grid(grid.lattice), None)
             if self._last_top:
                 self._check_pile(grid, None)
-        if self._wait > _LOOK_AROUND and not (grid and self._card):
+        if self._wait > _LOOK_AROUND and not self._card:
             self._search(whole(self._image))
+        elif self._wait > _LOOK_AROUND and not grid:
+            self._search_for_grid(whole(self._image))
         self._plan_retry(min(2 * self._wait, _LAST_RETRY))
 
     def _follow(self, changed: Image) -> Image:
@@ -136,7 +138,7 @@ class Watcher:
             return
         else:
             self._card = None if on_pile else self._card
-        if self._card is None or self._grid is None:
+        if self._grid is None or (self._card is None and not (on_pile and self._placed_grid and self._spanned)):
             self._search(self._box(box, (), self._learned.size - 1))
 
     def _could_be_card(self, changed: Image) -> bool:
@@ -156,7 +158,9 @@ class Watcher:
         if grid.seen.all() and len(offsets) > _FEWEST_DICE and abs(offsets).mean() > _DRIFT:
             grid = self._reread_grid(centred(grid, size))
         self._spanned = grid.spans or (self._spanned and len(offsets) >= _FEWEST_DICE)
-        if not (grid.seen.all() and self._spanned):
+        # Beside a hand, a few dice that have not moved are proof enough. A quiet table gets the full search.
+        unmoved = change is not None and len(offsets) > _FEWEST_DICE and abs(offsets).mean() <= _DRIFT
+        if not (self._spanned and (unmoved or grid.seen.all())):
             self._search_for_grid(self._box(change, grid.lattice.corners(size)))
 
     def _search_for_grid(self, box: Box) -> None:
