@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from aiohttp import ClientError, ClientSession, TCPConnector
+from aiohttp import ClientError, ClientSession, ClientTimeout, TCPConnector
 
 PHONES = 5
 _POLL_SECONDS = 0.2
@@ -21,7 +21,9 @@ async def _all(port: int) -> None:
 async def _phone(port: int, number: int) -> None:
     # Each has its own loopback address, since the server limits each address's rate.
     connector = TCPConnector(local_addr=(f"127.0.0.{number}", 0))
-    async with ClientSession(f"http://127.0.0.1:{port}", connector=connector, raise_for_status=False) as session:
+    # aiohttp would otherwise end the event stream after five minutes.
+    endless = ClientTimeout(total=None)
+    async with ClientSession(f"http://127.0.0.1:{port}", connector=connector, timeout=endless) as session:
         with suppress(ClientError):
             await asyncio.gather(_listen(session), _poll(session))
 
