@@ -9,6 +9,8 @@ LEAD_IN = 2.0
 PHOTO_FINISH = 0.5
 # A frame is judged up to this long after its capture, by when a buzzer that was due has already sounded.
 LATENCY = 0.4
+# A hand that is leaving can pass for a cell, so a view that is younger than this proves no pattern wrong.
+STEADY_VIEW = 0.25
 LONGEST_FRAME_GAP = 2.0
 LONGEST_UNSEEN = 8.0
 
@@ -41,6 +43,7 @@ class Witness:
         self.hidden_at_buzzer = False
         self.last_before_buzzer: tuple[float, ...] = ()
         self._frame_at = self._grid_at = self._card_at = t
+        self._hidden_at = -inf
 
     def see(self, sighting: DottoSighting, t: float, deadline: float) -> None:
         if t - self._frame_at > LONGEST_FRAME_GAP or t - max(self._grid_at, self._card_at) > LONGEST_UNSEEN:
@@ -51,7 +54,9 @@ class Witness:
         if sighting.card:
             self._card_at = t
         if t <= deadline:
-            self.hidden_at_buzzer = sighting.grid is None or None in sighting.grid.cells
+            if sighting.grid is None or None in sighting.grid.cells:
+                self._hidden_at = t
+            self.hidden_at_buzzer = t - self._hidden_at < STEADY_VIEW
             self.last_before_buzzer = (t,)
 
     def absent(self, t: float) -> bool:

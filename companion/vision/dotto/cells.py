@@ -9,7 +9,7 @@ from calibration.colour import Floats, tint
 from calibration.dotto import CELL, Look
 from companion.vision.dotto.ground import floor_colours, shows_ground, whiteness
 from companion.vision.dotto.lattice import Lattice
-from companion.vision.dotto.shapes import SLACK, Shapes, cut_cells, edge_map, shapes_of
+from companion.vision.dotto.shapes import SLACK, Shapes, cut_cells, edge_map, runs_on, shapes_of
 from hardware.camera import Image
 
 _AS_SQUARE, _PLAIN_SQUARE = 0.88, 0.75
@@ -91,6 +91,8 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
             empty[rest] = shows_ground(tiles[rest], fenced[rest], floors, look, white)
             empty &= _could_be_empty(shapes, rest, floors, white)
         match = np.where(empty, _PLAIN_EMPTY if shapes.outlined is None else shapes.outlined, match)
+    if not look.printed and (doubted := blank & (shapes.match < _PLAIN_SQUARE)).any():
+        blank[doubted] = ~runs_on(image, lattice, size, doubted)
     whites = white * (ring.sum(axis=1, keepdims=True) / white.sum() if look.white_ring else 1)
     return Reading(lattice, coloured, blank, empty, tint(core, whites), match, offsets, white)
 

@@ -38,15 +38,34 @@ def covered_by_hand(small: Image, before: Image, area: Image, points: Floats, im
     return bool((abs(_at(small, points, image) - skin).max(axis=1) < _STEP).any())
 
 
+def reached_from_outside(small: Image, barrier: Image, area: Image, points: Floats, image: Image) -> Floats:
+    """For each point, whether its colour leads out of the area with no step, and without crossing the barrier.
+
+    It must come out much as it began, since small steps alone also lead from a dark grid to a dark table.
+    """
+    reached, rim = np.zeros(len(points), bool), cv2.dilate(area, _JOIN[:3, :3]) > area
+    for index, (row, column) in enumerate(zip(*_places(small, points, image).tolist(), strict=True)):
+        if not barrier[row, column]:
+            flood = cv2.copyMakeBorder(barrier, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+            cv2.floodFill(small, flood, (column, row), 0, (_STEP,) * 3, (_STEP,) * 3, 4 | cv2.FLOODFILL_MASK_ONLY)
+            exits = small[rim & (flood[1:-1, 1:-1] > 0)].astype(int)
+            reached[index] = (abs(exits - small[row, column]).max(axis=1) < _STEP).any()
+    return reached
+
+
 def touched(changed: Image, points: Floats, image: Image) -> Floats:
     """For each of the picture's points, whether it is in or next to a change."""
     return np.asarray(_at(cv2.dilate(changed, _JOIN), points, image) > 0)
 
 
 def _at(small: Image, points: Floats, image: Image) -> Floats:
+    return np.asarray(small[tuple(_places(small, points, image))])
+
+
+def _places(small: Image, points: Floats, image: Image) -> Floats:
+    """The thumbnail's rows and columns for these points of the picture."""
     places = points * _WIDTH / image.shape[1]
-    rows, columns = np.clip([places.imag, places.real], 0, np.array(small.shape[:2])[:, None] - 1).astype(int)
-    return np.asarray(small[rows, columns])
+    return np.asarray(np.clip([places.imag, places.real], 0, np.array(small.shape[:2])[:, None] - 1), int)
 
 
 def any_in(mask: Image) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.colour import Floats
 from calibration.dotto import CELL, Look
-from companion.vision.dotto.lattice import nodes_of
+from companion.vision.dotto.lattice import Lattice, nodes_of
 from hardware.camera import Image
 
 SLACK = 3
@@ -17,6 +17,11 @@ RADIUS = np.hypot(*(np.indices((CELL, CELL)) - (CELL - 1) / 2)) / CELL
 _FAINT_MATCH, _DOT_MATCH, _FENCE = 0.3, 0.7, 0.05
 _HALF_EDGE = 0.12
 _ROUND_A_DOT = 0.1  # cells
+_WAY_OUT = 0.25
+# Bands from a cell's middle to its neighbours', in template pixels: direction, distance, width.
+_BANDS = CELL * np.multiply.outer(
+    np.exp(2j * np.pi * np.arange(24) / 24), np.linspace(0.2, 0.95, 19)[:, None] + [-0.12j, 0, 0.12j]
+)
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
@@ -83,3 +88,14 @@ def _is_fenced(edges: Floats, look: Look) -> Floats:
     sides = np.stack([edges[:, :, middle].mean(axis=2), edges[:, middle].mean(axis=1)], axis=1)
     faintest = np.minimum(sides[..., :reach].max(axis=2), sides[..., -reach:].max(axis=2)).min(axis=1)
     return np.asarray(faintest > edges[:, RADIUS < 0.2].mean(axis=1) + _FENCE)
+
+
+def runs_on(image: Image, lattice: Lattice, size: int, cells: Floats) -> Floats:
+    """For each of the chosen cells, whether its middle goes on past the cell with no edge between.
+
+    Under a warm lamp a hand is as white as a die, and knuckles can fence it in, but it always joins a wrist.
+    """
+    edges = edge_map(lattice.rectify(image, size, size, CELL // 2))
+    points = ((nodes_of(size, size)[cells] + 1 + 1j) * CELL)[:, None, None, None] + _BANDS
+    crossed = edges[points.imag.astype(int), points.real.astype(int)].mean(axis=3).max(axis=2)
+    return np.asarray(crossed.min(axis=1) < _WAY_OUT)

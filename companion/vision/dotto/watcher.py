@@ -13,6 +13,7 @@ from companion.vision.dotto.motion import (
     covered_by_hand,
     differences,
     patches,
+    reached_from_outside,
     thumbnail,
     touched,
     zone,
@@ -54,7 +55,8 @@ class Watcher:
         self._image, self._small, self._now = frame.image, thumbnail(frame.image), frame.time
         if frame.image.shape != self._shape:
             self._start()
-        if self._grid and any_in(unread := differences(self._small, self._grid_read) & self._grid_zone):
+        unread = differences(self._small, self._grid_read) & self._grid_zone
+        if self._grid and (self._forgetting or any_in(unread)):
             self._update_grid(self._grid, unread)
         changed = differences(self._small, self._settled)
         if any_in(changed):
@@ -76,6 +78,8 @@ class Watcher:
         self._moved_at = np.full(self._small.shape[:2], -inf)
         self._unread_since = -inf
         self._spanned = False
+        self._forgetting: bool = False
+        """Cells were hidden without being read, so they need reading even if all looks as it did."""
         self._search(whole(self._image))
         self._plan_retry(4 * _LOOK_AROUND)
 
@@ -186,22 +190,29 @@ class Watcher:
         ):
             self._reread_grid(grid.lattice)
         elif grid.seen[hidden].any():
-            self._grid = grid.hiding(hidden)
+            self._grid, self._forgetting = grid.hiding(hidden), True
 
     def _trusted_grid(self, changed: Image) -> Reading | None:
-        """Until dice prove where the grid ends it may lie a row out, so a hand beside it may be over it."""
-        grid = self._grid
-        if grid is None or self._spanned or not grid.empty.any():
+        """Without the empty cells that may be a hand, since skin can be the colour of a floor."""
+        grid, size = self._grid, self._learned.size
+        if grid is None or not grid.empty.any() or not any_in(changed):
             return grid
-        nearby = zone(grid.lattice.corners(self._learned.size, margin=1), self._image)
-        return grid.hiding(grid.empty) if any_in(changed & nearby) else grid
+        nearby = zone(grid.lattice.corners(size, margin=1), self._image)
+        if not self._spanned:
+            # Until dice prove where the grid ends it may lie a row out, so a hand beside it may be over it.
+            return grid.hiding(grid.empty) if any_in(changed & nearby) else grid
+        centres, covered = grid.lattice.at(nodes_of(size, size))[grid.empty], grid.empty.copy()
+        covered[grid.empty] = reached_from_outside(
+            self._small, self._grid_zone & ~changed, nearby, centres, self._image
+        )
+        return grid.hiding(covered) if covered.any() else grid
 
     def _reread_grid(self, lattice: Lattice) -> Reading:
         white = self._grid.white if self._grid else None
         return self._hold(read_cells(self._image, lattice, self._learned.size, self._learned.dice, white))
 
     def _hold(self, grid: Reading) -> Reading:
-        self._grid, self._grid_read = grid, self._small
+        self._grid, self._grid_read, self._forgetting = grid, self._small, False
         self._unread_since = inf if grid.seen.mean() > IN_PLACE else min(self._unread_since, self._now)
         return grid
 

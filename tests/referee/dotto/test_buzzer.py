@@ -63,6 +63,17 @@ def test_a_grid_seen_wrong_at_the_buzzer_is_not_a_close_call():
     assert table.verdict == ("time", 1)
 
 
+def test_a_glimpse_of_a_wrong_grid_as_the_hand_leaves_is_still_a_close_call():
+    table = Players(buzz_at=10.01)
+    table.lay("red", seconds=7)
+    unfinished = table.grid
+    table.show(HIDDEN, seconds=10 - 2 * FRAME - table.now)
+    table.grid = unfinished
+    table.wait(3 * FRAME)
+    table.show("red", seconds=2)
+    assert table.verdict == ("too_close", None)
+
+
 def test_a_card_laid_just_before_the_buzzer_has_passed_the_turn():
     table = Players(buzz_at=10.01)
     table.lay("red", seconds=7)

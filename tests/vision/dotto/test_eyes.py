@@ -94,6 +94,14 @@ def test_a_cell_under_a_hand_is_unknown(eyes, scene):
         assert sighting.comparison is None or "wrong" not in sighting.comparison.marks
 
 
+def test_a_hand_as_white_as_a_die_is_not_a_white_face(eyes, scene):
+    scene.pose("done-1")
+    x, y = scene.pieces["walls"].at
+    for at in ((x + 10, y + 30), (x + 20, y + 30), (x + 30, y + 20)):
+        scene.pieces["hand"] = replace(scene.hand(1, at, 25), skin=rgb("f2f0ea"))
+        assert "wrong" not in eyes.read(scene.picture()).comparison.marks
+
+
 def test_a_card_alone_is_not_taken_for_the_grid(eyes, scene):
     scene.pose("done-1")
     scene.pieces = {key: piece for key, piece in scene.pieces.items() if key.startswith("card")}

@@ -47,6 +47,15 @@ def test_a_hand_hides_cells_and_they_are_read_in_the_frame_that_it_leaves(scene,
     assert watch(1).complete
 
 
+def test_cells_come_back_after_a_hand_that_swept_past_and_touched_nothing(scene, watch):
+    scene.pose("done-1")
+    untouched = scene.picture()
+    watch(3, untouched)
+    scene.pieces["hand"] = scene.hand(1, scene.pieces["walls"].at, 25)
+    assert None in watch(1).grid.cells
+    assert watch(1, untouched).complete
+
+
 def test_until_dice_reach_every_side_a_hand_beside_the_grid_hides_its_gaps(scene, watch):
     resting = scene.pieces
     scene.pose("done-1")
