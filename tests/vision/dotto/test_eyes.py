@@ -99,7 +99,8 @@ def test_a_hand_as_white_as_a_die_is_not_a_white_face(eyes, scene):
     x, y = scene.pieces["walls"].at
     for at in ((x + 10, y + 30), (x + 20, y + 30), (x + 30, y + 20)):
         scene.pieces["hand"] = replace(scene.hand(1, at, 25), skin=rgb("f2f0ea"))
-        assert "wrong" not in eyes.read(scene.picture()).comparison.marks
+        comparison = eyes.read(scene.picture()).comparison
+        assert comparison is None or "wrong" not in comparison.marks
 
 
 def test_a_card_alone_is_not_taken_for_the_grid(eyes, scene):
