@@ -40,7 +40,7 @@ class Event:
     call: bool = False
     """A decision: it keeps its pictures, can be overruled, and is one step of undo."""
     also_seen_at: tuple[float, ...] = ()
-    """Capture times, within the last two seconds, of earlier frames to keep beside the newest one."""
+    """Capture times, within its referee's `looks_back`, of earlier frames to keep beside the newest one."""
     seq: int = 0
     """Its place in the game, from 1. The table numbers it."""
 

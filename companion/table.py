@@ -6,6 +6,7 @@ frame -> eyes -> sighting -> referee -> events -> listener, then buzzer
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 from random import Random
 from typing import Any
 
@@ -20,8 +21,7 @@ from companion.vision.light import is_covered
 from hardware.buzzer import Buzzer
 from hardware.camera import Frame, Image
 
-# Recent frames are kept as evidence. At 3.7 MB each, a few must cover the last two seconds.
-_LOOKS_KEPT = 7
+# Recent frames are kept as evidence. At 3.7 MB each, they must be few.
 _LOOK_SPACING_SECONDS = 0.3
 
 Listener = Callable[["Table", Sequence[Event]], None]
@@ -57,7 +57,7 @@ class Table:
         self._origin = 0.0
         self._alarm: Alarm | None = None
         self._newest: _Look | None = None
-        self._earlier: deque[_Look] = deque(maxlen=_LOOKS_KEPT)
+        self._earlier: deque[_Look] = deque(maxlen=ceil(self.referee.looks_back / _LOOK_SPACING_SECONDS))
 
     def begin(self, now: float, *, sighted: bool) -> None:
         self._origin = now
@@ -135,7 +135,8 @@ class Table:
         """The pictures that a call just made rests on, oldest first."""
         if self.eyes is None or self._newest is None or not self.referee.sighted:
             return []
-        looks = [min(self._earlier, key=lambda look: abs(look.t - t)) for t in call.also_seen_at]
+        kept = self._earlier or [self._newest]
+        looks = [min(kept, key=lambda look: abs(look.t - t)) for t in call.also_seen_at]
         return [self.eyes.annotate(look.image, look.sighting) for look in dict.fromkeys([*looks, self._newest])]
 
     @property

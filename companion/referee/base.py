@@ -36,6 +36,9 @@ class Referee(ABC, Generic[SightingT]):
     history. What is merely being watched (a half-confirmed sighting, a secret deadline) lives outside it.
     """
 
+    looks_back = 0.0
+    """How many seconds of frames the table must keep for the `also_seen_at` of this referee's calls."""
+
     def __init__(self, match: Match, chance: Random) -> None:
         self.match = match
         self.chance = chance

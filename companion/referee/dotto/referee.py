@@ -22,6 +22,8 @@ OLDEST_EVIDENCE = 1.9
 
 
 class DottoReferee(Referee[DottoSighting]):
+    looks_back = 2.0
+
     def __init__(self, match: Match, chance: Random) -> None:
         super().__init__(match, chance)
         self._follower = Follower()

@@ -1,7 +1,7 @@
 import pytest
 
 from companion.events import HOLD, TAP, Sound
-from tests.referee.dotto.players import FRAME, HIDDEN, Players
+from tests.referee.dotto.players import FRAME, HIDDEN, Players, pattern
 
 
 def hiding_the_grid_until(seconds_after_the_buzzer, **rules):
@@ -49,6 +49,15 @@ def test_a_pattern_uncovered_within_half_a_second_is_too_close_to_call():
     table = hiding_the_grid_until(0.45)
     assert (table.verdict, table.tokens, table.view["turn"]) == (("too_close", None), [3, 3, 3], 1)
     assert table.events("buzz")[0].also_seen_at == (pytest.approx(10),)
+
+
+def test_a_close_call_keeps_the_picture_from_the_buzzer_beside_the_newest():
+    table = Players(buzz_at=10.01)
+    table.annotate = lambda _image, sighting: sighting.grid.cells
+    table.lay("red", seconds=7)
+    table.show(HIDDEN, seconds=10.4 - FRAME - table.now)
+    table.show("red", seconds=1)
+    assert table.table.evidence(table.events("buzz")[0]) == [HIDDEN, pattern("red")]
 
 
 def test_any_later_or_under_the_strict_rule_the_token_is_lost():
