@@ -19,6 +19,7 @@ from hardware.buzzer import Buzzer, open_bell, open_buzzer
 from hardware.camera import Camera
 from hardware.cameras import open_camera
 from hardware.errors import HardwareError
+from hardware.memory import share_one_heap
 from hardware.pins import is_pi, open_pins
 
 # Python hands a waiting thread the interpreter only this often, and the buzzer's thread must not wait long.
@@ -53,6 +54,7 @@ def live_loop(
     `pins` replaces the Pi's own. Away from a Pi, or if a pin cannot be had, the terminal's bell is the buzzer.
     """
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+    share_one_heap()
     faults: dict[str, str] = {}
 
     @contextmanager
