@@ -17,12 +17,9 @@ from companion.referee.dotto.timer import LATENCY, LEAD_IN, PHOTO_FINISH, Timer,
 from companion.rules.dotto import Standing
 from companion.vision.dotto.sighting import REVERSE, DottoSighting
 
-# Pictures are kept for two seconds, so an earlier one cannot be asked for.
-OLDEST_EVIDENCE = 1.9
-
 
 class DottoReferee(Referee[DottoSighting]):
-    looks_back = 2.0
+    looks_back = 1.9
 
     def __init__(self, match: Match, chance: Random) -> None:
         super().__init__(match, chance)
@@ -177,7 +174,7 @@ class DottoReferee(Referee[DottoSighting]):
             data["seconds"] = passed.seconds
         text = wording.turn_text(self.match, passed.because, after.turn, passed.seconds)
         sound = Sound.UNSEEN if passed.because == "unseen" else Sound.TURN
-        earlier = (passed.at,) if passed.because == "unseen" and t - passed.at < OLDEST_EVIDENCE else ()
+        earlier = (passed.at,) if passed.because == "unseen" and t - passed.at < self.looks_back else ()
         # A turn confirmed after the buzzer must not cut the buzzer short.
         quiet = self._timer is not None and self._timer.rung
         self.announce(Event(t, "turn", text, data, None if quiet else sound, call=True, also_seen_at=earlier))
@@ -222,7 +219,7 @@ class DottoReferee(Referee[DottoSighting]):
         self._stop_timer()
         self._buzzed_at = timer.deadline
         loser = self._standing.turn if because == "time" else None
-        earlier = tuple(at for at in self._witness.last_before_buzzer if t - at < OLDEST_EVIDENCE)
+        earlier = tuple(at for at in self._witness.last_before_buzzer if t - at < self.looks_back)
         self._announce_loss(t, "buzz", self._record.round, loser, because, earlier)
 
     def _reason(self, deadline: float, too_close: bool) -> str:

@@ -30,7 +30,7 @@ def differences(one: Image, other: Image) -> Image:
 
 def covered_by_hand(small: Image, before: Image, area: Image, points: Floats, image: Image) -> bool:
     """Whether something new lies across the area's rim, and its colour goes on over any of these points."""
-    rim = cv2.dilate(area, _JOIN[:3, :3]) > area
+    rim = _rim(area)
     crossing = small[rim][cv2.absdiff(small[rim], before[rim]).max(axis=1) > _BOLD_STEP]
     if len(crossing) <= _CROSSED * np.count_nonzero(rim):
         return False
@@ -43,7 +43,7 @@ def reached_from_outside(small: Image, barrier: Image, area: Image, points: Floa
 
     It must come out much as it began, since small steps alone also lead from a dark grid to a dark table.
     """
-    reached, rim = np.zeros(len(points), bool), cv2.dilate(area, _JOIN[:3, :3]) > area
+    reached, rim = np.zeros(len(points), bool), _rim(area)
     for index, (row, column) in enumerate(zip(*_places(small, points, image).tolist(), strict=True)):
         if not barrier[row, column]:
             flood = cv2.copyMakeBorder(barrier, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
@@ -56,6 +56,10 @@ def reached_from_outside(small: Image, barrier: Image, area: Image, points: Floa
 def touched(changed: Image, points: Floats, image: Image) -> Floats:
     """For each of the picture's points, whether it is in or next to a change."""
     return np.asarray(_at(cv2.dilate(changed, _JOIN), points, image) > 0)
+
+
+def _rim(area: Image) -> Floats:
+    return np.asarray(cv2.dilate(area, _JOIN[:3, :3]) > area)
 
 
 def _at(small: Image, points: Floats, image: Image) -> Floats:

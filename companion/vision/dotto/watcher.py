@@ -55,9 +55,10 @@ class Watcher:
         self._image, self._small, self._now = frame.image, thumbnail(frame.image), frame.time
         if frame.image.shape != self._shape:
             self._start()
-        unread = differences(self._small, self._grid_read) & self._grid_zone
-        if self._grid and (self._forgetting or any_in(unread)):
-            self._update_grid(self._grid, unread)
+        if self._grid:
+            unread = differences(self._small, self._grid_read) & self._grid_zone
+            if self._forgetting or any_in(unread):
+                self._update_grid(self._grid, unread)
         changed = differences(self._small, self._settled)
         if any_in(changed):
             changed = self._follow(changed)
