@@ -64,10 +64,10 @@ class DottoTeacher(Teacher):
         studied = self._study(pictures, hints)
         _check_grid_size(studied, hints.grid)
         unused = [name for name in _practice_pictures(pictures) if name not in studied.copies]
-        if lack := _lack(studied):
+        if studied.learned is None or len(studied.learned.names) < 2:
+            lack = _lack(studied)
             fault = _practice_fault(unused[0], studied, hints) if unused else ""
             raise CalibrationError(f"{lack} {fault}".strip() if studied.copies or not fault else fault)
-        assert studied.learned
         progress("Learning the special cards")
         learned = replace(studied.learned, symbols=self._symbols(pictures, hints, studied.learned, studied))
         progress("Checking what was learned")
@@ -146,7 +146,8 @@ def _practice_pictures(pictures: Mapping[str, Image]) -> dict[str, Image]:
 def _summary(learned: DottoSet, doubtful: list[str]) -> str:
     size, colours = learned.size, ", ".join(learned.names)
     doubt = f" Not read as a finished card: {', '.join(doubtful)}. If it was one, light the table better."
-    return f"Learned a {size}x{size} grid, skip, reverse and ten colours: {colours}.{doubt if doubtful else ''}"
+    found = f"Learned a {size}x{size} grid, skip, reverse and {len(learned.names)} colours: {colours}."
+    return found + doubt * bool(doubtful)
 
 
 def _check_names(pictures: Mapping[str, Image]) -> None:

@@ -34,9 +34,9 @@ def test_the_colours_get_their_everyday_names(lesson):
     assert {"red", "orange", "yellow", "pink", "purple", "black"} < set(lesson.profile.facts["colours"])
 
 
-def test_a_missing_colour_is_named(pictures):
-    with pytest.raises(CalibrationError, match=r"No .*black.* has been seen yet: build"):
-        learn(only(pictures, "empty", "done-1", "skip", "reverse"))
+def test_only_the_colours_in_the_pictures_are_learned(pictures, lesson):
+    colours = learn(only(pictures, "empty", "done-1", "skip", "reverse")).profile.facts["colours"]
+    assert "black" not in colours and set(colours) < set(lesson.profile.facts["colours"])
 
 
 def test_a_missing_picture_is_named(pictures):
