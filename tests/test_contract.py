@@ -44,6 +44,25 @@ def random_play(game, seed, eyes=None, picture=None):
         yield table, now
 
 
+def shown(referee, record, *, but):
+    """All that the players can read or press."""
+    parts = referee.view() | {
+        "outcome": referee.outcome,
+        "choices": referee.choices(),
+        "overrules": [referee.overrules(event) for event in standing(record)[-10:] if event.call],
+    }
+    return {name: part for name, part in parts.items() if name not in but}
+
+
+def only_watched(game, view):
+    """The parts that come from what the camera sees just now, which no event holds."""
+    if game.set_name == "dittle":
+        return {"headline", "phase", "fix", "choices"}
+    if game.set_name == "ditto" and view["phase"] in ("countdown", "looking", "asking"):
+        return {"headline", "phase", "button", "verdict", "asking", "players", "choices"}
+    return {"card"}
+
+
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("name", GAME_NAMES)
 def test_stored_events_alone_rebuild_the_game(name, seed, simulated_profiles):
@@ -54,9 +73,12 @@ def test_stored_events_alone_rebuild_the_game(name, seed, simulated_profiles):
     for table, _ in random_play(game, seed, eyes, picture):
         stored = [replace(event, data=json.loads(json.dumps(dict(event.data)))) for event in table.record]
         rebuilt = game.referee(table.match, Random(0))
+        rebuilt.sighted = table.referee.sighted
         rebuilt.restore(standing(stored))
-        assert rebuilt.outcome == table.referee.outcome
-        assert json.loads(json.dumps(table.referee.view()))["headline"]
+        view = json.loads(json.dumps(table.referee.view()))
+        watched = only_watched(game, view)
+        assert shown(rebuilt, stored, but=watched) == shown(table.referee, table.record, but=watched)
+        assert view["headline"]
     assert table.record
 
 
