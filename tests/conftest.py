@@ -1,4 +1,5 @@
 import os
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -12,12 +13,22 @@ from companion.home import Home
 from companion.lessons import learn
 from companion.simulator.scene import scene_for
 from companion.vision.base import Hints
+from tests.once import FOLDER_VARIABLE, once_a_run
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 cv2.setNumThreads(1)
+# The workers fill every core already, so the commands that tests start keep to one thread too.
+os.environ.update(OPENCV_FOR_THREADS_NUM="1", OMP_NUM_THREADS="1")
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        folder = tempfile.TemporaryDirectory()
+        config.add_cleanup(folder.cleanup)
+        os.environ[FOLDER_VARIABLE] = folder.name
 
 
 def lacking(reason):
@@ -49,15 +60,25 @@ def shared():
     return SHARED
 
 
+@once_a_run
+def simulated_profile(set_name):
+    """The bytes of the profile of the simulator's set."""
+    with tempfile.TemporaryDirectory() as folder:
+        path, pictures = Path(folder) / "profile", scene_for(set_name).setup_pictures()
+        learn(game_named(set_name).teacher(), pictures, Hints(), path, lambda progress: None)
+        return path.read_bytes()
+
+
 @pytest.fixture(scope="session")
 def simulated_profiles(tmp_path_factory):
-    """Gives a `profiles` folder that holds the profile of the simulator's set for a game, learned once."""
+    """Gives a `profiles` folder that holds the profile of the simulator's set for a game."""
 
     @cache
     def learned(game_name):
-        game, home = game_named(game_name), Home(tmp_path_factory.mktemp(game_name))
-        path = home.profile(game.set_name)
-        learn(game.teacher(), scene_for(game_name).setup_pictures(), Hints(), path, lambda progress: None)
+        set_name = game_named(game_name).set_name
+        path = Home(tmp_path_factory.mktemp(game_name)).profile(set_name)
+        path.parent.mkdir()
+        path.write_bytes(simulated_profile(set_name))
         return path.parent
 
     return learned

@@ -4,7 +4,6 @@ from contextlib import ExitStack
 import pytest
 
 from companion.home import Home
-from companion.simulator.rig import Rig
 from companion.simulator.scene import scene_for
 from tests.conftest import lacking
 
@@ -37,29 +36,14 @@ def browser():
         yield launch(playwright)
 
 
-@pytest.fixture(scope="session")
-def profile_of(tmp_path_factory):
-    """Learns each simulated set once."""
-    home = Home(tmp_path_factory.mktemp("learned"))
-
-    def profile_of(game):
-        scene = scene_for(game)
-        if not (path := home.profile(scene.game.set_name)).exists():
-            with Rig(scene, home) as rig:
-                rig.set_up()
-        return path
-
-    return profile_of
-
-
 @pytest.fixture
-def lay_table(tmp_path, profile_of):
+def lay_table(tmp_path, simulated_profiles):
     with ExitStack() as stack:
 
         def lay_table(game, *, set_up=True):
             home = Home(tmp_path)
             if set_up:
-                shutil.copytree(profile_of(game).parent, home.profile(game).parent)
+                shutil.copytree(simulated_profiles(game), home.profile(game).parent)
             return stack.enter_context(ServedTable(scene_for(game), home))
 
         yield lay_table

@@ -6,12 +6,13 @@ from functools import cache
 from companion.vision.base import Hints
 from companion.vision.ditto.eyes import DittoEyes
 from companion.vision.ditto.teacher import DittoTeacher
+from tests.once import once_a_run
 from tests.vision.ditto.tabletop import Scene
 
 SET_UP_ON = {"bordered": "wood", "framed": "pale", "dark": "black", "plain": "checked"}
 
 
-@cache
+@once_a_run
 def profile_of(style):
     pictures = Scene(style, SET_UP_ON.get(style, "wood"), size=(800, 600), across=400).set_up_pictures()
     return DittoTeacher().learn(pictures, Hints(), lambda _: None).profile
