@@ -1,0 +1,3 @@
+"""What every game's vision needs, each done once."""
+
+__all__: list[str] = []
