@@ -64,6 +64,8 @@ class Station:
         """Lets in the phone that is asking, if there is one. Only the button reaches it."""
         self.shut_down: Callable[[], None] = _cannot_shut_down
         self.make_table: Callable[..., Table] = Table
+        self.relay: Callable[[Command, float], None] = self.obey
+        """Takes what the button asks for. The loop keeps it waiting while the camera adjusts."""
         self._home = home
         self._buzzer = buzzer
         self._chance = chance
@@ -176,7 +178,7 @@ class Station:
                 if gesture is Gesture.ADMIT:
                     self._admit()
                 elif gesture is not Gesture.SHUT_DOWN or self.between_games:
-                    self.obey(_COMMANDS[gesture], now)
+                    self.relay(_COMMANDS[gesture], now)
             except OWNER_ERRORS as error:
                 self.notices.say(str(error), Sound.ERROR)
 
@@ -194,9 +196,9 @@ class Station:
 
     def _start_what_lies_there(self, now: float) -> None:
         game = self.shelf.game_on_table(self.frame.image if self.frame else None)
-        table = self._start(self.shelf.usual_match(game), now)
+        self._start(self.shelf.usual_match(game), now)
         for command in game.opening:
-            table.obey(command, now)
+            self.relay(command, now)
 
     def _start(self, match: Match, now: float, record: Sequence[Event] = ()) -> Table:
         table = self._lay_table(match)
