@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from companion.vision.core.plane import whole
 from companion.vision.dotto.lattice import Cluster, Widths, find_clusters, nodes_of
 from companion.vision.dotto.outlines import (
     COMPASS,
@@ -11,7 +12,6 @@ from companion.vision.dotto.outlines import (
     find_outlines,
     find_spots,
     sample,
-    whole,
 )
 from companion.vision.light import is_covered
 from hardware.camera import Image

@@ -50,6 +50,9 @@ class Reading:
     def seen(self) -> Floats:
         return np.asarray(self.faces | self.empty)
 
+    def carried(self, motion: Floats) -> "Reading":
+        return replace(self, lattice=self.lattice.carried(motion))
+
     def hiding(self, cells: Floats) -> "Reading":
         return replace(self, coloured=self.coloured & ~cells, blank=self.blank & ~cells, empty=self.empty & ~cells)
 

@@ -4,18 +4,20 @@ from math import isqrt
 
 import numpy as np
 
-from calibration.colour import BURNT, Palette, css
+from calibration.colour import css
 from calibration.dotto import DottoSet
 from calibration.profile import Profile
 from companion.vision import drawing
 from companion.vision.base import Eyes
+from companion.vision.core.plane import whole
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.lattice import SQUARE, Lattice, middle_of, nodes_of
-from companion.vision.dotto.outlines import whole
-from companion.vision.dotto.search import Scene, search, shows_dice
+from companion.vision.dotto.naming import names_in
+from companion.vision.dotto.pile import Face
+from companion.vision.dotto.search import search, shows_dice
 from companion.vision.dotto.sighting import EMPTY, PATTERN, WHITE, Card, Cells, Corners, DottoSighting, Grid, Judge
+from companion.vision.dotto.stream import Stream
 from companion.vision.dotto.symbols import Sign
-from companion.vision.dotto.watcher import Watcher
 from hardware.camera import Frame, Image
 
 _MARK_COLOURS = {"right": drawing.GOOD, "wrong": drawing.BAD, "unknown": drawing.UNSURE}
@@ -27,20 +29,29 @@ class DottoEyes(Eyes[DottoSighting]):
         self._judge = judge
         self._dice, self._print = learned.palette(learned.dice), learned.palette(learned.cards)
         self._swatches = dict(zip(learned.names, map(css, learned.dice.tints), strict=True)) | {WHITE: "#ffffff"}
-        self._watcher = Watcher(learned)
-        self._watched = Scene(), DottoSighting(swatches=self._swatches)
+        self._stream: Stream | None = None
+        self._watched: tuple[Face | None, Reading | None] = None, None
+        self._sighting = DottoSighting(swatches=self._swatches)
 
     def read(self, image: Image) -> DottoSighting:
         scene = search(image, whole(image), self._learned)
-        return self._sighting(self._card(scene.card, 0), self._grid(scene.grid))
+        return self._compared(self._card(scene.card, 0), self._grid(scene.grid))
 
     def watch(self, frame: Frame) -> DottoSighting:
-        scene, (before, sighting) = self._watcher.look(frame), self._watched
-        if scene.card is not before.card or scene.grid is not before.grid:
-            card = sighting.card if scene.card is before.card else self._card(scene.card, self._watcher.serial)
-            grid = sighting.grid if scene.grid is before.grid else self._grid(scene.grid)
-            self._watched = scene, self._sighting(card, grid)
-        return self._watched[1]
+        stream = self._stream
+        if stream and stream.watcher.follows(frame):
+            stream.see(frame)
+        else:
+            stream = self._stream = Stream(self._learned, frame, stream.piles.serial - 1 if stream else 0)
+        face, grid = stream.piles.newest_in_view, stream.grid.trusted()
+        if (face, grid) != self._watched:
+            card, named = self._sighting.card, self._sighting.grid
+            if face is not self._watched[0]:
+                card = self._card(face and face.seen.carried(stream.watcher.plane.to_picture), stream.piles.serial)
+            if grid is not self._watched[1]:
+                named = self._grid(grid)
+            self._watched, self._sighting = (face, grid), self._compared(card, named)
+        return self._sighting
 
     def recognises(self, image: Image) -> bool:
         return self.read(image).card is not None or shows_dice(image, self._learned)
@@ -66,7 +77,7 @@ class DottoEyes(Eyes[DottoSighting]):
         drawing.caption(picture, headline, drawing.GOOD if sighting.complete else drawing.PLAIN)
         return picture
 
-    def _sighting(self, card: Card | None, grid: Grid | None) -> DottoSighting:
+    def _compared(self, card: Card | None, grid: Grid | None) -> DottoSighting:
         comparison = self._judge(card.cells, grid.cells) if card and card.cells and grid else None
         return DottoSighting(card, grid, comparison, self._swatches)
 
@@ -75,19 +86,10 @@ class DottoEyes(Eyes[DottoSighting]):
             return Card(seen.kind, (), serial, seen.corners())
         if seen is None:
             return None
-        return Card(PATTERN, _named(seen, self._print), serial, seen.lattice.corners(self._learned.size))
+        return Card(PATTERN, names_in(seen, self._print), serial, seen.lattice.corners(self._learned.size))
 
     def _grid(self, seen: Reading | None) -> Grid | None:
-        return Grid(_named(seen, self._dice), seen.lattice.corners(self._learned.size)) if seen else None
-
-
-def _named(reading: Reading, palette: Palette) -> Cells:
-    burnt = False if reading.white is None else reading.white >= BURNT
-    colours = iter(palette.match(reading.tints[reading.coloured], burnt=burnt) if reading.coloured.any() else ())
-    return tuple(
-        next(colours) if coloured else WHITE if blank else EMPTY if empty else None
-        for coloured, blank, empty in zip(reading.coloured, reading.blank, reading.empty, strict=True)
-    )
+        return Grid(names_in(seen, self._dice), seen.lattice.corners(self._learned.size)) if seen else None
 
 
 def _draw_cells(picture: Image, corners: Corners, cells: Cells, marks: list[str | None]) -> None:

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from math import ceil
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.colour import Floats
 from calibration.dotto import CELL
+from companion.vision.core.plane import similarity, straighten
 from companion.vision.dotto.outlines import Spot
 from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
@@ -60,6 +59,9 @@ class Lattice:
         """The same lattice, counted from another node."""
         return Lattice(self.matrix @ similarity(turn, origin))
 
+    def carried(self, motion: Floats) -> "Lattice":
+        return Lattice(motion @ self.matrix)
+
     def turned(self, turns: int, size: int) -> "Lattice":
         """The same cells, listed as they would be after so many clockwise quarter turns."""
         middle, turn = middle_of(size), (-1j) ** turns
@@ -80,20 +82,7 @@ class Lattice:
         """The cells from node 0 on, each CELL pixels across, inside a margin in those pixels."""
         size = (columns * CELL + 2 * margin, rows * CELL + 2 * margin)
         placing = self.matrix @ similarity(1 / CELL, (0.5 - margin - CELL / 2) / CELL * (1 + 1j))
-        return resample(image, placing, size, self.pitch / CELL)
-
-
-def resample(image: Image, placing: Floats, size: tuple[int, int], shrink: float) -> Image:
-    """Warp through `placing`, from output to input pixels, averaging so that shrinking adds no noise."""
-    fine = min(2, ceil(shrink / 1.3))
-    placing = placing @ similarity(1 / fine, (0.5 / fine - 0.5) * (1 + 1j))
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    warped = cv2.warpPerspective(image, placing, (size[0] * fine, size[1] * fine), flags=flags)
-    return warped if fine == 1 else cv2.resize(warped, size, interpolation=cv2.INTER_AREA)
-
-
-def similarity(step: complex, origin: complex) -> Floats:
-    return np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag], [0, 0, 1]])
+        return straighten(image, placing, size, self.pitch / CELL)
 
 
 def middle_of(size: int) -> complex:

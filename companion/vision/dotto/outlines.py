@@ -6,23 +6,19 @@ Points are complex numbers, x + iy, so that a turn and a scale are one multiplic
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import pi, radians, sqrt
-from typing import TypeAlias
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.colour import Floats
+from companion.vision.core.illumination import log_levels
+from companion.vision.core.plane import Box
 from hardware.camera import Image
-
-Box: TypeAlias = tuple[int, int, int, int]
-"""Left, top, right and bottom."""
 
 WORKING_SIZE = 1400
 SMALLEST_RADIUS = 4.0
 _MOST_SPOTS = 1000
-# On a log scale an edge is as strong in dim light as in bright. The offset keeps black's noise down.
-LOG = np.rint(255 * np.log1p(np.arange(256) / 24) / np.log1p(255 / 24)).astype(np.uint8)
 COMPASS = np.exp(0.25j * pi * np.arange(8))
 _WEAK_EDGE, _STRONG_EDGE = 14, 30
 _EDGE_OVER_NOISE, _LARGEST_NOISE = 11, 6
@@ -65,17 +61,6 @@ class Spot:
     angle: float = 0.0
 
 
-def whole(image: Image) -> Box:
-    return 0, 0, image.shape[1], image.shape[0]
-
-
-def box_round(centre: complex, reach: float, image: Image) -> Box:
-    height, width = image.shape[:2]
-    left, right = (int(np.clip(centre.real + side * reach, 0, width)) for side in (-1, 1))
-    top, bottom = (int(np.clip(centre.imag + side * reach, 0, height)) for side in (-1, 1))
-    return left, top, right, bottom
-
-
 def find_outlines(image: Image, box: Box, *, bridged: bool = False) -> list[Outline]:
     """`bridged` mends the gaps that sharp corners leave in an edge, at the cost of joining near neighbours."""
     left, top, right, bottom = box
@@ -93,7 +78,7 @@ def find_outlines(image: Image, box: Box, *, bridged: bool = False) -> list[Outl
 
 
 def _edges(image: Image) -> Image:
-    smooth = cv2.LUT(cv2.GaussianBlur(image, (5, 5), 1.0), LOG)
+    smooth = log_levels(cv2.GaussianBlur(image, (5, 5), 1.0))
     steps = cv2.absdiff(smooth[::8, 2:], smooth[::8, :-2])
     noise = np.minimum(steps, _LARGEST_NOISE).mean()
     weak = max(_WEAK_EDGE, _EDGE_OVER_NOISE * float(noise))

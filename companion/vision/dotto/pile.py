@@ -1,81 +1,215 @@
-"""Telling a newly laid card from the same one, uncovered or pushed."""
+"""Dotto's cards in a stream: which of them is the newest, wherever it lies."""
 
 from dataclasses import dataclass
+from functools import partial
+from math import inf
 
 import cv2
 import numpy as np
 
-from calibration.colour import Floats, distance
+from calibration.colour import Floats
 from calibration.dotto import SYMBOL, DottoSet
+from companion.vision.core.cards import Arrival, Card, Cards, Likeness
+from companion.vision.core.change import any_in
+from companion.vision.core.illumination import log_levels
+from companion.vision.core.plane import Mask, similarity, straighten
+from companion.vision.core.watcher import Watcher
 from companion.vision.dotto.cells import Reading, read_cells
-from companion.vision.dotto.lattice import nodes_of, resample, similarity
-from companion.vision.dotto.outlines import LOG
+from companion.vision.dotto.lattice import SQUARE, nodes_of
+from companion.vision.dotto.naming import names_in
+from companion.vision.dotto.sighting import EMPTY, WHITE, Cells, Corners
 from companion.vision.dotto.symbols import MATCH, Sign, align
 from hardware.camera import Image
 
 _UNMOVED_SIGN = 0.06
 _WORSE_MATCH = 0.03
 _UNMOVED_CELLS = 0.25
-_SAME_TINT = 15.0
 # A pile is compared over this many widths of a card's pattern, at this many pixels.
 _PILE_REACH, _PILE_PIXELS = 1.1, 96
 _DIFFERENT = 16
 _PUSHED = 0.2
+_NEW_SHARE = 0.1
+_SHOWN_FOR = 0.2
+_LONGEST_WAIT = 0.5
 _RIM = np.array([1, 1j, -1, -1j])
 _ROUND = np.hypot(*(np.indices((_PILE_PIXELS,) * 2) - (_PILE_PIXELS - 1) / 2)) < _PILE_PIXELS / 2
 
 
 @dataclass(frozen=True, eq=False)
-class Top:
-    """The top card, and for a special card a view of the pile that it lies on."""
+class Face:
+    seen: Reading | Sign
+    """In the table's coordinates."""
+    cells: Cells
+    zone: Mask
+    pile: Image | None
+    """For a special card, a view of the pile that it lies on."""
 
-    card: Reading | Sign
-    view: Image | None
 
-    @classmethod
-    def of(cls, card: Reading | Sign, image: Image, learned: DottoSet) -> "Top":
-        return cls(card, _view(image, card, learned) if isinstance(card, Sign) else None)
+class Piles:
+    def __init__(self, learned: DottoSet, watcher: Watcher, serial: int) -> None:
+        self.learned = learned
+        self.serial = serial
+        """Goes up with each card that is laid."""
+        self.newest: Card[Face] | None = None
+        self._watcher = watcher
+        self._cards: Cards[Face] = Cards()
+        self._laid: list[Card[Face]] = []
+        self._held_back: list[tuple[Sign, float]] = []
+        self._newest_since = -inf
+        self._at_newest = watcher.change.logs
+        """The table when the newest card was found."""
 
-    def reread(self, image: Image, learned: DottoSet, white: Floats | None) -> Reading | Sign | None:
+    @property
+    def newest_in_view(self) -> Face | None:
+        return self.newest.face if self.newest and self._shows(self.newest) else None
+
+    @property
+    def outlines_in_view(self) -> list[Corners]:
+        return [outline_of(self._in_picture(top), self.learned) for top in self._cards.tops if self._shows(top)]
+
+    @property
+    def zones(self) -> list[Mask]:
+        return [top.face.zone for top in self._cards.tops if top.in_view]
+
+    def recheck(self, image: Image, cells: Mask, white: Floats | None, *, beside_an_arm: bool) -> list[Corners]:
+        """Read again each card that these cells touch, and give the outlines of those that no longer show."""
+        missing = []
+        for top in [top for top in self._cards.tops if any_in(top.face.zone & cells)]:
+            seen = self._in_picture(top)
+            if again := self._reread(image, top.face, white):
+                self.find(image, again)
+                continue
+            missing.append(outline_of(seen, self.learned))
+            if beside_an_arm:
+                top.in_view = False
+            else:
+                self._cards.take(top, self._watcher.now)
+        return missing
+
+    def find(self, image: Image, seen: Reading | Sign) -> None:
+        """Take in a card that is in full view."""
+        face = self._face(image, seen)
+        self._watcher.change.settle(face.zone)
+        if isinstance(seen, Sign) and self._may_have_been_slid(face):
+            self._held_back.append((seen.carried(self._watcher.plane.to_table), self._watcher.now))
+        else:
+            self._enter(image, face)
+
+    def advance(self, image: Image) -> None:
+        """Once a frame. Cards that were found together become the newest one at a time, so that each counts."""
+        now, plane = self._watcher.now, self._watcher.plane
+        for sign, since in self._held_back[:1]:
+            face = self._face(image, sign.carried(plane.to_picture))
+            if now - since >= _LONGEST_WAIT or not self._may_have_been_slid(face):
+                self._held_back.pop(0)
+                self._enter(image, face)
+        if self._laid and not self._held_back and now - self._newest_since >= _SHOWN_FOR:
+            self.newest, self._newest_since, self._at_newest = self._laid.pop(0), now, self._watcher.change.logs
+            self.serial += 1
+
+    def _enter(self, image: Image, face: Face) -> None:
+        outline = np.array(outline_of(face.seen, self.learned))
+        card, arrival = self._cards.find(face, outline, self._watcher.now, partial(self._likeness, image, face))
+        if arrival is Arrival.LAID and (self._is_fresh(face) or not (self.newest or self._laid)):
+            self._laid.append(card)
+
+    def _is_fresh(self, face: Face) -> bool:
+        """A card that an earlier search overlooked is not new."""
+        changed = self._watcher.change.since(self._at_newest) & face.zone
+        return cv2.countNonZero(changed) > _NEW_SHARE * cv2.countNonZero(face.zone)
+
+    def _may_have_been_slid(self, face: Face) -> bool:
+        """Whether a hand is passing over another of its kind, so that it may turn out to have gone."""
+        return any(
+            top.in_view
+            and isinstance(top.face.seen, Sign)
+            and top.face.cells == face.cells
+            and not any_in(top.face.zone & face.zone)
+            and not self._shows(top)
+            for top in self._cards.tops
+        )
+
+    def _shows(self, card: Card[Face]) -> bool:
+        return card.in_view and not any_in(card.face.zone & self._watcher.change.changed)
+
+    def _in_picture(self, card: Card[Face]) -> Reading | Sign:
+        return card.face.seen.carried(self._watcher.plane.to_picture)
+
+    def _face(self, image: Image, seen: Reading | Sign) -> Face:
+        plane = self._watcher.plane
+        on_table = seen.carried(plane.to_table)
+        zone = plane.zone(outline_of(on_table, self.learned))
+        if isinstance(seen, Sign):
+            return Face(on_table, (seen.kind,), zone, self._pile_view(image, seen))
+        return Face(on_table, names_in(seen, self.learned.palette(self.learned.cards)), zone, None)
+
+    def _reread(self, image: Image, face: Face, white: Floats | None) -> Reading | Sign | None:
         """This card, if it still lies in full view where it did."""
-        if isinstance(self.card, Reading):
-            again = read_cells(image, self.card.lattice, learned.size, learned.cards, white)
-            return again if again.seen.all() and _same_pattern(self.card, again, learned.size) else None
-        sign = align(image, self.card, learned.symbols[self.card.kind])
-        unmoved = abs(sign.at(_RIM) - self.card.at(_RIM)).max() < _UNMOVED_SIGN * sign.radius
-        return sign if unmoved and sign.match > max(MATCH, self.card.match - _WORSE_MATCH) else None
+        before, learned = face.seen.carried(self._watcher.plane.to_picture), self.learned
+        if isinstance(before, Reading):
+            again = read_cells(image, before.lattice, learned.size, learned.cards, white)
+            cells = names_in(again, learned.palette(learned.cards))
+            return again if again.seen.all() and not _differences(face.cells, cells) else None
+        sign = align(image, before, learned.symbols[before.kind])
+        return sign if _lies_as(sign, before) and sign.match > max(MATCH, before.match - _WORSE_MATCH) else None
 
-    def is_still(self, card: Reading | Sign, image: Image, learned: DottoSet) -> bool:
-        """Whether the card now on top is this one."""
-        if isinstance(card, Reading):
-            return isinstance(self.card, Reading) and _same_pattern(self.card, card, learned.size)
-        if not isinstance(self.card, Sign) or self.view is None or card.kind != self.card.kind:
-            return False
+    def _likeness(self, image: Image, new: Face, old: Face) -> Likeness:
+        if isinstance(new.seen, Reading) and isinstance(old.seen, Reading):
+            return _pattern_likeness(new.seen, new.cells, old.seen, old.cells, self.learned.size)
+        if new.cells != old.cells or not (isinstance(new.seen, Sign) and isinstance(old.seen, Sign)):
+            return Likeness.OTHER
         # A symmetrical sign may be found either way round, so also try it as it lay.
-        if abs(card.at(_RIM) - self.card.at(_RIM)).max() < _UNMOVED_SIGN * card.radius:
-            return True
-        if self.reread(image, learned, None):
-            return True
+        near = abs(new.seen.centre - old.seen.centre) < _UNMOVED_SIGN * new.seen.radius
+        if near and (_lies_as(new.seen, old.seen) or self._reread(image, old, None)):
+            return Likeness.IN_PLACE
         # A pushed pile takes the cards beneath along with it. A new card leaves them where they were.
-        with_card, with_table = (_unlike(self.view, _view(image, at, learned)) for at in (card, self.card))
-        return with_card < _PUSHED * with_table
+        assert old.pile is not None and new.pile is not None
+        left_behind = self._pile_view(image, old.seen.carried(self._watcher.plane.to_picture))
+        pushed = _unlike(old.pile, new.pile) < _PUSHED * _unlike(old.pile, left_behind)
+        return Likeness.SAME_FACE if pushed else Likeness.SAME_KIND
+
+    def _pile_view(self, image: Image, sign: Sign) -> Image:
+        zoom = _PILE_REACH * self.learned.size / self.learned.symbols[sign.kind].radius * SYMBOL / _PILE_PIXELS
+        placing = sign.placing @ similarity(zoom, ((SYMBOL - 1) - zoom * (_PILE_PIXELS - 1)) / 2 * (1 + 1j))
+        view = straighten(image, placing, (_PILE_PIXELS, _PILE_PIXELS), 2 * zoom * sign.radius / SYMBOL)
+        return log_levels(cv2.GaussianBlur(view, (3, 3), 0))
 
 
-def _same_pattern(one: Reading, other: Reading, size: int) -> bool:
-    """Whether the same colours lie in the same places, wherever each reading put the card's edge."""
-    if one.faces.sum() != other.faces.sum():
-        return False
-    here, there = (reading.lattice.at(nodes_of(size, size)[reading.faces]) for reading in (one, other))
-    apart = abs(here[:, None] - there)
-    unlike = distance(one.tints[one.faces], other.tints[other.faces][apart.argmin(axis=1)])
-    return bool(apart.min(axis=1).max() < _UNMOVED_CELLS * one.lattice.pitch and unlike.max() < _SAME_TINT)
+def pitch_of(card: Reading | Sign, learned: DottoSet) -> float:
+    """The width of a card's cells, or what it would be if it had any."""
+    return card.radius / learned.symbols[card.kind].radius if isinstance(card, Sign) else card.lattice.pitch
 
 
-def _view(image: Image, sign: Sign, learned: DottoSet) -> Image:
-    zoom = _PILE_REACH * learned.size / learned.symbols[sign.kind].radius * SYMBOL / _PILE_PIXELS
-    placing = sign.placing @ similarity(zoom, ((SYMBOL - 1) - zoom * (_PILE_PIXELS - 1)) / 2 * (1 + 1j))
-    view = resample(image, placing, (_PILE_PIXELS, _PILE_PIXELS), 2 * zoom * sign.radius / SYMBOL)
-    return cv2.LUT(cv2.GaussianBlur(view, (3, 3), 0), LOG)
+def outline_of(card: Reading | Sign, learned: DottoSet) -> Corners:
+    """Round a card's pattern, or round where one would be."""
+    if isinstance(card, Reading):
+        return card.lattice.corners(learned.size)
+    corners = card.at(SQUARE * learned.size / 2 / learned.symbols[card.kind].radius)
+    return tuple((corner.real, corner.imag) for corner in corners.tolist())
+
+
+def _lies_as(one: Sign, other: Sign) -> bool:
+    return bool(abs(one.at(_RIM) - other.at(_RIM)).max() < _UNMOVED_SIGN * one.radius)
+
+
+def _pattern_likeness(new: Reading, cells: Cells, old: Reading, known: Cells, size: int) -> Likeness:
+    """One cell may differ, since a misread card must not pass for another."""
+    # Two readings may put the card's edge in different places, so compare what lies at the same points.
+    nodes = old.lattice.nodes_at(new.lattice.at(nodes_of(size, size)))
+    if abs(nodes - nodes.round()).max() < _UNMOVED_CELLS:
+        there = dict(zip(nodes_of(size, size).tolist(), known, strict=True))
+        if _differences(cells, tuple(there.get(node, EMPTY) for node in nodes.round().tolist())) <= 1:
+            return Likeness.IN_PLACE
+    turned = (np.rot90(np.array(known, object).reshape(size, size), turns).ravel() for turns in range(4))
+    alike = any(_differences(cells, tuple(other)) <= 1 for other in turned)
+    return Likeness.SAME_FACE if alike else Likeness.OTHER
+
+
+def _differences(one: Cells, other: Cells) -> int:
+    """On a card in full view, a cell without a name is some colour."""
+    return sum(
+        a != b and (None not in (a, b) or bool({a, b} & {WHITE, EMPTY})) for a, b in zip(one, other, strict=True)
+    )
 
 
 def _unlike(one: Image, other: Image) -> int:

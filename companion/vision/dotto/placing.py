@@ -8,9 +8,9 @@ import numpy as np
 
 from calibration.colour import Floats
 from calibration.dotto import CELL, Look
+from companion.vision.core.illumination import log_levels
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import Cluster, Lattice, Widths, nodes_of
-from companion.vision.dotto.outlines import LOG
 from companion.vision.dotto.shapes import FACE_MATCH, best_fits, edge_map
 from hardware.camera import Image
 
@@ -119,7 +119,7 @@ def _pale(patch: Image, places: Floats, look: Look, match: Floats) -> Floats:
 
 def straight_edges(patch: Image) -> Floats:
     """Edges that run along the lattice, however faint. Grain and weave at other angles blur away."""
-    levels = cv2.LUT(patch, LOG).astype(np.float32)
+    levels = log_levels(patch).astype(np.float32)
     steps = [
         abs(cv2.Sobel(cv2.blur(levels, along), -1, *across, ksize=1)).max(axis=2)
         for along, across in (((1, CELL // 2 + 1), (1, 0)), ((CELL // 2 + 1, 1), (0, 1)))

@@ -10,8 +10,10 @@ import numpy as np
 from calibration.colour import Floats, distance, misfits, tint
 from calibration.dotto import CELL
 from companion.vision.base import Point
+from companion.vision.core.illumination import log_levels
+from companion.vision.core.plane import whole
 from companion.vision.dotto.lattice import Cluster, Lattice, Widths, find_clusters, middle_of, nodes_of
-from companion.vision.dotto.outlines import LOG, Spot, find_outlines, find_spots, sample, whole
+from companion.vision.dotto.outlines import Spot, find_outlines, find_spots, sample
 from companion.vision.dotto.placing import covered_by, straight_edges
 from hardware.camera import Image
 
@@ -52,7 +54,7 @@ class _Dice:
 def changes(image: Image, empty: Image) -> Floats:
     """Where a picture differs from the empty table, after allowing for a change of exposure."""
     now, before = (
-        cv2.LUT(cv2.GaussianBlur(picture, (0, 0), 1.5), LOG).astype(np.int16) for picture in (image, empty)
+        log_levels(cv2.GaussianBlur(picture, (0, 0), 1.5)).astype(np.int16) for picture in (image, empty)
     )
     step = now - before
     step -= np.median(step[::8, ::8], axis=(0, 1)).astype(np.int16)
@@ -169,7 +171,7 @@ def _window(empty: Image, lattice: Lattice, present: Floats, size: int, outlined
 def grid_middle(empty: Image, lattice: Lattice, present: Floats, size: int) -> complex:
     """The node about which the empty grid's edges are most nearly mirrored, near where the dice are."""
     span = len(present)
-    levels = cv2.LUT(lattice.rectify(empty, span, span, 2 * CELL), LOG).astype(np.float32)
+    levels = log_levels(lattice.rectify(empty, span, span, 2 * CELL)).astype(np.float32)
     middles = []
     for picture, dice in ((levels, present), (levels.transpose(1, 0, 2), present.T)):
         rows, columns = (np.flatnonzero(dice.any(axis=axis)) for axis in (1, 0))

@@ -1,27 +1,21 @@
 """Searching a picture, or part of one, for the grid and the top card."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import hypot, log
 
+import cv2
 import numpy as np
 
 from calibration.colour import Floats, distance, tint
 from calibration.dotto import DottoSet, Look
+from companion.vision.core.plane import Box, whole
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import find_clusters
-from companion.vision.dotto.outlines import (
-    Box,
-    Outline,
-    Spot,
-    colours_of,
-    dots_on_white,
-    find_outlines,
-    find_spots,
-    whole,
-)
+from companion.vision.dotto.outlines import Outline, Spot, colours_of, dots_on_white, find_outlines, find_spots
 from companion.vision.dotto.placing import PARALLAX, Placed, place, widths_of
+from companion.vision.dotto.sighting import Corners
 from companion.vision.dotto.symbols import Sign, find_sign
 from hardware.camera import Image
 
@@ -46,45 +40,71 @@ class Scene:
     card: Reading | Sign | None = None
 
 
-def search(image: Image, box: Box, learned: DottoSet) -> Scene:
-    outlines = find_outlines(image, box)
+def search(
+    image: Image, box: Box, learned: DottoSet, pitch: float | None = None, known: Sequence[Corners] = ()
+) -> Scene:
+    """The grid and one card, apart from the `known` ones. `pitch` is the width of the grid's cells, if known."""
+    outlines = _apart_from(known, find_outlines(image, box))
     spots = find_spots(outlines)
-    grids = sorted(_candidates(image, spots, learned, learned.dice), key=lambda placed: -_worth(placed))
+    grids = sorted(_candidates(image, spots, learned, learned.dice, pitch), key=lambda placed: -_worth(placed))
     white = grids[0].reading.white if grids else None
-    cards = list(_candidates(image, spots, learned, learned.cards, white=white))
+    cards = list(_candidates(image, spots, learned, learned.cards, pitch and card_pitch(pitch, learned), white))
     grids = [grid for grid in grids if grid.reading.spans or grid.reading.seen.mean() > IN_PLACE]
-    grid, card = _choose(grids, cards, learned, image)
+    grid, card = _choose(grids, cards, learned, image, pitch)
     # A lone lattice may yet be the grid, with a special card on the pile.
     if card is None or grid is None or not card.seen.all():
-        return Scene(grid, _sign(image, box, outlines, learned, grid) or card)
+        pitch = grid.lattice.pitch if grid else pitch
+        return Scene(grid, _sign(image, box, outlines, learned, pitch, known) or card)
     return Scene(grid, card)
 
 
 def search_for_grid(
-    image: Image, box: Box, learned: DottoSet, pitch: float, white: Floats | None
+    image: Image, box: Box, learned: DottoSet, pitch: float, white: Floats | None, known: Sequence[Corners]
 ) -> Reading | None:
     """One whose cells are about this wide."""
-    grids = list(_candidates(image, find_spots(find_outlines(image, box)), learned, learned.dice, pitch, white))
+    spots = find_spots(_apart_from(known, find_outlines(image, box)))
+    grids = list(_candidates(image, spots, learned, learned.dice, pitch, white))
     return max(grids, key=_worth).reading if grids else None
 
 
-def search_for_card(image: Image, box: Box, learned: DottoSet, grid: Reading) -> Reading | Sign | None:
-    """One in full view, of the size that goes with this grid."""
-    outlines = find_outlines(image, box)
-    spots = [spot for spot in find_spots(outlines) if not _within(grid, spot.centre, learned.size)]
-    cards = _candidates(image, spots, learned, learned.cards, _card_pitch(grid, learned), grid.white)
-    card = next((card.reading for card in cards if card.reading.seen.all()), None)
-    return card or _sign(image, box, outlines, learned, grid)
+def search_for_cards(
+    image: Image, box: Box, learned: DottoSet, grid: Reading, known: Sequence[Corners]
+) -> list[Reading | Sign]:
+    """Those in full view, of the size that goes with this grid. A special card comes first."""
+    known, pitch = [*known, grid.lattice.corners(learned.size)], grid.lattice.pitch
+    outlines = _apart_from(known, find_outlines(image, box))
+    found = _candidates(
+        image, find_spots(outlines), learned, learned.cards, card_pitch(pitch, learned), grid.white
+    )
+    patterns = [card.reading for card in found if card.reading.seen.all()]
+    known += [pattern.lattice.corners(learned.size) for pattern in patterns]
+    sign = _sign(image, box, _apart_from(known, outlines), learned, pitch, known)
+    return [sign, *patterns] if sign else [*patterns]
 
 
-def _card_pitch(grid: Reading, learned: DottoSet) -> float:
-    return grid.lattice.pitch * learned.cards.span / learned.dice.span
+def card_pitch(grid_pitch: float, learned: DottoSet) -> float:
+    return grid_pitch * learned.cards.span / learned.dice.span
 
 
-def _sign(image: Image, box: Box, outlines: list[Outline], learned: DottoSet, grid: Reading | None) -> Sign | None:
-    pitch = _card_pitch(grid, learned) if grid else None
-    sign = find_sign(image, outlines, learned.symbols, pitch)
-    return sign or find_sign(image, find_outlines(image, box, bridged=True), learned.symbols, pitch)
+def _apart_from(known: Sequence[Corners], outlines: list[Outline]) -> list[Outline]:
+    for corners in known:
+        quad = np.array(corners, np.float32)
+        outlines = [o for o in outlines if cv2.pointPolygonTest(quad, (o.centre.real, o.centre.imag), False) < 0]
+    return outlines
+
+
+def _sign(
+    image: Image,
+    box: Box,
+    outlines: list[Outline],
+    learned: DottoSet,
+    grid_pitch: float | None,
+    known: Sequence[Corners],
+) -> Sign | None:
+    pitch = grid_pitch and card_pitch(grid_pitch, learned)
+    return find_sign(image, outlines, learned.symbols, pitch) or find_sign(
+        image, _apart_from(known, find_outlines(image, box, bridged=True)), learned.symbols, pitch
+    )
 
 
 def shows_dice(image: Image, learned: DottoSet) -> bool:
@@ -165,14 +185,14 @@ def _worth(placed: Placed) -> float:
 
 
 def _choose(
-    grids: list[Placed], cards: list[Placed], learned: DottoSet, image: Image
+    grids: list[Placed], cards: list[Placed], learned: DottoSet, image: Image, pitch: float | None
 ) -> tuple[Reading | None, Reading | None]:
     """A card can pass for a grid, so take the likeliest pair, or failing that the likeliest one."""
-    diagonal = hypot(*image.shape[:2])
+    diagonal = pitch / learned.dice.span if pitch else hypot(*image.shape[:2])
 
     def worth(placed: Placed, look: Look) -> float:
         unusual = abs(log(placed.reading.lattice.pitch / diagonal / look.span))
-        return _worth(placed) - _USUAL_SCALE_WEIGHT * min(1, unusual)
+        return _worth(placed) - (_SCALE_WEIGHT if pitch else _USUAL_SCALE_WEIGHT) * min(1, unusual)
 
     # Even half hidden, a card must not be taken for the grid: it would match itself.
     lone_grids = [grid for grid in grids if not any(_outdoes(card, grid, learned.size) for card in cards)]
@@ -181,7 +201,7 @@ def _choose(
     options += [(worth(grid, learned.dice), grid.reading, None) for grid in lone_grids]
     options += [(worth(card, learned.cards), None, card.reading) for card in cards]
     for grid, card in product(grids, cards):
-        mismatch = abs(log(card.reading.lattice.pitch / _card_pitch(grid.reading, learned)))
+        mismatch = abs(log(card.reading.lattice.pitch / card_pitch(grid.reading.lattice.pitch, learned)))
         apart = not _within(grid.reading, card.reading.lattice.centre(learned.size), learned.size)
         if apart and mismatch < SCALE_TOLERANCE:
             total = worth(grid, learned.dice) + worth(card, learned.cards) - _SCALE_WEIGHT * mismatch

@@ -8,8 +8,8 @@ import numpy as np
 from calibration.colour import Floats
 from calibration.dotto import Symbol
 from companion.vision.base import Point
-from companion.vision.dotto.lattice import resample, similarity
-from companion.vision.dotto.outlines import box_round, find_outlines
+from companion.vision.core.plane import box_round, similarity, straighten
+from companion.vision.dotto.outlines import find_outlines
 from companion.vision.dotto.practice import Practice, changes
 from companion.vision.dotto.symbols import INSIDE, anchor_of, cut_out, distinct, flatten, placing_at
 from hardware.camera import Image
@@ -33,7 +33,7 @@ def learn_symbol(
         if (circle := _circle_round_sign(image, place, pitch * size)) is None:
             continue
         centre, radius = circle
-        left, top, right, bottom = box_round(centre, radius, image)
+        left, top, right, bottom = box_round([(centre.real, centre.imag)], radius, image)
         if changed[top:bottom, left:right].mean() > 0.1 and (symbol := _symbol(image, centre, radius, pitch)):
             return symbol
     return None
@@ -53,7 +53,7 @@ def _circle_round_sign(image: Image, place: complex, width: float) -> tuple[comp
     """The sign is the largest island in the card's own colour, with any others close to it."""
     scale, middle = width / _UNIT, 1.2 * _UNIT * (1 + 1j)
     side = round(2 * middle.real)
-    view = resample(image, similarity(scale, place - middle * scale), (side, side), scale).astype(np.float32)
+    view = straighten(image, similarity(scale, place - middle * scale), (side, side), scale).astype(np.float32)
     on_card = np.hypot(*(np.indices((side, side)) - middle.real)) < _CARD * _UNIT
     steps = abs(cv2.GaussianBlur(view, (0, 0), 0.7) - np.median(view[on_card], axis=0)).max(axis=2)
     contrast = float(np.percentile(steps[on_card], 97))
@@ -84,7 +84,8 @@ def _symbol(image: Image, centre: complex, radius: float, pitch: float) -> Symbo
     cut = cut_out(image, placing_at(centre, radius))
     mix = np.linalg.eigh(np.cov(cut[INSIDE].T))[1][:, -1]
     outlines = sorted(
-        find_outlines(image, box_round(centre, 1.1 * radius, image)), key=lambda found: -found.radius
+        find_outlines(image, box_round([(centre.real, centre.imag)], 1.1 * radius, image)),
+        key=lambda found: -found.radius,
     )
     anchors = [
         anchor_of(outline, centre, radius)

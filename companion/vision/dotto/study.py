@@ -8,9 +8,9 @@ import numpy as np
 from calibration.colour import Floats, cluster, lab, misfits
 from calibration.colour_names import name_colours
 from calibration.dotto import DottoSet
+from companion.vision.core.plane import whole
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.looks import learn_looks
-from companion.vision.dotto.outlines import whole
 from companion.vision.dotto.placing import centred
 from companion.vision.dotto.practice import Practice, lies_as_before
 from companion.vision.dotto.search import search

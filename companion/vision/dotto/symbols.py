@@ -9,7 +9,8 @@ import numpy as np
 
 from calibration.colour import Floats
 from calibration.dotto import SYMBOL, Symbol
-from companion.vision.dotto.lattice import SQUARE, resample, similarity
+from companion.vision.core.plane import similarity, straighten
+from companion.vision.dotto.lattice import SQUARE
 from companion.vision.dotto.outlines import Outline, slimness
 from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
@@ -42,6 +43,9 @@ class Sign:
         x, y = self.placing[:2] @ np.array([pixels.real, pixels.imag, np.ones(len(pixels))])
         return np.asarray(x + 1j * y)
 
+    def carried(self, motion: Floats) -> "Sign":
+        return Sign(self.kind, motion @ self.placing, self.match)
+
     def corners(self) -> Corners:
         return tuple((point.real, point.imag) for point in self.at(SQUARE).tolist())
 
@@ -61,7 +65,7 @@ def placing_at(centre: complex, reach: complex) -> Floats:
 
 def cut_out(image: Image, placing: Floats) -> Floats:
     shrink = float(np.sqrt(abs(np.linalg.det(placing))))
-    return resample(image, placing, (SYMBOL, SYMBOL), shrink).astype(np.float32)
+    return straighten(image, placing, (SYMBOL, SYMBOL), shrink).astype(np.float32)
 
 
 def flatten(cut: Floats, mix: Floats) -> Floats:

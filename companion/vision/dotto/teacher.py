@@ -10,9 +10,9 @@ from calibration.colour_names import likely_missing
 from calibration.dotto import GRID_SIZES, DottoSet, Symbol
 from calibration.errors import CalibrationError
 from companion.vision.base import Hints, Lesson, Progress, Step, Teacher
+from companion.vision.core.plane import whole
 from companion.vision.dotto.aiming import advise, fault_in_empty
 from companion.vision.dotto.eyes import DottoEyes
-from companion.vision.dotto.outlines import whole
 from companion.vision.dotto.practice import Practice, find_practice
 from companion.vision.dotto.search import search
 from companion.vision.dotto.sighting import PATTERN, REVERSE, SKIP, Judge

@@ -13,8 +13,9 @@ from companion.simulator.artwork import rgb
 from companion.simulator.scene import scene_for
 from companion.simulator.surfaces import Cloth
 from companion.vision.base import Hints
+from companion.vision.core.plane import similarity
 from companion.vision.dotto.ground import whiteness
-from companion.vision.dotto.lattice import Lattice, similarity
+from companion.vision.dotto.lattice import Lattice
 
 FAULTS = {
     "half size": lambda image: cv2.resize(image, None, fx=0.55, fy=0.55, interpolation=cv2.INTER_AREA),

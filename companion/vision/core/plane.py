@@ -1,0 +1,130 @@
+"""Where a point of the table is in the picture.
+
+Every mapping is a 3x3 matrix from a plane's own coordinates to pixels, whose centres are whole numbers.
+"""
+
+from math import ceil
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from companion.vision.core.thresholds import DISSENT, JOIN, LEAST_SHIFT, STRAY
+from hardware.camera import Image
+
+Array: TypeAlias = NDArray[Any]
+Mask: TypeAlias = NDArray[Any]
+"""Eight bits, 0 or 255."""
+Box: TypeAlias = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
+
+_LANDMARKS = 48
+
+
+def project(matrix: Array, points: ArrayLike) -> Array:
+    mapped = np.asarray(points, float) @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+def similarity(step: complex, origin: complex) -> Array:
+    """Takes (0, 0) to `origin`, and turns and scales (1, 0) to `step`."""
+    return np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag], [0, 0, 1]])
+
+
+def whole(image: Image) -> Box:
+    return 0, 0, image.shape[1], image.shape[0]
+
+
+def box_round(points: ArrayLike, margin: float, image: Image) -> Box:
+    """As much of it as is in the picture."""
+    ends = np.min(points, axis=0) - margin, np.max(points, axis=0) + margin
+    left, top, right, bottom = np.clip(np.concatenate(ends), 0, image.shape[1::-1] * 2).astype(int).tolist()
+    return left, top, right, bottom
+
+
+def straighten(image: Image, to_picture: Array, size: tuple[int, int], shrink: float = 1) -> Image:
+    """A view of a plane. Where it is `shrink` times smaller than the picture, noise is averaged away."""
+    fine = min(2, ceil(shrink / 1.3))
+    matrix = to_picture @ similarity(1 / fine, (0.5 / fine - 0.5) * (1 + 1j))
+    view = cv2.warpPerspective(
+        image,
+        matrix,
+        (size[0] * fine, size[1] * fine),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return view if fine == 1 else cv2.resize(view, size, interpolation=cv2.INTER_AREA)
+
+
+class Plane:
+    """Follows one area of the table as the camera shakes or is knocked.
+
+    The table's coordinates are the first frame's pixels. Its view is a small picture that stays still.
+    """
+
+    def __init__(self, area: Box, cells_across: int) -> None:
+        left, top, right, bottom = area
+        self.cell = max(1, right - left, bottom - top) / cells_across
+        """In pixels."""
+        self.size = max(1, round((right - left) / self.cell)), max(1, round((bottom - top) / self.cell))
+        self.from_view = similarity(self.cell, complex(left, top) + (self.cell - 1) / 2 * (1 + 1j))
+        self.to_picture: Array = np.eye(3)
+        self.to_table: Array = np.eye(3)
+        self._to_view = np.linalg.inv(self.from_view)
+        self._key: Image = np.zeros(self.size[::-1], np.uint8)
+        self._landmarks: Array = np.zeros((0, 2), np.float32)
+        self._anchors = self._landmarks
+        """Where the landmarks would be in a view that had been followed exactly."""
+
+    def view(self, image: Image) -> Image:
+        return straighten(image, self.to_picture @ self.from_view, self.size, self.cell)
+
+    def zone(self, outline: ArrayLike) -> Mask:
+        """The cells inside a convex outline on the table."""
+        points = np.rint(project(self._to_view, outline)).astype(np.int32)
+        return cv2.fillConvexPoly(np.zeros(self.size[::-1], np.uint8), points, (255,))
+
+    def cells_at(self, points: ArrayLike) -> Array:
+        """The view's column and row for each of these points of the table."""
+        return np.asarray(np.clip(np.rint(project(self._to_view, points)), 0, np.subtract(self.size, 1)), int)
+
+    def may_have_shifted(self, moving: Mask) -> bool:
+        columns, rows = self._landmarks.astype(int).T
+        return bool(np.count_nonzero(moving[rows, columns]) > DISSENT / 2 * len(rows))
+
+    def follow(self, logs: Array, unsettled: Mask) -> bool:
+        """From a view's logarithms. True if the camera has shifted, so that the view must be taken again."""
+        grey = cv2.cvtColor(logs, cv2.COLOR_BGR2GRAY)
+        detail = cv2.addWeighted(grey, 200, cv2.blur(grey, (7, 7)), -200, 128, dtype=cv2.CV_8U)
+        shift, agreeing = self._measure(detail)
+        if agreeing < 1 - 2 * DISSENT:
+            self._choose_landmarks(detail, unsettled, shift)
+        corners = np.array([(0, 0), self.size])
+        if abs(project(shift, corners) - corners).max() < LEAST_SHIFT:
+            return False
+        self.to_picture = self.to_picture @ self.from_view @ shift @ self._to_view
+        self.to_table = np.linalg.inv(self.to_picture)
+        return True
+
+    def _measure(self, detail: Image) -> tuple[Array, float]:
+        """The view's shift, and the share of the landmarks that bear it out."""
+        if len(self._landmarks) * DISSENT < 1:
+            return np.eye(3), 0.0
+        found, tracked, _ = cv2.calcOpticalFlowPyrLK(
+            self._key, detail, self._landmarks, self._anchors.copy(), winSize=(9, 9), maxLevel=1
+        )
+        shift, fits = cv2.estimateAffinePartial2D(self._anchors, found, ransacReprojThreshold=STRAY, maxIters=50)
+        stayed = (abs(found - self._anchors).max(axis=1) < STRAY) & (tracked.ravel() > 0)
+        fits = (fits.ravel() > 0) & (tracked.ravel() > 0)
+        if shift is None or fits.mean() < 2 * DISSENT or (stayed & ~fits).mean() > DISSENT:
+            return np.eye(3), float(stayed.mean())
+        return np.vstack([shift, (0, 0, 1)]), float(fits.mean())
+
+    def _choose_landmarks(self, detail: Image, unsettled: Mask, shift: Array) -> None:
+        """Spread out, so that no one thing on the table can outvote the rest."""
+        usable = ~cv2.dilate(unsettled, np.ones((JOIN, JOIN), np.uint8))
+        corners = cv2.goodFeaturesToTrack(detail, _LANDMARKS, 0.01, max(self.size) / 16, mask=usable)
+        if corners is not None:
+            self._key, self._landmarks = detail, corners.reshape(-1, 2)
+            self._anchors = project(np.linalg.inv(shift), self._landmarks).astype(np.float32)

@@ -1,0 +1,122 @@
+"""The grid in a stream: read again where it is known to lie, and sought only if it may have moved."""
+
+from math import inf, log
+
+import cv2
+import numpy as np
+
+from calibration.colour import Floats
+from calibration.dotto import DottoSet
+from companion.vision.core.change import any_in
+from companion.vision.core.plane import Mask
+from companion.vision.core.thresholds import LEAST_STEP
+from companion.vision.core.watcher import Watcher
+from companion.vision.dotto.cells import Reading, read_cells
+from companion.vision.dotto.lattice import Lattice, nodes_of
+from companion.vision.dotto.placing import centred
+from companion.vision.dotto.search import IN_PLACE, SCALE_TOLERANCE
+from hardware.camera import Image
+
+_LOST_AFTER = 2.0
+_FEWEST_DICE = 3
+_DRIFT = 0.05
+
+
+class GridTracker:
+    def __init__(self, learned: DottoSet, watcher: Watcher) -> None:
+        self._learned, self._watcher = learned, watcher
+        self.forget()
+
+    def forget(self) -> None:
+        self.reading: Reading | None = None
+        """In the picture's coordinates."""
+        self.zone: Mask = np.zeros_like(self._watcher.arms)
+        self.proved = False
+        """Whether dice have reached every side, which shows where it ends."""
+        self._as_read = self._watcher.change.logs
+        self._to_table = self._watcher.plane.to_table
+        self._unread_since = -inf
+
+    @property
+    def placed(self) -> Reading | None:
+        """The grid, unless most of it has been unreadable for longer than a hand would explain."""
+        return self.reading if self._watcher.now - self._unread_since < _LOST_AFTER else None
+
+    @property
+    def white(self) -> Floats | None:
+        return self.reading.white if self.reading else None
+
+    def update(self, image: Image) -> None:
+        """Once a frame. A photo finish turns on a single frame, so the grid is read without waiting for rest."""
+        plane = self._watcher.plane
+        if self.reading and self._watcher.change.shifted:
+            self.reading, self._to_table = self.reading.carried(plane.to_picture @ self._to_table), plane.to_table
+        if self.reading and any_in(self._watcher.change.since(self._as_read) & self.zone):
+            self.reread(image)
+
+    def reread(self, image: Image, lattice: Lattice | None = None) -> None:
+        if self.reading:
+            size, look = self._learned.size, self._learned.dice
+            self._hold(read_cells(image, lattice or self.reading.lattice, size, look, self.white))
+
+    def is_in_place(self, image: Image, *, beside_a_hand: bool) -> bool:
+        """Beside a hand, a few dice that have not moved are proof enough."""
+        grid = self.reading
+        if grid is None:
+            return False
+        offsets = abs(grid.offsets[grid.faces])
+        unmoved = len(offsets) > _FEWEST_DICE and offsets.mean() <= _DRIFT
+        if grid.seen.all() and len(offsets) > _FEWEST_DICE and not unmoved:
+            self.reread(image, centred(grid, self._learned.size))
+        self.proved = grid.spans or (self.proved and (beside_a_hand or len(offsets) >= _FEWEST_DICE))
+        return self.proved and bool(grid.seen.all() or (beside_a_hand and unmoved))
+
+    def offer(self, found: Reading | None, cards: list[Mask]) -> None:
+        """Take it only for a better reading: a search beside a hand can put the grid a row out."""
+        if found is None or found.seen.mean() <= IN_PLACE or found.faces.sum() < _FEWEST_DICE:
+            return
+        held = self.placed
+        if held and self.proved and abs(log(found.lattice.pitch / held.lattice.pitch)) > SCALE_TOLERANCE / 3:
+            return
+        gain = int(found.faces.sum()) - (int(held.faces.sum()) if held else 0)
+        doubted = held is None or not (held.seen.all() and self.proved)
+        zone = self._zone(found)
+        if (gain > 0 or (gain == 0 and doubted and found.seen.all())) and not any(any_in(zone & c) for c in cards):
+            self._hold(found)
+            self.zone, self.proved = zone, found.spans
+
+    def trusted(self) -> Reading | None:
+        """Without the empty cells that may be a hand, since skin can be the colour of a floor."""
+        grid, watcher, size = self.reading, self._watcher, self._learned.size
+        if grid is None or not grid.empty.any() or not any_in(watcher.arms & (nearby := self._zone(grid, 1))):
+            return grid
+        if not self.proved:
+            # It may lie a row out, so a hand beside it may be over it.
+            return grid.hiding(grid.empty)
+        centres, covered = grid.lattice.carried(self._to_table).at(nodes_of(size, size)), grid.empty.copy()
+        cells = watcher.plane.cells_at(np.column_stack([centres.real, centres.imag])[grid.empty])
+        barrier = self.zone & ~watcher.change.changed
+        covered[grid.empty] = [leads_out(watcher.change.logs, cell, nearby, barrier) for cell in cells.tolist()]
+        return grid.hiding(covered) if covered.any() else grid
+
+    def _zone(self, grid: Reading, margin: int = 0) -> Mask:
+        plane = self._watcher.plane
+        return plane.zone(grid.lattice.carried(plane.to_table).corners(self._learned.size, margin))
+
+    def _hold(self, grid: Reading) -> None:
+        self.reading, self._as_read, self._to_table = grid, self._watcher.change.logs, self._watcher.plane.to_table
+        self._unread_since = inf if grid.seen.mean() > IN_PLACE else min(self._unread_since, self._watcher.now)
+
+
+def leads_out(logs: Floats, start: list[int], area: Mask, barrier: Mask) -> bool:
+    """Whether the colour at a cell goes on out of the area with no step, and without crossing the barrier.
+
+    It must come out much as it began, since small steps alone also lead from a dark grid to a dark table.
+    """
+    column, row = start
+    if barrier[row, column]:
+        return False
+    flood, step = cv2.copyMakeBorder(barrier, 1, 1, 1, 1, cv2.BORDER_CONSTANT), (LEAST_STEP,) * 3
+    cv2.floodFill(logs, flood, (column, row), 0, step, step, 4 | cv2.FLOODFILL_MASK_ONLY)
+    rim = cv2.dilate(area, np.ones((3, 3), np.uint8)) > area
+    return bool((abs(logs[rim & (flood[1:-1, 1:-1] > 0)] - logs[row, column]).max(axis=1) < LEAST_STEP).any())
