@@ -130,7 +130,10 @@ class Journal:
             if game_id is None:
                 game_id = self._add_game(match)
             status = Status.FINISHED if outcome.over else Status.PLAYING
-            self._db.execute("UPDATE games SET status = ? WHERE id = ?", (status.value, game_id))
+            self._db.execute(
+                "UPDATE games SET status = ?, game = ?, rules = ? WHERE id = ?",
+                (status.value, match.game, json.dumps(dict(match.rules)), game_id),
+            )
             self._db.executemany(
                 "INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
                 [(game_id, e.seq, e.t, e.kind, e.text, json.dumps(dict(e.data)), e.call) for e in events],

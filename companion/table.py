@@ -12,6 +12,7 @@ from typing import Any
 
 from companion.errors import CompanionError
 from companion.events import UNDO, Choice, Command, Event, standing
+from companion.games import game_named
 from companion.games.game import Game
 from companion.match import Match
 from companion.referee.base import Alarm
@@ -170,6 +171,10 @@ class Table:
         self.referee.restore(standing(self.record))
 
     def _publish(self) -> None:
+        if self.referee.match is not self.match:
+            # The players switched to another game from the same box, or undid that.
+            self.match = self.referee.match
+            self.game = game_named(self.match.game)
         self._set_alarm()
         announced = self.referee.take_events()
         if not announced:

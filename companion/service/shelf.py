@@ -48,8 +48,9 @@ class Shelf:
         return live_match(game, usual.players, usual.rules)
 
     def note_played(self, match: Match) -> None:
-        self._put_first(match)
-        self.take_stock()
+        if match is not next(iter(self._usual.values())):
+            self._put_first(match)
+            self.take_stock()
 
     def eyes(self, game: Game) -> Eyes[Any] | None:
         """None if the game was never set up, or, with a warning, if its profile is damaged."""

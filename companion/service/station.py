@@ -240,6 +240,7 @@ class Station:
 
     def _tell(self, table: Table, events: Sequence[Event]) -> None:
         self.memory.save(table, events)
+        self.shelf.note_played(table.match)
         for listener in self.listeners:
             listener(table, events)
 
