@@ -6,12 +6,14 @@ from companion.events import Event, Json, Sound
 from companion.match import Match
 from companion.referee.dittle.fouls import Foul
 from companion.referee.dittle.position import Look, Position, Step
-from companion.referee.dittle.record import DRAW, Record, Stage
-from companion.referee.dittle.words import listed, player, take_off
+from companion.referee.dittle.record import DRAW, Record, Stage, other_match
+from companion.referee.dittle.words import FEW_DICE, GO_ON, TITLES, instructions, listed, player, take_off
 from companion.rules.dittle import Side
 from companion.vision.dittle.sighting import rows_of
 
 ROLL = "Set out the dice. Then each take two from your row and roll them in view. The higher sum starts."
+ROLL_OR_ADOPT = f"Are you rolling to see who starts? Roll two dice each. If not: {GO_ON}"
+SET_OR_ADOPT = f"The board is not as the game has it. {GO_ON} Or set it as the page shows."
 ENDINGS = {
     "all_home": "Seven dice are across.",
     "blocked": "A base row is full.",
@@ -84,7 +86,8 @@ def taken_back(match: Match, stage: Stage, t: float) -> Event:
     return Event(t, "takeback", text, data, Sound.ACCEPTED, call=True)
 
 
-def fouled(foul: Foul, seen: Look, t: float) -> Event:
+def fouled(foul: Foul, seen: Look, t: float, *, asking: Match | None = None) -> Event:
+    """With `asking`, the match's other game allows the move."""
     data = {
         "reason": foul.reason,
         "cure": foul.cure,
@@ -93,7 +96,43 @@ def fouled(foul: Foul, seen: Look, t: float) -> Event:
         "to": foul.target,
         "board": rows_of(seen),
     }
-    return Event(t, "foul", f"{foul.fault} {foul.cure}", data, Sound.FOUL, call=True)
+    text = f"{foul.fault} {foul.cure}"
+    if asking:
+        data["other_game"] = other = other_match(asking).game
+        text += f" Or are you playing {TITLES[other]}? Hold the button to switch."
+    return Event(t, "foul", text, data, Sound.FOUL, call=True)
+
+
+def lost(wanted: Look, seen: Look, squares: Sequence[str], t: float, *, covered: bool) -> Event:
+    text = f"I have lost track of the moves. {'Move your arms away. ' * covered}{GO_ON}"
+    if len(cure := instructions(wanted, seen, squares)) <= FEW_DICE:
+        text += f" Or put it right. {' '.join(cure)}"
+    return Event(t, "lost", text, {"squares": list(squares), "board": rows_of(seen)}, Sound.QUESTION)
+
+
+def asked(match: Match, seen: Look, squares: Sequence[str], t: float) -> Event:
+    other = other_match(match).game
+    text = (
+        f"Are you playing {TITLES[other]}? Hold the button to switch, or tap it to keep to {TITLES[match.game]}."
+    )
+    data = {"other_game": other, "squares": list(squares), "board": rows_of(seen)}
+    return Event(t, "question", text, data, Sound.QUESTION)
+
+
+def switched(was: Match, twin: Record, leaving: Look, t: float) -> Event:
+    data = {
+        "game": twin.match.game,
+        "rules": dict(twin.match.rules),
+        "was": {"game": was.game, "rules": dict(was.rules)},
+        "leaving": dict(leaving),
+        "board": rows_of(twin.position.look),
+    }
+    text = f"This is now a game of {TITLES[twin.match.game]}. The moves so far are kept."
+    return Event(t, "switched", text, data, Sound.ACCEPTED, call=True)
+
+
+def kept(match: Match, t: float) -> Event:
+    return Event(t, "kept", f"This stays a game of {TITLES[match.game]}.", sound=Sound.ACCEPTED, call=True)
 
 
 def cured(t: float) -> Event:

@@ -1,49 +1,19 @@
-"""Which legal play, if any, explains a sighting. An unknown square agrees with anything and confirms nothing."""
+"""Which legal play, if any, explains a sighting, and whether the sighting proves it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
 
-from companion.referee.dittle.position import Look, Position, Step
+from companion.referee.dittle.glimpses import Glimpses
+from companion.referee.dittle.lines import LONGEST_LINE, SHORT_LINE, Landings, Line, continuations, differences
+from companion.referee.dittle.position import Look
 from companion.referee.dittle.record import Record, Stage
+from companion.referee.dittle.rivals import rivals
 from companion.rules.dittle.squares import NEIGHBOURS
-from companion.vision.dittle.sighting import BoardSighting
+from companion.vision.dittle.sighting import BoardSighting, rows_of
 
-_MOST_SQUARES_A_MOVE = {False: 2, True: 5}  # by whether dice clash
-
-
-@dataclass(frozen=True)
-class Line:
-    """Legal moves from a stage of the game. With no moves, it is a takeback to that stage."""
-
-    base: Stage
-    steps: tuple[Step, ...]
-    losers: Look
-    """Dice that have lost a clash, and so may be on the board or off it."""
-
-    @property
-    def look(self) -> Look:
-        return self.steps[-1].look if self.steps else self.base.position.look
-
-    @property
-    def position(self) -> Position:
-        return self.steps[-1].after if self.steps else self.base.position
-
-    def then(self, step: Step) -> "Line":
-        earlier = {square: cell for square, cell in self.losers.items() if square not in step.move.path}
-        return Line(self.base, (*self.steps, step), {**earlier, **step.losers})
-
-    def leaving(self, seen: BoardSighting) -> Look:
-        return {at: cell for at, cell in self.losers.items() if at in seen.unknown or seen.dice.get(at) == cell}
-
-    def landed_unseen(self, seen: BoardSighting) -> bool:
-        """Whether the last die simply vanished, as one does that loses its clash, or that is still in a hand."""
-        return bool(self.steps) and self.steps[-1].move.target not in {*self.look, *seen.dice}
-
-
-def differences(look: Look, losers: Look, seen: BoardSighting) -> list[str]:
-    """The squares that are seen to contradict `look`."""
-    differing = {square for square, _ in look.items() ^ seen.dice.items()} - seen.unknown
-    return sorted(at for at in differing if at in look or at not in losers or seen.dice[at] != losers[at])
+_LONG = range(SHORT_LINE + 1, LONGEST_LINE + 1)
 
 
 def in_clear_view(squares: Iterable[str], seen: BoardSighting) -> bool:
@@ -51,43 +21,102 @@ def in_clear_view(squares: Iterable[str], seen: BoardSighting) -> bool:
     return all(at not in seen.unknown and seen.covered.isdisjoint(NEIGHBOURS[at].values()) for at in squares)
 
 
-def lines_that_fit(record: Record, seen: BoardSighting) -> list[Line]:
-    """The simplest kind of play that agrees with a changed board. A legal move comes before a takeback."""
-    now = Line(record.stages[-1], (), record.leaving)
-    kinds = [continuations(now, seen, 1), continuations(now, seen, 2), _takebacks(record, seen)]
+def as_it_stands(record: Record, seen: BoardSighting) -> Look:
+    """The sighting, with what the game holds on any square that could not be read."""
+    return {**{at: cell for at, cell in record.position.look.items() if at in seen.unknown}, **seen.dice}
+
+
+def lines_that_fit(record: Record, seen: BoardSighting, glimpses: Glimpses, *, onward: bool = False) -> list[Line]:
+    """The simplest kind of play that agrees with a changed board. `onward` leaves the moves so far alone."""
+    now = _now(record)
+    kinds: list[Iterable[Line]] = [continuations(now, seen, moves) for moves in (1, SHORT_LINE)]
+    if not onward:
+        kinds += _amendments(record, seen)
+    if lines := _first(kinds, seen):
+        return lines
+    if not in_clear_view(differences(now.look, now.losers, seen), seen):
+        return []
+    # Filled in, the board stays the same while hands move elsewhere, so it is searched only once.
+    board = BoardSighting.from_rows(rows_of(as_it_stands(record, seen)))
+    losers = frozenset(record.leaving.items())
+    lines = _long_lines(tuple(record.stages), losers, board, glimpses.landings, onward=onward)
+    return [line for line in lines if not excuses_the_foul(line, record)]
+
+
+def excuses_the_foul(line: Line, record: Record) -> bool:
+    """A die that was seen to foul, and still stands there, did not get there by later moves."""
+    return record.fouling_die is not None and record.fouling_die in line.look.items()
+
+
+def sure_line(lines: Sequence[Line], record: Record, seen: BoardSighting, glimpses: Glimpses) -> Line | None:
+    """The likeliest of the lines that the sighting proves, unless another result is as likely."""
+    proved = [line for line in lines if _proved(line, record, seen)]
+    if not proved or (len(proved) == 1 and len(proved[0].steps) <= 1):
+        return next(iter(proved), None)
+    ranks = [_rank(line, record, seen, glimpses) for line in proved]
+    best = [line for line, rank in zip(proved, ranks, strict=True) if rank == min(ranks)]
+    if len({frozenset(line.look.items()) for line in best}) > 1:
+        return None
+    line, contradictions = min(best, key=lambda line: len(line.steps)), min(ranks)[0]
+    if contradictions and seen.unknown and line.base is record.stages[-1] and len(line.steps) < LONGEST_LINE:
+        # The moves came in an order that needs one more, which is still hidden.
+        longer = continuations(_now(record), seen, len(line.steps) + 1)
+        if any(_rank(other, record, seen, glimpses)[0] < contradictions for other in longer):
+            return None
+    return line
+
+
+def may_hide_a_long_line(record: Record, seen: BoardSighting) -> bool:
+    """Whether moves under an arm could make legal what is seen beside it."""
+    hidden = not seen.unknown.isdisjoint(record.position.look)
+    return hidden and any(chain.from_iterable(_longer(_now(record), seen, frozenset())))
+
+
+def _now(record: Record) -> Line:
+    return Line(record.stages[-1], (), record.leaving)
+
+
+def _first(kinds: Iterable[Iterable[Line]], seen: BoardSighting) -> list[Line]:
+    return next(filter(None, ([line for line in kind if not _in_the_air(line, seen)] for kind in kinds)), [])
+
+
+def _in_the_air(line: Line, seen: BoardSighting) -> bool:
+    """The last die has vanished, but not the dice that it would take with it."""
+    return not seen.unknown and line.landed_unseen(seen) and bool(line.steps[-1].losers.keys() & seen.dice.keys())
+
+
+def _longer(line: Line, seen: BoardSighting, glimpsed: Landings) -> Iterator[Iterator[Line]]:
+    return (continuations(line, seen, moves, glimpsed) for moves in _LONG)
+
+
+def _amendments(record: Record, seen: BoardSighting) -> list[Iterable[Line]]:
+    kinds: list[Iterable[Line]] = [_takebacks(record, seen)]
     if record.stages[-1].step:
         earlier = Line(record.stages[-2], (), {})
-        kinds += [continuations(earlier, seen, 1), continuations(earlier, seen, 2)]
+        kinds += [continuations(earlier, seen, moves) for moves in (1, SHORT_LINE)]
     if _may_have_been_one_move(record.stages[-3:]):
         kinds.append(continuations(Line(record.stages[-4], (), {}), seen, 3))
-    if not seen.unknown:
-        kinds.append(filter(_each_die_once, continuations(now, seen, 3)))
-    return next(filter(None, map(list, kinds)), [])
+    return kinds
 
 
-def continuations(line: Line, seen: BoardSighting, moves: int) -> Iterator[Line]:
-    wrong = differences(line.look, line.losers, seen)
-    if not moves and not wrong:
-        yield line
-    if not moves or len(wrong) > moves * _MOST_SQUARES_A_MOVE[line.base.position.rules.clash]:
-        return
-    maybe_vacated = [square for square, cell in line.look.items() if seen.dice.get(square) != cell]
-    for step in line.position.steps(maybe_vacated):
-        yield from continuations(line.then(step), seen, moves - 1)
-
-
-def sure_line(lines: Collection[Line], record: Record, seen: BoardSighting) -> Line | None:
-    """The one reading of these lines that the sighting proves, if there is one."""
-    proved = [line for line in lines if _proved(line, record, seen)]
-    if len({(line.base.ply, frozenset(line.look.items())) for line in proved}) != 1:
-        return None
-    return proved[0]
-
-
-def _each_die_once(line: Line) -> bool:
-    """Three moves could explain away a foul, unless every move left its own mark."""
-    squares = [square for step in line.steps for square in (step.move.origin, step.move.target)]
-    return len(set(squares)) == len(squares) and all(step.move.target in line.look for step in line.steps)
+@lru_cache(8)
+def _long_lines(
+    stages: tuple[Stage, ...], losers: Landings, board: BoardSighting, glimpsed: Landings, *, onward: bool
+) -> list[Line]:
+    now = Line(stages[-1], (), dict(losers))
+    if onward:
+        return _first(_longer(now, board, glimpsed), board)
+    retold = [replace(rival, losers=now.losers) for rival in rivals(stages)]
+    searches = [(retold, 1), (retold, SHORT_LINE)]
+    searches += [(starts, moves) for starts in ([now], retold) for moves in _LONG]
+    # The last move may have been a pause between hops. With one die changed, a foul is far likelier.
+    if stages[-1].step and len(differences(now.look, now.losers, board)) > 2:
+        searches += [([Line(stages[-2], (), {})], moves) for moves in _LONG]
+    kinds = (
+        (line for start in starts for line in continuations(start, board, moves, glimpsed))
+        for starts, moves in searches
+    )
+    return _first(kinds, board)
 
 
 def _may_have_been_one_move(stages: Sequence[Stage]) -> bool:
@@ -105,9 +134,15 @@ def _takebacks(record: Record, seen: BoardSighting) -> Iterator[Line]:
             return
 
 
+def _rank(line: Line, record: Record, seen: BoardSighting, glimpses: Glimpses) -> tuple[int, int, int]:
+    """Players take losers off, so a line that leaves fewer standing is likelier."""
+    contradictions, lateness = glimpses.misfit(line, record.leaving)
+    return contradictions, len(line.leaving(seen)), lateness
+
+
 def _proved(line: Line, record: Record, seen: BoardSighting) -> bool:
     touched = {square for square, _ in line.look.items() ^ record.position.look.items()}
     touched.update(square for step in line.steps for square in (step.move.origin, step.move.target))
-    if line.landed_unseen(seen) and (seen.unknown or line.steps[-1].losers.keys() & seen.dice.keys()):
+    if record.complaint and not seen.unknown.isdisjoint(record.complaint.data["squares"]):
         return False
-    return in_clear_view(touched, seen)
+    return in_clear_view(touched, seen) and not (seen.unknown and line.landed_unseen(seen))

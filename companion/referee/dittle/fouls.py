@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from companion.referee.dittle.explain import differences
+from companion.referee.dittle.lines import differences
 from companion.referee.dittle.position import Look, Position, side_of, top_of
-from companion.referee.dittle.words import colour, how_to_arrange, listed
+from companion.referee.dittle.words import GO_ON, colour, how_to_arrange, listed
 from companion.rules.dittle.dice import FORWARD
 from companion.rules.dittle.squares import offset
 from companion.vision.dittle.sighting import BoardSighting
@@ -32,7 +32,7 @@ def diagnose(position: Position, losers: Look, seen: BoardSighting) -> Foul | No
     if len(gone) == len(come) == 1 and colour(position.look[gone[0]]) == colour(seen.dice[come[0]]):
         return _one_die(position, gone[0], come[0], top_of(seen.dice[come[0]]))
     cure = how_to_arrange(position.look, seen.dice, squares)
-    return Foul(SEVERAL, "More than one die has changed, and no move explains it.", cure, tuple(squares))
+    return Foul(SEVERAL, f"No moves lead to this board. {GO_ON} Or put it right.", cure, tuple(squares))
 
 
 def _one_die(position: Position, origin: str, target: str, top: int) -> Foul:

@@ -1,144 +1,185 @@
-"""What a sighting would mean for the game, and how long it must last to be believed."""
-
-from dataclasses import dataclass, field
+"""Judges a sighting during play."""
 
 from companion.events import Event
-from companion.match import Match
 from companion.referee.dittle import calls
 from companion.referee.dittle.explain import (
-    Line,
-    continuations,
-    differences,
+    as_it_stands,
+    excuses_the_foul,
     in_clear_view,
     lines_that_fit,
+    may_hide_a_long_line,
     sure_line,
 )
 from companion.referee.dittle.fouls import SEVERAL, Foul, diagnose
-from companion.referee.dittle.position import Look
+from companion.referee.dittle.glimpses import Glimpses
+from companion.referee.dittle.lines import SHORT_LINE, Line, differences
+from companion.referee.dittle.opening import looks_like_rolling
+from companion.referee.dittle.other_game import OtherGame
 from companion.referee.dittle.record import Record
-from companion.referee.dittle.words import how_to_arrange, listed
+from companion.referee.dittle.verdict import (
+    ADVICE_PATIENCE,
+    FOUL_WAIT,
+    HIDDEN_PATIENCE,
+    LAST_DIE_VANISHED_WAIT,
+    LONG_LINE_WAIT,
+    LOST_PATIENCE,
+    MOVE_WAIT,
+    NOTHING,
+    REMINDER_PATIENCE,
+    TAKEBACK_WAIT,
+    Verdict,
+    complaint,
+    wait_for,
+)
+from companion.referee.dittle.words import FEW_DICE, how_to_arrange, instructions, listed
 from companion.vision.dittle.sighting import BoardSighting
 
-# Seconds for which a sighting must keep its meaning. The more a mistake would cost, the longer.
-MOVE_WAIT = 0.1
-TAKEBACK_WAIT = 0.3
-FOUL_WAIT = 0.8
-LAST_DIE_VANISHED_WAIT = 1.5
-SEVERAL_DICE_WAIT = 3.0
-ADVICE_WAIT = 6.0
-HIDDEN_WAIT = 10.0
-_SLOWER_BESIDE_AN_ARM = 2.5
-_TOO_MUCH_COVERED = 21  # squares
+TOO_MUCH_COVERED = 21  # squares
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """Events that are not yet timed or announced."""
-
-    events: tuple[Event, ...] = ()
-    wait: float = field(default=MOVE_WAIT, compare=False)
-    in_step: bool = False
-    """Whether the board and the game agree once these events have happened."""
-
-
-NOTHING = Verdict()
-
-
-def judge_play(match: Match, record: Record, seen: BoardSighting) -> Verdict:
+def judge_play(record: Record, seen: BoardSighting, glimpses: Glimpses, other: OtherGame) -> Verdict:
     if seen.blind:
         text = "I cannot see the board. Uncover it, or bring it back under the camera."
-        return Verdict((calls.advised(text, 0),), HIDDEN_WAIT)
-    if not differences(record.position.look, record.leaving, seen):
-        return _unchanged(record, seen)
-    if len(seen.covered) > _TOO_MUCH_COVERED:
+        return Verdict((calls.advised(text, 0),), HIDDEN_PATIENCE)
+    squares = differences(record.position.look, record.leaving, seen)
+    if not squares:
+        return _unchanged(record, seen, other)
+    if len(seen.covered) > TOO_MUCH_COVERED:
+        return _unproved(record, seen)
+    lines = lines_that_fit(record, seen, glimpses)
+    if line := sure_line(lines, record, seen, glimpses):
+        return played(record, line, seen)
+    if (lines and seen.unknown) or not in_clear_view(squares, seen):
+        return _unproved(record, seen)
+    if lines:
+        return lost(record, seen)
+    return _unexplained(record, seen, glimpses, other)
+
+
+def played(record: Record, line: Line, seen: BoardSighting) -> Verdict:
+    events = [calls.cured(0)] if record.complaint and record.complaint.data["squares"] else []
+    if not line.steps:
+        events.append(calls.taken_back(record.match, line.base, 0))
+        return Verdict(tuple(events), wait_for(TAKEBACK_WAIT, seen), in_step=True)
+    for ply, step in enumerate(line.steps, line.base.ply + 1):
+        leaving = line.leaving(seen) if step is line.steps[-1] else {}
+        events += calls.moved(record.match, ply, step, leaving, 0, amended=ply <= record.ply)
+    long = len(line.steps) > SHORT_LINE
+    wait = LONG_LINE_WAIT if long else MOVE_WAIT
+    # Neither the end nor a long line is amended by playing on, so a die in a hand gets time to come down.
+    if line.landed_unseen(seen) and (long or line.position.board.outcome):
+        wait = LAST_DIE_VANISHED_WAIT
+    return Verdict(tuple(events), wait_for(wait, seen), in_step=True)
+
+
+def lost(record: Record, seen: BoardSighting) -> Verdict:
+    """Nothing can be called. Say so once, and again now and then if play goes on regardless."""
+    look, squares = as_it_stands(record, seen), differences(record.position.look, record.leaving, seen)
+    if record.question:
+        return _asked(record, seen)
+    if len(squares) == 1 and not record.lost:
+        text = how_to_arrange(record.position.look, seen.dice, squares)
+        return complaint(calls.advised(text, 0), ADVICE_PATIENCE)
+    event = calls.lost(record.position.look, look, squares, 0, covered=bool(seen.covered))
+    return _unless_repeated(event, record.lost)
+
+
+def _unless_repeated(event: Event, standing: Event | None) -> Verdict:
+    if standing and standing.data["board"] == event.data["board"]:
         return NOTHING
-    lines = lines_that_fit(record, seen)
-    if line := sure_line(lines, record, seen):
-        return _played(match, record, line, seen)
-    return _unexplained(match, record, seen) if not lines else _unproved(seen)
+    return complaint(event, REMINDER_PATIENCE if standing else LOST_PATIENCE)
 
 
-def judge_arranging(match: Match, record: Record, seen: BoardSighting, *, may_have_moved: bool) -> Verdict:
-    """While the players set the board out, nothing is a foul."""
-    wrong = differences(record.position.look, record.leaving, seen)
-    if not wrong:
-        # After an undo, a die that cannot be read may be the very one that has to go back.
-        in_doubt = seen.covered if may_have_moved else seen.unknown
-        return Verdict(in_step=in_doubt.isdisjoint(record.position.look))
-    if may_have_moved:
-        now = Line(record.stages[-1], (), record.leaving)
-        lines = list(continuations(now, seen, 1)) or list(continuations(now, seen, 2))
-        if line := sure_line(lines, record, seen):
-            return _played(match, record, line, seen)
-    return Verdict(wait=TAKEBACK_WAIT)
+def _asked(record: Record, seen: BoardSighting) -> Verdict:
+    squares = differences(record.position.look, record.leaving, seen)
+    return _unless_repeated(calls.asked(record.match, as_it_stands(record, seen), squares, 0), record.question)
 
 
-def as_it_stands(record: Record, seen: BoardSighting) -> Look:
-    """The sighting, with what the game holds on any square that could not be read."""
-    return {**{at: cell for at, cell in record.position.look.items() if at in seen.unknown}, **seen.dice}
-
-
-def _unchanged(record: Record, seen: BoardSighting) -> Verdict:
+def _unchanged(record: Record, seen: BoardSighting, other: OtherGame) -> Verdict:
     events = []
-    if record.foul and in_clear_view(record.foul.data["squares"], seen):
+    if record.complaint and (wrong := record.complaint.data["squares"]) and in_clear_view(wrong, seen):
         events.append(calls.cured(0))
     if gone := [square for square in record.leaving if square not in seen.dice and in_clear_view([square], seen)]:
         events.append(calls.removed(gone, {at: cell for at, cell in record.leaving.items() if at not in gone}, 0))
-    return Verdict(tuple(events), _wait(TAKEBACK_WAIT, seen), in_step=True)
+    if not events and not record.complaint and _played_like_the_other_game(record, seen, other):
+        return Verdict((calls.asked(record.match, as_it_stands(record, seen), [], 0),), FOUL_WAIT, in_step=True)
+    return Verdict(tuple(events), wait_for(TAKEBACK_WAIT, seen), in_step=True)
 
 
-def _played(match: Match, record: Record, line: Line, seen: BoardSighting) -> Verdict:
-    events = [calls.cured(0)] if record.foul else []
-    if not line.steps:
-        return Verdict((*events, calls.taken_back(match, line.base, 0)), _wait(TAKEBACK_WAIT, seen), in_step=True)
-    for ply, step in enumerate(line.steps, line.base.ply + 1):
-        leaving = line.leaving(seen) if step is line.steps[-1] else {}
-        events += calls.moved(match, ply, step, leaving, 0, amended=ply <= record.ply)
-    # The end cannot be amended by playing on, so a die that may be in a hand gets time to come down.
-    final = line.landed_unseen(seen) and line.position.board.outcome
-    return Verdict(tuple(events), _wait(LAST_DIE_VANISHED_WAIT if final else MOVE_WAIT, seen), in_step=True)
+def _played_like_the_other_game(record: Record, seen: BoardSighting, other: OtherGame) -> bool:
+    """Every move was legal, but a clash has been ignored for two of them, or a game of Clash would be won."""
+    if record.game_confirmed:
+        return False
+    recent = {at for stage in record.stages[-2:] if stage.step for at in stage.step.move.removed}
+    if record.position.rules.clash and not (record.leaving.keys() - recent) & seen.dice.keys():
+        return False
+    twin = other.record
+    if not twin or other.moves or differences(twin.position.look, {}, seen):
+        return False
+    return record.position.rules.clash or (bool(twin.position.board.outcome) and not record.stages[-1].adopted)
 
 
-def _unproved(seen: BoardSighting) -> Verdict:
-    if not seen.unknown:
-        return NOTHING
-    if seen.covered:
-        text = (
-            "I cannot see all that has changed. Move your arms away, and set each die in the middle of a square."
-        )
-        return Verdict((calls.advised(text, 0),), HIDDEN_WAIT)
-    text = f"I cannot read {listed(sorted(seen.unknown)[:3])}. Set each die flat in the middle of its square."
-    return Verdict((calls.advised(text, 0),), ADVICE_WAIT)
+def _unproved(record: Record, seen: BoardSighting) -> Verdict:
+    text = "I cannot see all that has changed. Move your arms away, and set each die in the middle of a square."
+    patience = HIDDEN_PATIENCE
+    if not seen.covered:
+        text = f"I cannot read {listed(sorted(seen.unknown)[:3])}. Set each die flat in the middle of its square."
+        patience = ADVICE_PATIENCE
+    # Hands that are putting something right are not in the way.
+    return Verdict((calls.advised(text, 0),), patience if record.complaint else FOUL_WAIT, patience)
 
 
-def _unexplained(match: Match, record: Record, seen: BoardSighting) -> Verdict:
-    squares = differences(record.position.look, record.leaving, seen)
+def _unexplained(record: Record, seen: BoardSighting, glimpses: Glimpses, other: OtherGame) -> Verdict:
     foul = diagnose(record.position, record.leaving, seen)
-    if not in_clear_view(squares, seen) or (seen.unknown and (not foul or foul.reason == SEVERAL)):
-        return _unproved(seen)
+    if record.may_roll and looks_like_rolling(seen, foul):
+        return complaint(calls.advised(calls.ROLL_OR_ADOPT, 0), LOST_PATIENCE)
+    in_other_game = _in_other_game(record, seen, glimpses, other)
+    if record.question and in_other_game and in_other_game.events:
+        return Verdict(wait=in_other_game.wait, in_other_game=in_other_game.events)
     if foul and foul.reason != SEVERAL:
-        return _called(record, foul, seen, [])
-    if verdict := _foul_after_a_move(match, record, seen) or _foul_instead_of_a_move(match, record, seen):
-        return verdict
-    if foul:
-        return _called(record, foul, seen, [])
-    return Verdict((calls.advised(how_to_arrange(record.position.look, seen.dice, squares), 0),), ADVICE_WAIT)
+        call = _called(record, foul, seen, [], ask=bool(in_other_game))
+        return _unproved(record, seen) if call.events and may_hide_a_long_line(record, seen) else call
+    if in_other_game:
+        return _asked(record, seen)
+    if not seen.unknown and not record.question:
+        if verdict := _foul_after_a_move(record, seen) or _foul_instead_of_a_move(record, seen):
+            return verdict
+        if foul and len(instructions(record.position.look, seen.dice, foul.squares)) <= FEW_DICE:
+            # While two dice are being put right, the first call is enough.
+            if not record.complaint:
+                return complaint(calls.fouled(foul, seen.dice, 0), LOST_PATIENCE)
+            if record.foul and record.foul.data["reason"] == SEVERAL:
+                return NOTHING
+    return lost(record, seen)
 
 
-def _foul_after_a_move(match: Match, record: Record, seen: BoardSighting) -> Verdict | None:
+def _in_other_game(record: Record, seen: BoardSighting, glimpses: Glimpses, other: OtherGame) -> Verdict | None:
+    """What the sighting would mean in the other game, if it is legal there."""
+    if record.game_confirmed or not (twin := other.record):
+        return None
+    if not differences(twin.position.look, twin.leaving, seen):
+        return NOTHING
+    line = sure_line(lines_that_fit(twin, seen, glimpses), twin, seen, glimpses)
+    if not line or (not record.question and excuses_the_foul(line, record)):
+        return None
+    return played(twin, line, seen)
+
+
+def _foul_after_a_move(record: Record, seen: BoardSighting) -> Verdict | None:
     """A legal move and a foul came with no clear view between them."""
     found = []
     for step in record.position.steps(record.position.look.keys() - seen.dice.keys()):
         line = Line(record.stages[-1], (), record.leaving).then(step)
+        if step.arrival not in seen.dice.items():
+            continue
         foul = diagnose(step.after, line.losers, seen)
-        if foul and foul.reason != SEVERAL and seen.dice.get(step.move.target) == step.landing[step.move.target]:
-            found.append(
-                _called(record, foul, seen, calls.moved(match, record.ply + 1, step, line.leaving(seen), 0))
-            )
+        if foul and foul.reason != SEVERAL:
+            first = calls.moved(record.match, record.ply + 1, step, line.leaving(seen), 0)
+            found.append(_called(record, foul, seen, first))
     return found[0] if len(found) == 1 else None
 
 
-def _foul_instead_of_a_move(match: Match, record: Record, seen: BoardSighting) -> Verdict | None:
+def _foul_instead_of_a_move(record: Record, seen: BoardSighting) -> Verdict | None:
     """A die that seemed to have lost a clash was only in the air, and has come down where it may not."""
     step = record.stages[-1].step
     if not step or step.move.removed != (step.move.target,):
@@ -146,16 +187,12 @@ def _foul_instead_of_a_move(match: Match, record: Record, seen: BoardSighting) -
     foul = diagnose(step.before, {}, seen)
     if not foul or foul.origin != step.move.origin:
         return None
-    return _called(record, foul, seen, [calls.taken_back(match, record.stages[-2], 0)])
+    return _called(record, foul, seen, [calls.taken_back(record.match, record.stages[-2], 0)])
 
 
-def _called(record: Record, foul: Foul, seen: BoardSighting, first: list[Event]) -> Verdict:
-    event = calls.fouled(foul, as_it_stands(record, seen), 0)
-    # While several dice are being put right, the first call is enough.
-    if record.foul and not first and (record.foul.text == event.text or foul.reason == SEVERAL):
+def _called(record: Record, foul: Foul, seen: BoardSighting, first: list[Event], *, ask: bool = False) -> Verdict:
+    event = calls.fouled(foul, as_it_stands(record, seen), 0, asking=record.match if ask else None)
+    standing = record.foul
+    if standing and not first and all(standing.data[key] == event.data[key] for key in ("reason", "cure", "to")):
         return NOTHING
-    return Verdict((*first, event), _wait(SEVERAL_DICE_WAIT if foul.reason == SEVERAL else FOUL_WAIT, seen))
-
-
-def _wait(seconds: float, seen: BoardSighting) -> float:
-    return seconds * _SLOWER_BESIDE_AN_ARM if seen.covered else seconds
+    return Verdict((*first, event), wait_for(FOUL_WAIT, seen))

@@ -10,7 +10,7 @@ from companion.events import Event, standing
 from companion.match import Match
 from companion.referee.dittle import calls
 from companion.referee.dittle.position import Step
-from companion.referee.dittle.record import Record, Stage, side_named
+from companion.referee.dittle.record import Record, Stage, as_begun, side_named
 from companion.referee.dittle.words import listed
 from companion.rules.dittle import Side
 from companion.spelling import cure_for
@@ -41,9 +41,11 @@ _SQUARE = re.compile(r"[a-g][1-7]")
 
 def write_game(match: Match, events: Sequence[Event]) -> str:
     """The line of play as it stands: fouls that were cured and moves that were taken back leave no trace."""
-    record = Record(match)
-    for event in standing(events):
+    events = standing(events)
+    record = Record(as_begun(match, events))
+    for event in events:
         record.apply(event)
+    match = record.match
     values = {True: "yes", False: "no"}
     rules = " ".join(f"{name}={values.get(value, value)}" for name, value in match.rules.items())
     white, black = match.players
@@ -204,8 +206,8 @@ class _Loader:
 
     def _roll(self, text: str) -> list[Event]:
         values = [int(value) for value in _parts(_ROLL, text, "Roll: White 3 4, Black 1 5")]
-        if not self._record.rolling:
-            raise CompanionError('A roll comes once, before the moves, and needs "first=roll" among the rules.')
+        if not self._record.may_roll:
+            raise CompanionError('A roll comes once, before the moves, and not where "first" names a side.')
         return [calls.rolled(self.match, values[:2], values[2:], 0)]
 
     def _board(self, text: str) -> list[Event]:

@@ -1,24 +1,28 @@
 """What the page shows of a game, and the buttons that it offers."""
 
 from companion.events import Choice, Command, Event, Json, instead_of
-from companion.match import Match
 from companion.referee.dittle import calls
-from companion.referee.dittle.explain import differences
-from companion.referee.dittle.record import DRAW, Record
-from companion.referee.dittle.words import how_to_arrange, player, take_off
+from companion.referee.dittle.lines import differences
+from companion.referee.dittle.record import DRAW, Record, other_match
+from companion.referee.dittle.words import FEW_DICE, GO_ON, TITLES, how_to_arrange, instructions, player, take_off
 from companion.rules.dittle import Side
 from companion.vision.dittle.sighting import BoardSighting, rows_of
 
 MOST_OTHER_MOVES = 6
 
 
-def view(match: Match, record: Record, seen: BoardSighting | None, *, arranging: bool, advice: str) -> Json:
+def view(record: Record, seen: BoardSighting | None, *, arranging: bool, advice: str) -> Json:
     position, step = record.position, record.stages[-1].step
-    wrong = differences(position.look, record.leaving, seen) if seen and (arranging or advice) else []
+    wrong = (
+        differences(position.look, record.leaving, seen) if seen and (arranging or advice or record.lost) else []
+    )
     phase = _phase(record, arranging=arranging and (bool(wrong) or not seen))
     fix = how_to_arrange(position.look, seen.dice, wrong) if seen and wrong else ""
+    many = seen and len(instructions(position.look, seen.dice, wrong)) > FEW_DICE
+    if many and len(record.stages) > 1:
+        fix += f" Or {GO_ON[0].lower()}{GO_ON[1:]}"
     return {
-        "headline": _headline(match, record, phase, fix, advice),
+        "headline": _headline(record, phase, fix, advice),
         "phase": phase,
         "board": rows_of(position.look),
         "turn": position.turn.value if position.turn and not record.result else None,
@@ -26,7 +30,7 @@ def view(match: Match, record: Record, seen: BoardSighting | None, *, arranging:
         "last_move": step and calls.move_data(step),
         "foul": record.foul and {**record.foul.data, "text": record.foul.text},
         "remove": [{"square": square, "die": cell} for square, cell in sorted(record.leaving.items())],
-        "fix": wrong if phase in ("arrange", "play") else [],
+        "fix": wrong if phase in ("arrange", "play") or (phase == "lost" and not many) else [],
         "sums": calls.sums(position),
         "dice": {side.value: sum(cell[0] == side for cell in position.look.values()) for side in Side},
         "roll": record.roll and dict(record.roll.data),
@@ -40,23 +44,32 @@ def choices(record: Record, seen: BoardSighting | None) -> list[Choice]:
     stop = Choice("Stop and call it a draw" if record.position.rules.clash else "Stop and score", Command("stop"))
     if record.position.board.outcome:
         stop = Choice("End the game", Command("stop"))
-    if record.foul or (seen and not record.rolling and differences(record.position.look, record.leaving, seen)):
+    if record.question:
+        return [_switch(record), Choice(f"No, keep to {TITLES[record.match.game]}", Command("keep"))]
+    if record.complaint or (
+        seen and not record.rolling and differences(record.position.look, record.leaving, seen)
+    ):
         return [Choice("Play on from the board as it stands", Command("adopt")), stop]
     return [stop]
 
 
-def overrules(match: Match, record: Record, call: Event) -> list[Choice]:
-    return [Choice(other.label, instead_of(call, other.command)) for other in _alternatives(match, record, call)]
+def overrules(record: Record, call: Event, *, may_switch: bool) -> list[Choice]:
+    others = _alternatives(record, call) + [_switch(record)] * (may_switch and call.kind == "game_over")
+    return [Choice(other.label, instead_of(call, other.command)) for other in others]
 
 
-def _alternatives(match: Match, record: Record, call: Event) -> list[Choice]:
+def _switch(record: Record) -> Choice:
+    return Choice(f"Switch to {TITLES[other_match(record.match).game]}", Command("switch"))
+
+
+def _alternatives(record: Record, call: Event) -> list[Choice]:
     match call.kind:
         case "move":
             return [*_other_moves(record, call), Choice("Use the board as it stands", Command("adopt"))]
         case "foul":
             return [Choice("Allow it", Command("adopt", {"board": " ".join(call.data["board"])}))]
         case "game_over":
-            labels = {**{side.value: f"{player(match, side)} won" for side in Side}, DRAW: "It was a draw"}
+            labels = {**{side.value: f"{player(record.match, side)} won" for side in Side}, DRAW: "It was a draw"}
             del labels[call.data["winner"]]
             return [Choice(label, Command("declare", {"winner": winner})) for winner, label in labels.items()]
     return []
@@ -65,16 +78,20 @@ def _alternatives(match: Match, record: Record, call: Event) -> list[Choice]:
 def _phase(record: Record, *, arranging: bool) -> str:
     phases = {
         "over": record.result,
-        "roll": record.rolling,
         "foul": record.foul,
+        "asking": record.question,
+        "lost": record.lost,
+        "roll": record.rolling,
         "arrange": arranging,
         "remove": record.leaving,
     }
     return next((name for name, applies in phases.items() if applies), "play")
 
 
-def _headline(match: Match, record: Record, phase: str, fix: str, advice: str) -> str:
-    if call := record.result or record.foul:
+def _headline(record: Record, phase: str, fix: str, advice: str) -> str:
+    if record.foul and record.game_confirmed:
+        return record.foul.text.partition(record.foul.data["cure"])[0] + str(record.foul.data["cure"])
+    if call := record.result or record.complaint:
         return call.text
     if phase == "roll":
         return record.roll.text if record.roll else calls.ROLL
@@ -86,7 +103,7 @@ def _headline(match: Match, record: Record, phase: str, fix: str, advice: str) -
         return take_off(record.leaving)
     if record.position.board.outcome:
         return "The game is at its end. Take a move back, or hold the button to score it."
-    return advice or calls.whose_turn(match, record.position)
+    return advice or calls.whose_turn(record.match, record.position)
 
 
 def _other_moves(record: Record, call: Event) -> list[Choice]:

@@ -35,6 +35,11 @@ class Position:
         dice = Board.start(rules).dice
         return cls({square: frozenset({die, mirrored(die)}) for square, die in dice.items()}, first, rules)
 
+    @classmethod
+    def from_above(cls, look: Look, rules: Rules) -> "Position":
+        """Each die may lie any way round, and either side may move."""
+        return cls({square: showing(side_of(cell), top_of(cell)) for square, cell in look.items()}, None, rules)
+
     @cached_property
     def board(self) -> Board:
         """One of the possible boards. They all agree on paths, clashes, sums and the outcome."""
@@ -58,6 +63,10 @@ class Position:
         alike = (step for step in self.steps([origin]) if (step.move.target, step.move.die.up) == (target, top))
         return next(alike, None)
 
+    def step_like(self, step: "Step") -> "Step | None":
+        """The move that looks the same here as `step` does in its own position."""
+        return self.find_step(step.move.origin, step.move.target, step.move.die.up)
+
     def tops_on_reaching(self, origin: str, target: str) -> list[int]:
         return sorted(step.move.die.up for step in self.steps([origin]) if step.move.target == target)
 
@@ -68,11 +77,8 @@ class Position:
                 raise CompanionError(
                     f"That board has more than {DICE_A_SIDE} {side.name.lower()} dice. Take the extra ones off."
                 )
-        dice = {
-            square: self.dice[square] if self.look.get(square) == cell else showing(side_of(cell), top_of(cell))
-            for square, cell in look.items()
-        }
-        return Position(dice, turn, self.rules).past_any_pass()
+        untouched = {square: self.dice[square] for square, _ in look.items() & self.look.items()}
+        return Position({**self.from_above(look, self.rules).dice, **untouched}, turn, self.rules).past_any_pass()
 
     def past_any_pass(self) -> "Position":
         return replace(self, turn=self.turn.opponent) if self.turn and self.board.must_pass else self
@@ -98,10 +104,14 @@ class Step:
     def side(self) -> Side:
         return self.move.die.side
 
+    @property
+    def arrival(self) -> tuple[str, str]:
+        return self.move.target, f"{self.side}{self.move.die.up}"
+
     @cached_property
     def landing(self) -> Look:
         """The board as the die is put down, before any loser of a clash is taken off."""
-        look = {**self.before.look, self.move.target: f"{self.side}{self.move.die.up}"}
+        look = dict([*self.before.look.items(), self.arrival])
         del look[self.move.origin]
         return look
 

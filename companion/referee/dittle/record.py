@@ -1,5 +1,6 @@
 """The state that a game's events build."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from companion.errors import CompanionError
@@ -11,6 +12,7 @@ from companion.vision.dittle.sighting import BoardSighting
 
 SEATS = {Side.WHITE: 1, Side.BLACK: 2}
 DRAW = "draw"
+_SWITCHES = {"dittle": ("turning_hops", "no_blocking"), "clash": ("arrival_wins",)}
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,30 @@ class Stage:
     """None at the start, and for an adopted board."""
     seen_at: float | None = None
 
+    @property
+    def adopted(self) -> bool:
+        return self.step is None
+
 
 def side_named(letter: str | None) -> Side | None:
     return Side(letter) if letter in tuple(Side) else None
 
 
+def other_match(match: Match) -> Match:
+    """The same players at the box's other game, under its standard rules."""
+    game = next(name for name in _SWITCHES if name != match.game)
+    return Match(game, match.players, {"first": match.rules["first"], **dict.fromkeys(_SWITCHES[game], False)})
+
+
+def as_begun(match: Match, events: Iterable[Event]) -> Match:
+    """A match is stored as the game that it became, but its events start from the one that it was."""
+    was = next((event.data["was"] for event in events if event.kind == "switched"), None)
+    return replace(match, **was) if was else match
+
+
 class Record:
     def __init__(self, match: Match) -> None:
+        self.match = match
         switches = {name: value for name, value in match.rules.items() if name != "first"}
         first = {"white": Side.WHITE, "black": Side.BLACK}.get(match.rules["first"])
         self.stages = [Stage(0, Position.start(Rules(clash=match.game == "clash", **switches), first))]
@@ -38,8 +57,31 @@ class Record:
         self.roll: Event | None = None
         self.leaving: Look = {}
         """Losers of a clash that still stand on the board."""
-        self.foul: Event | None = None
+        self.complaint: Event | None = None
+        """The `foul`, `lost` or `question` that the players have yet to deal with."""
+        self.fouling_die: tuple[str, str] | None = None
+        """Its square and its top, until the foul is cured."""
+        self.game_confirmed = False
+        """The players have said which of the two games this is."""
         self.result: Event | None = None
+
+    @property
+    def foul(self) -> Event | None:
+        return self.complaint if self.complaint and self.complaint.kind == "foul" else None
+
+    @property
+    def lost(self) -> Event | None:
+        return self.complaint if self.complaint and self.complaint.kind == "lost" else None
+
+    @property
+    def question(self) -> Event | None:
+        """Asks whether this is the other game. A foul that the other game allows asks it too."""
+        asks = self.complaint and "other_game" in self.complaint.data and not self.game_confirmed
+        return self.complaint if asks else None
+
+    @property
+    def may_roll(self) -> bool:
+        return self.rolling or (len(self.stages) == 1 and self.position.turn is None)
 
     @property
     def position(self) -> Position:
@@ -51,6 +93,21 @@ class Record:
 
     def before(self, ply: int) -> list[Stage]:
         return [stage for stage in self.stages if stage.ply < ply]
+
+    def played_as(self, match: Match) -> "Record | None":
+        """The same line of play under other rules, if they allow it."""
+        twin = Record(match)
+        stages = [Stage(0, replace(twin.position, turn=self.stages[0].position.turn))]
+        for stage in self.stages[1:]:
+            position = stages[-1].position
+            if not stage.step:
+                stages.append(replace(stage, position=position.adopting(stage.position.look, stage.position.turn)))
+            elif step := position.step_like(stage.step):
+                stages.append(replace(stage, position=step.after, step=step))
+            else:
+                return None
+        twin._arrive(stages, stages[-1].step.losers if stages[-1].step else {})
+        return twin
 
     def apply(self, event: Event) -> None:
         match event.kind:
@@ -66,15 +123,31 @@ class Record:
                 self._arrive([*self.stages, Stage(self.ply, position)], {})
             case "removed":
                 self.leaving = {at: cell for at, cell in self.leaving.items() if at not in event.data["squares"]}
+                if self.complaint and not self.complaint.data["squares"]:
+                    self.complaint = None
             case "foul":
-                self.foul = event
+                square, look = event.data["to"], BoardSighting.from_rows(event.data["board"]).dice
+                self.complaint, self.fouling_die = event, square and (square, look[square])
+            case "lost" | "question":
+                self.complaint = event
             case "cured":
-                self.foul = None
+                self.complaint = self.fouling_die = None
+            case "switched":
+                self._switch(event)
+            case "kept":
+                self.complaint, self.game_confirmed = self.foul, True
             case "game_over":
-                self.result, self.foul = event, None
+                self.result, self.complaint = event, None
+
+    def _switch(self, event: Event) -> None:
+        match = Match(event.data["game"], self.match.players, event.data["rules"])
+        if not (twin := self.played_as(match)):
+            raise CompanionError("This game's record switches to a game that its moves break. Start a new game.")
+        self.match, self.game_confirmed = match, True
+        self._arrive(twin.stages, event.data["leaving"])
 
     def _roll(self, event: Event) -> None:
-        self.roll = event
+        self.roll, self.rolling, self.complaint = event, True, None
         if first := side_named(event.data["first"]):
             self._arrive([Stage(0, replace(self.position, turn=first))], {})
 
@@ -93,4 +166,5 @@ class Record:
         self._arrive(stages, {})
 
     def _arrive(self, stages: list[Stage], leaving: Look) -> None:
-        self.stages, self.leaving, self.foul, self.rolling = stages, dict(leaving), None, False
+        self.stages, self.leaving, self.rolling = stages, dict(leaving), False
+        self.complaint = self.fouling_die = None

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
@@ -10,43 +11,64 @@ from companion.events import Choice, Command, Event, Json, Sound
 from companion.match import Match
 from companion.referee.base import Outcome, Referee
 from companion.referee.dittle import calls, page
-from companion.referee.dittle.explain import differences
+from companion.referee.dittle.arranging import Arranging
+from companion.referee.dittle.explain import as_it_stands, lines_that_fit
 from companion.referee.dittle.fouls import diagnose
-from companion.referee.dittle.judge import FOUL_WAIT, Verdict, as_it_stands, judge_arranging, judge_play
+from companion.referee.dittle.glimpses import Glimpses
+from companion.referee.dittle.judge import judge_play
+from companion.referee.dittle.lines import differences
+from companion.referee.dittle.opening import is_new_roll
+from companion.referee.dittle.other_game import OtherGame
 from companion.referee.dittle.position import Look, side_of
-from companion.referee.dittle.record import DRAW, SEATS, Record, side_named
+from companion.referee.dittle.record import DRAW, SEATS, Record, as_begun, other_match, side_named
+from companion.referee.dittle.verdict import FOUL_WAIT, Verdict
+from companion.referee.dittle.words import TITLES
 from companion.rules.dittle import Side
 from companion.rules.dittle.dice import FACES
+from companion.vision.core.observation import Streak
 from companion.vision.dittle.sighting import NO_BOARD, SQUARES, BoardSighting, RolledDie, diagram, rows_of
 
 SECOND_HOLD_SECONDS = 10.0
-REROLLED_SQUARES = 0.25
+RESTING_ARM_SQUARES = 7
 _BOARD_TEXT = re.compile(r"(?:[WB][1-6]|\.)(?: (?:[WB][1-6]|\.)){48}")
 
 
 class DittleReferee(Referee[BoardSighting]):
     def __init__(self, match: Match, chance: Random) -> None:
+        self._begun_as = match
         super().__init__(match, chance)
         self._seen = NO_BOARD
         self._settled: BoardSighting | None = None
         """The last sighting that held for a moment with nothing over the board."""
         self._verdict: Verdict | None = None
-        self._since = 0.0
+        self._streak: Streak[Verdict] = Streak()
         self._judged = False
-        self._arranging = True
-        """The board has yet to be seen as the game has it."""
-        self._may_have_moved = True
-        """Whether a legal move counts even so."""
+        self._arranging: Arranging | None = Arranging(may_have_moved=True)
+        """Until the board has been seen as the game has it."""
         self._advice = ""
         self._last_roll: tuple[RolledDie, ...] = ()
         self._stop_offered_at = -math.inf
 
     def reset(self) -> None:
+        self.match = self._begun_as
         self.record = Record(self.match)
+        self._other = OtherGame(self.record)
+        self._glimpses = Glimpses()
+        self._astray: set[str] = set()
+        """The squares that were last seen to differ from the game."""
+        self._astray_since = math.inf
+
+    def restore(self, events: Iterable[Event]) -> None:
+        events = list(events)
+        self._begun_as = as_begun(self._begun_as, events)
+        super().restore(events)
 
     def apply(self, event: Event) -> None:
+        stages = self.record.stages
         self.record.apply(event)
-        self._judged = False
+        self.match, self._judged, self._astray_since = self.record.match, False, math.inf
+        if self.record.stages is not stages:
+            self._glimpses = Glimpses()
 
     def on_begin(self, t: float) -> None:
         self.announce(calls.started(self.match, self.record, t))
@@ -66,19 +88,26 @@ class DittleReferee(Referee[BoardSighting]):
         if self.record.result:
             return
         if not self._judged or (sighting is not self._seen and sighting != self._seen):
-            verdict = self._judge(sighting)
-            if verdict != self._verdict or bool(sighting.covered) != bool(self._seen.covered):
-                self._since = t
-            self._seen, self._verdict, self._judged = sighting, verdict, True
-        if self._verdict and t - self._since >= self._verdict.wait:
-            self._believe(self._verdict, t)
+            self._take_note(sighting, t)
+            self._seen, self._verdict, self._judged = sighting, self._judge(sighting), True
+        verdict, held = self._verdict, self._streak.held(self._verdict, t)
+        if verdict and held >= verdict.wait and max(t - self._astray_since, 0) >= verdict.patience:
+            self._believe(verdict, t)
 
     def on_command(self, command: Command, t: float) -> None:
         if self.record.result:
             raise CompanionError("This game is over. Undo its end, or start a new one.")
         match command.name:
+            case "tap" | "keep" if self.record.question:
+                self.announce(calls.kept(self.match, t))
+            case "keep":
+                raise CompanionError("Nothing has been asked. Play on.")
             case "tap":
                 self._remind(t)
+            case "hold" if self.record.question:
+                self._switch(t)
+            case "switch":
+                self._switch(t)
             case "hold":
                 self._hold(t)
             case "adopt":
@@ -92,7 +121,7 @@ class DittleReferee(Referee[BoardSighting]):
                 self.announce(calls.ended(self.match, self.record.position, winner, "declared", t))
             case _:
                 raise CompanionError(
-                    f"Dittle has no command {command.name[:40]!r}. Use adopt, move, stop or declare."
+                    f"Dittle has no command {command.name[:40]!r}. Use adopt, move, switch, keep, stop or declare."
                 )
 
     @property
@@ -103,7 +132,7 @@ class DittleReferee(Referee[BoardSighting]):
         return Outcome(over=True, winners=(SEATS[winner],) if winner else ())
 
     def view(self) -> Json:
-        return page.view(self.match, self.record, self._settled, arranging=self._arranging, advice=self._advice)
+        return page.view(self.record, self._settled, arranging=bool(self._arranging), advice=self._advice)
 
     def sketch(self) -> str:
         return f"{diagram(rows_of(self.record.position.look))}\n{self.view()['headline']}"
@@ -112,50 +141,73 @@ class DittleReferee(Referee[BoardSighting]):
         return page.choices(self.record, self._settled)
 
     def overrules(self, call: Event) -> list[Choice]:
-        return page.overrules(self.match, self.record, call)
+        return page.overrules(self.record, call, may_switch=call.kind == "game_over" and bool(self._other.record))
+
+    def _take_note(self, seen: BoardSighting, t: float) -> None:
+        look = self.record.position.look
+        self._glimpses.add(seen, look)
+        if wrong := differences(look, self.record.leaving, seen):
+            self._astray, self._astray_since = set(wrong), min(self._astray_since, t)
+        elif self._astray.isdisjoint(seen.unknown):
+            self._astray_since = math.inf
 
     def _judge(self, seen: BoardSighting) -> Verdict:
-        if self.record.rolling and self._is_new_roll(seen.roll):
+        record = self.record
+        if self._shows_a_roll(seen):
             white, black = ([die.value for die in seen.roll if die.side == side] for side in Side)
             return Verdict((calls.rolled(self.match, white, black, 0),), FOUL_WAIT)
-        if self._arranging or self.record.rolling:
-            # Players who skip the roll and just move are followed.
-            may_have_moved = self._may_have_moved or not self._arranging
-            return judge_arranging(self.match, self.record, seen, may_have_moved=may_have_moved)
-        return judge_play(self.match, self.record, seen)
+        if self._arranging:
+            return self._arranging.judge(record, seen, self._glimpses)
+        return judge_play(record, seen, self._glimpses, self._other)
 
-    def _is_new_roll(self, roll: tuple[RolledDie, ...]) -> bool:
-        """After a tie, both sides must have thrown again."""
-        thrown = {
-            die.side
-            for die in roll
-            if all(
-                math.dist(die.at, old.at) > REROLLED_SQUARES or die.value != old.value for old in self._last_roll
-            )
-        }
-        return len(thrown) == len(Side)
+    def _shows_a_roll(self, seen: BoardSighting) -> bool:
+        """Where no roll was asked for, two moves by each side are not one."""
+        if not self.record.may_roll or not is_new_roll(seen.roll, self._last_roll):
+            return False
+        return self.record.rolling or not lines_that_fit(self.record, seen, self._glimpses)
 
     def _believe(self, verdict: Verdict, t: float) -> None:
-        self._verdict = None
-        if not self._seen.covered:
-            self._settled = self._seen
-            # Setting out a game in progress may pass through a legal move. Setting out the start does not.
-            self._may_have_moved &= len(self.record.stages) == 1
-        if verdict.in_step:
-            self._arranging, self._advice = False, self._advice if self._seen.covered else ""
+        self._verdict, seen = None, self._seen
+        self._streak.held(None, t)
+        if len(seen.covered) <= (RESTING_ARM_SQUARES if self._arranging or verdict.events else 0):
+            self._settled = seen
+            if self._arranging and self._arranging.settle(self.record, seen):
+                self._judged = False
+        if verdict.in_other_game:
+            self._other.follow(replace(event, t=t) for event in verdict.in_other_game)
+            self._judged = False
+        if verdict.in_step and not seen.covered:
+            self._advice = ""
         for event in verdict.events:
             if event.kind == "advice" and event.text == self._advice:
                 continue
             self._advice = event.text if event.kind == "advice" else ""
             self.announce(replace(event, t=t))
             if event.kind == "roll":
-                self._last_roll, self._arranging, self._may_have_moved = self._seen.roll, True, True
+                self._last_roll, self._arranging = seen.roll, Arranging(may_have_moved=True)
+        if verdict.in_step and self._arranging:
+            # Until the roll, dice may leave their rows and lie anywhere.
+            self._arranging = Arranging(may_have_moved=True) if self.record.rolling else None
+            self._judged &= self.record.rolling
         if any(event.kind == "move" for event in verdict.events):
             self._end_if_over(t)
 
     def _ask_for_the_board(self) -> None:
-        self._arranging, self._may_have_moved, self._advice = True, False, ""
+        self._arranging, self._advice = Arranging(may_have_moved=False), ""
         self._verdict, self._judged = None, False
+
+    def _switch(self, t: float) -> None:
+        other = other_match(self.match)
+        if not (twin := self.record.played_as(other)):
+            raise CompanionError(
+                f"The moves so far are not legal in {TITLES[other.game]}. Put this game away and start that one."
+            )
+        moves = self._other.moves
+        leaving = {at: cell for at, cell in twin.leaving.items() if self._seen.dice.get(at) == cell}
+        for event in (calls.switched(self.match, twin, leaving, t), *moves):
+            self.announce(replace(event, t=t, sound=None) if event in moves else event)
+        self._arranging, self._advice = None, ""
+        self._end_if_over(t)
 
     def _remind(self, t: float) -> None:
         self.announce(calls.advised(self.view()["headline"], t, Sound.FOUL if self.record.foul else Sound.TICK))
@@ -207,7 +259,8 @@ class DittleReferee(Referee[BoardSighting]):
 
     def _after_correction(self, t: float) -> None:
         self._ask_for_the_board()
-        self._arranging = self._seen.blind or bool(differences(self.record.position.look, {}, self._seen))
+        if not self._seen.blind and not differences(self.record.position.look, {}, self._seen):
+            self._arranging = None
         self._end_if_over(t)
 
     def _stop(self, t: float) -> None:

@@ -1,6 +1,6 @@
 """Phrases that the referee's sentences share."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from companion.match import Match
 from companion.referee.dittle.position import Look, side_of, top_of
@@ -8,6 +8,10 @@ from companion.referee.dittle.record import SEATS
 from companion.rules.dittle import Side
 
 MOST_INSTRUCTIONS = 3
+FEW_DICE = 2
+"""Players would sooner go on from the board than put back more than these."""
+GO_ON = "Hold the button to go on from the board as it stands."
+TITLES = {"dittle": "Battle", "clash": "Clash"}
 
 
 def colour(cell: str) -> str:
@@ -27,8 +31,16 @@ def take_off(dice: Look) -> str:
     return f"Take {listed(f'the {colour(cell)} {top_of(cell)} off {at}' for at, cell in sorted(dice.items()))}."
 
 
-def how_to_arrange(wanted: Look, seen: Look, squares: Iterable[str]) -> str:
+def how_to_arrange(wanted: Look, seen: Look, squares: Collection[str]) -> str:
     """How to make these squares right, in a few short sentences."""
+    sentences = instructions(wanted, seen, squares)
+    if (more := len(sentences) - MOST_INSTRUCTIONS) > 0:
+        sentences[MOST_INSTRUCTIONS:] = [f"That leaves {more} more to put right."]
+    return " ".join(sentences)
+
+
+def instructions(wanted: Look, seen: Look, squares: Collection[str]) -> list[str]:
+    """One sentence for each die that is wrong on these squares."""
     lacking = {square: wanted[square] for square in squares if square in wanted}
     spare = {square: seen[square] for square in squares if square in seen}
     sentences = []
@@ -43,7 +55,4 @@ def how_to_arrange(wanted: Look, seen: Look, squares: Iterable[str]) -> str:
             sentences.append(f"Move the {colour(cell)} die from {source} to {square}, {top}.")
         else:
             sentences.append(f"Put a {colour(cell)} die on {square}, {top}.")
-    sentences = [take_off({at: cell}) for at, cell in spare.items()] + sentences
-    if (more := len(sentences) - MOST_INSTRUCTIONS) > 0:
-        sentences[MOST_INSTRUCTIONS:] = [f"That leaves {more} more to put right."]
-    return " ".join(sentences)
+    return [take_off({at: cell}) for at, cell in spare.items()] + sentences

@@ -15,6 +15,12 @@ def offset(origin: str, target: str) -> Direction:
     return ord(target[0]) - ord(origin[0]), int(target[1]) - int(origin[1])
 
 
+def distance(origin: str, target: str) -> int:
+    """In tilts."""
+    files, ranks = offset(origin, target)
+    return abs(files) + abs(ranks)
+
+
 def row(rank: int) -> tuple[str, ...]:
     return tuple(f"{file}{rank}" for file in FILES)
 

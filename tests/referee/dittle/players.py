@@ -83,6 +83,22 @@ class Players:
     def play(self, *moves):
         return [event for move in moves for event in self.shift(move).wait()]
 
+    def play_unseen(self, boards):
+        """Hands reach each board in turn, and never leave what they have covered."""
+        covered, events = set(), []
+        for board in boards:
+            covered |= {square for square, _ in self.dice.items() ^ look(board).items()}
+            self.dice = look(board)
+            events += self.wait(0.3, covered=" ".join(covered))
+        return events
+
+    def follow(self, boards):
+        events = []
+        for board in boards:
+            self.dice = look(board)
+            events += self.wait(2.5 if board.outcome else 0.4)
+        return events
+
     def send(self, name, **args):
         self.table.obey(Command(name, args), self.t)
         return self._news()

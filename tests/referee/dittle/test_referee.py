@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 
 from companion.errors import CompanionError
 from companion.events import Sound
+from companion.games.dittle import DITTLE
 from companion.vision.dittle.sighting import SQUARES, RolledDie, rows_of
 from tests.referee.dittle.players import Players, kinds, look, random_game
 
+read, write = DITTLE.notation.read, DITTLE.notation.write
 NEARLY_HOME = "Wa7=6 Wb7=6 Wc7=6 Wd7=6 We7=6 Wf7=6 Wg6=1 Ba1=5 Bb3=2"
 
 
@@ -295,6 +297,24 @@ def test_the_opening_roll_picks_who_starts_and_a_tie_waits_for_both_to_roll_agai
     assert decided.text == "Ann rolled 2 and Bo 8. Bo starts. Put the dice back."
     assert players.play("Wa1=6", "Wb1=6", "Ba7=6", "Bb7=6") == []
     assert players.play("d1-d2=3")[0].data["reason"] == "out_of_turn"
+
+
+@pytest.mark.parametrize(("first", "landing"), [("roll", "d1-d2=3"), ("roll", "d1-e2=5"), ("anyone", "d1-c4=3")])
+def test_dice_rolled_onto_the_board_one_at_a_time_draw_no_foul_and_no_move(first, landing):
+    players = Players(first=first)
+    throws = [landing, "a7-b5=2", "g1-f3=6", "b7-e5=1"]
+    assert {event.kind for throw in throws for event in players.shift(throw).wait(8)} <= {"advice"}
+    (rolled,) = players.wait(roll=roll((int(landing[6]), 6), (2, 1)))
+    assert rolled.data["first"] == "W"
+    back = [f"{throw[3:5]}-{throw[:2]}=6" for throw in reversed(throws)]
+    assert [event for move in back for event in players.shift(move).wait(8)] == []
+    assert kinds(players.play("d1-d2=3")) == ["move"]
+    assert "Roll: White" in write(*read(write(players.table.match, players.table.record)))
+
+
+def test_two_moves_each_are_no_roll_unless_one_was_asked_for():
+    players = Players().shift("a1-a2=3", "a7-a6=3", "c1-c2=3", "c7-c6=3")
+    assert kinds(players.wait(roll=roll((3, 3), (3, 3)))) == ["move"] * 4
 
 
 def test_players_who_skip_the_roll_are_followed():
