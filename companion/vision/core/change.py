@@ -17,6 +17,11 @@ def any_in(mask: Mask) -> bool:
     return cv2.countNonZero(mask) >= SPECK
 
 
+def share(mask: Mask, zone: Mask) -> float:
+    """How much of the zone the mask covers."""
+    return cv2.countNonZero(mask & zone) / max(1, cv2.countNonZero(zone))
+
+
 def grown(mask: Mask) -> Mask:
     return cv2.dilate(mask, _AROUND)
 
@@ -74,7 +79,7 @@ class Change:
         return light, noise
 
     def _logs(self, image: Image) -> Array:
-        return logarithm(cv2.blur(self._plane.view(image), (2, 2)))
+        return logarithm(self._plane.view(image))
 
     def _beyond(self, steps: Array, light: Array) -> Mask:
         """Black takes less of a change of light than white does, so anything from none to all of it is light."""

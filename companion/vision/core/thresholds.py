@@ -27,7 +27,7 @@ DISSENT = 0.2
 # Watcher
 ARM_RESTS = 0.45
 """Seconds. A hand pauses for less than this in the middle of a move."""
-PART_OF_THE_TABLE = 2.5
+PART_OF_THE_TABLE = 6.0
 """Seconds. What has not stirred for so long is no longer treated as an arm."""
 RETRIES = (0.3, 30.0)
 """Seconds before the first and the last second look at a quiet table. The wait doubles in between."""

@@ -94,9 +94,12 @@ class Watcher:
             yield cells, min(left, top) == 0 or left + width == columns or top + height == rows
 
     def _give(self, cells: Mask, beside_an_arm: bool) -> None:
-        if any_in(unread := cells & self._unread):
+        unread, self._unread = cells & self._unread, self._unread & ~cells
+        if beside_an_arm:
+            # The edges of a resting arm never quite stop flickering.
+            unread = cv2.morphologyEx(unread, cv2.MORPH_OPEN, np.ones((SPECK, SPECK), np.uint8))
+        if any_in(unread):
             self.rested.append(Patch(unread, beside_an_arm))
-            self._unread = self._unread & ~cells
 
     def _give_parts(self, lately: Mask) -> None:
         """Somebody is always fidgeting, so what keeps still beside them does not wait for the rest."""

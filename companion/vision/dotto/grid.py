@@ -1,5 +1,6 @@
 """The grid in a stream: read again where it is known to lie, and sought only if it may have moved."""
 
+from itertools import product
 from math import inf, log
 
 import cv2
@@ -7,7 +8,7 @@ import numpy as np
 
 from calibration.colour import Floats
 from calibration.dotto import DottoSet
-from companion.vision.core.change import any_in
+from companion.vision.core.change import any_in, grown
 from companion.vision.core.plane import Mask
 from companion.vision.core.thresholds import LEAST_STEP
 from companion.vision.core.watcher import Watcher
@@ -36,6 +37,7 @@ class GridTracker:
         self._as_read = self._watcher.change.logs
         self._to_table = self._watcher.plane.to_table
         self._unread_since = -inf
+        self._hidden_unread = False
 
     @property
     def placed(self) -> Reading | None:
@@ -46,18 +48,33 @@ class GridTracker:
     def white(self) -> Floats | None:
         return self.reading.white if self.reading else None
 
+    @property
+    def has_a_hand_near(self) -> bool:
+        return any_in(self._watcher.arms & grown(self.zone))
+
     def update(self, image: Image) -> None:
         """Once a frame. A photo finish turns on a single frame, so the grid is read without waiting for rest."""
         plane = self._watcher.plane
         if self.reading and self._watcher.change.shifted:
             self.reading, self._to_table = self.reading.carried(plane.to_picture @ self._to_table), plane.to_table
-        if self.reading and any_in(self._watcher.change.since(self._as_read) & self.zone):
+        change = self._watcher.change
+        if self.reading is None:
+            return
+        if any_in(change.moving & self.zone) and (hidden := self._under_a_hand(self.reading)).any():
+            # A reading would cost far more, and could not show a finished pattern.
+            self._hidden_unread = True
+            if self.reading.seen[hidden].any():
+                self.reading = self.reading.hiding(hidden)
+        elif self._hidden_unread or any_in(change.since(self._as_read) & self.zone):
             self.reread(image)
 
     def reread(self, image: Image, lattice: Lattice | None = None) -> None:
         if self.reading:
             size, look = self._learned.size, self._learned.dice
-            self._hold(read_cells(image, lattice or self.reading.lattice, size, look, self.white))
+            lattice = lattice or self.reading.lattice
+            if not self.proved:
+                lattice = self._fullest(read_cells(image, lattice.moved(-1 - 1j), size + 2, look, self.white))
+            self._hold(read_cells(image, lattice, size, look, self.white))
 
     def is_in_place(self, image: Image, *, beside_a_hand: bool) -> bool:
         """Beside a hand, a few dice that have not moved are proof enough."""
@@ -76,28 +93,51 @@ class GridTracker:
         if found is None or found.seen.mean() <= IN_PLACE or found.faces.sum() < _FEWEST_DICE:
             return
         held = self.placed
-        if held and self.proved and abs(log(found.lattice.pitch / held.lattice.pitch)) > SCALE_TOLERANCE / 3:
+        if held and self.proved and not _could_have_moved(held, found):
             return
         gain = int(found.faces.sum()) - (int(held.faces.sum()) if held else 0)
         doubted = held is None or not (held.seen.all() and self.proved)
         zone = self._zone(found)
         if (gain > 0 or (gain == 0 and doubted and found.seen.all())) and not any(any_in(zone & c) for c in cards):
             self._hold(found)
-            self.zone, self.proved = zone, found.spans
+            self.proved = found.spans
 
     def trusted(self) -> Reading | None:
         """Without the empty cells that may be a hand, since skin can be the colour of a floor."""
-        grid, watcher, size = self.reading, self._watcher, self._learned.size
+        grid, watcher = self.reading, self._watcher
         if grid is None or not grid.empty.any() or not any_in(watcher.arms & (nearby := self._zone(grid, 1))):
             return grid
         if not self.proved:
             # It may lie a row out, so a hand beside it may be over it.
             return grid.hiding(grid.empty)
-        centres, covered = grid.lattice.carried(self._to_table).at(nodes_of(size, size)), grid.empty.copy()
-        cells = watcher.plane.cells_at(np.column_stack([centres.real, centres.imag])[grid.empty])
+        cells, covered = self._centres(grid)[grid.empty], grid.empty.copy()
         barrier = self.zone & ~watcher.change.changed
         covered[grid.empty] = [leads_out(watcher.change.logs, cell, nearby, barrier) for cell in cells.tolist()]
         return grid.hiding(covered) if covered.any() else grid
+
+    def _fullest(self, around: Reading) -> Lattice:
+        """The grid may lie a row out, until the dice that are added show where it ends."""
+        size, faces = self._learned.size, around.faces.reshape(self._learned.size + 2, -1)
+        steps = sorted(product(range(3), repeat=2), key=lambda step: step != (1, 1))
+        row, column = max(steps, key=lambda step: faces[step[0] :, step[1] :][:size, :size].sum())
+        return around.lattice.moved(complex(column, row))
+
+    def _under_a_hand(self, grid: Reading) -> Floats:
+        """The cells that are mostly of the colour of whatever lies across the grid's rim."""
+        change, arms = self._watcher.change, self._watcher.arms & self._watcher.change.changed
+        crossing = change.logs[(_rim(self.zone) & arms) > 0]
+        across = round(grid.lattice.pitch / self._watcher.plane.cell) | 1
+        if len(crossing) < across:
+            return np.zeros_like(grid.empty)
+        colour = np.sort(crossing, axis=0)[len(crossing) // 2].astype(float)
+        alike = cv2.inRange(change.logs, tuple(colour - 2 * LEAST_STEP), tuple(colour + 2 * LEAST_STEP)) & arms
+        columns, rows = self._centres(grid).T
+        return np.asarray(cv2.blur(alike, (across, across))[rows, columns] > 255 / 2)
+
+    def _centres(self, grid: Reading) -> Floats:
+        """Each cell's column and row in the watcher's view."""
+        points = grid.lattice.carried(self._to_table).at(nodes_of(self._learned.size, self._learned.size))
+        return self._watcher.plane.cells_at(np.column_stack([points.real, points.imag]))
 
     def _zone(self, grid: Reading, margin: int = 0) -> Mask:
         plane = self._watcher.plane
@@ -105,7 +145,18 @@ class GridTracker:
 
     def _hold(self, grid: Reading) -> None:
         self.reading, self._as_read, self._to_table = grid, self._watcher.change.logs, self._watcher.plane.to_table
-        self._unread_since = inf if grid.seen.mean() > IN_PLACE else min(self._unread_since, self._watcher.now)
+        self.zone, self._hidden_unread = self._zone(grid), False
+        self.proved |= grid.spans
+        explained = grid.seen.mean() > IN_PLACE or any_in(self._watcher.arms & self.zone)
+        self._unread_since = inf if explained else min(self._unread_since, self._watcher.now)
+
+
+def _could_have_moved(held: Reading, found: Reading) -> bool:
+    """A grid keeps its size, and a push by a whole number of cells is likelier to be a search that is a row out."""
+    node = complex(held.lattice.nodes_at(found.lattice.at(0)))
+    by_whole_cells = abs(node) > 0.5 and abs(node - np.round(node)) < 3 * _DRIFT
+    same_size = abs(log(found.lattice.pitch / held.lattice.pitch)) < SCALE_TOLERANCE / 3
+    return same_size and (found.spans or not by_whole_cells)
 
 
 def leads_out(logs: Floats, start: list[int], area: Mask, barrier: Mask) -> bool:
@@ -118,5 +169,9 @@ def leads_out(logs: Floats, start: list[int], area: Mask, barrier: Mask) -> bool
         return False
     flood, step = cv2.copyMakeBorder(barrier, 1, 1, 1, 1, cv2.BORDER_CONSTANT), (LEAST_STEP,) * 3
     cv2.floodFill(logs, flood, (column, row), 0, step, step, 4 | cv2.FLOODFILL_MASK_ONLY)
-    rim = cv2.dilate(area, np.ones((3, 3), np.uint8)) > area
-    return bool((abs(logs[rim & (flood[1:-1, 1:-1] > 0)] - logs[row, column]).max(axis=1) < LEAST_STEP).any())
+    exits = logs[(_rim(area) & flood[1:-1, 1:-1]) > 0]
+    return bool((abs(exits - logs[row, column]).max(axis=1) < LEAST_STEP).any())
+
+
+def _rim(area: Mask) -> Mask:
+    return cv2.dilate(area, np.ones((3, 3), np.uint8)) & ~area

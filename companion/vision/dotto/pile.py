@@ -10,7 +10,7 @@ import numpy as np
 from calibration.colour import Floats
 from calibration.dotto import SYMBOL, DottoSet
 from companion.vision.core.cards import Arrival, Card, Cards, Likeness
-from companion.vision.core.change import any_in
+from companion.vision.core.change import any_in, share
 from companion.vision.core.illumination import log_levels
 from companion.vision.core.plane import Mask, similarity, straighten
 from companion.vision.core.watcher import Watcher
@@ -115,8 +115,7 @@ class Piles:
 
     def _is_fresh(self, face: Face) -> bool:
         """A card that an earlier search overlooked is not new."""
-        changed = self._watcher.change.since(self._at_newest) & face.zone
-        return cv2.countNonZero(changed) > _NEW_SHARE * cv2.countNonZero(face.zone)
+        return share(self._watcher.change.since(self._at_newest), face.zone) > _NEW_SHARE
 
     def _may_have_been_slid(self, face: Face) -> bool:
         """Whether a hand is passing over another of its kind, so that it may turn out to have gone."""
@@ -130,7 +129,7 @@ class Piles:
         )
 
     def _shows(self, card: Card[Face]) -> bool:
-        return card.in_view and not any_in(card.face.zone & self._watcher.change.changed)
+        return card.in_view and share(self._watcher.change.changed, card.face.zone) < _NEW_SHARE / 2
 
     def _in_picture(self, card: Card[Face]) -> Reading | Sign:
         return card.face.seen.carried(self._watcher.plane.to_picture)

@@ -1,6 +1,6 @@
 """Keeping up with a stream: where to search for the grid and the cards, and when."""
 
-from math import hypot, log
+from math import hypot, inf, log
 
 import cv2
 import numpy as np
@@ -24,7 +24,7 @@ from companion.vision.dotto.sighting import Corners
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Frame
 
-_CELLS_ACROSS = 160
+_CELLS_ACROSS = 128
 _LOOK_AROUND = 1.0
 
 
@@ -34,6 +34,7 @@ class Stream:
         self.watcher = Watcher(first, whole(first.image), _CELLS_ACROSS)
         self.grid = GridTracker(learned, self.watcher)
         self.piles = Piles(learned, self.watcher, serial)
+        self._may_hold_grid, self._sought_at, self._hand_near = self.grid.zone, -inf, False
         self._search(whole(first.image))
         self.piles.advance(first.image)
 
@@ -44,6 +45,7 @@ class Stream:
         for patch in watcher.rested:
             self._examine(patch)
         self._follow_a_push()
+        self._seek_grid()
         if not any_in(watcher.change.moving & self.grid.zone) and (wait := watcher.take_retry()):
             self._retry(wait)
         self.piles.advance(frame.image)
@@ -69,19 +71,26 @@ class Stream:
         on_grid = any_in(patch.cells & grid.zone)
         if on_grid or missing:
             self.watcher.retry_soon()
-        if grid.placed and on_grid:
-            self._check_grid(patch.cells & grown(grid.zone) if by_arm else patch.cells)
-        places = [self._box(None, outline, size / 2) for outline in missing if not by_arm]
+        if grid.placed and on_grid and not by_arm:
+            self._check_grid(patch.cells)
+        places = [self._box(None, outline, size / 2) for outline in missing]
         places += [self._box(part, (), 0.5) for part in self._card_sized(patch.cells & ~grid.zone)]
         if everything:
             self._search(whole(self._image), anew=True)
-        elif grid.placed and grid.proved:
-            for box in _merged(places):
-                self._search_for_cards(box, grid.placed)
-        elif places or self.piles.newest:
-            # Loose dice can pass for a grid, so until one is proved a new die may show the real one.
-            box = self._box(patch.cells, sum(missing, ()), size - 1)
-            self._search(box) if places else self._search_for_grid(box)
+        for box in [] if everything else _merged(places):
+            self._search_for_cards(box)
+        if not (grid.placed and grid.proved):
+            self._may_hold_grid = self._may_hold_grid | patch.cells
+
+    def _seek_grid(self) -> None:
+        """Loose dice can pass for a grid, so until one is proved a new die may show the real one."""
+        if self.watcher.now - self._sought_at < _LOOK_AROUND or not self.piles.newest:
+            return
+        cells = self._may_hold_grid & ~grown(grown(self.grid.zone)) if self.grid.placed else self._may_hold_grid
+        if any_in(cells) and not (self.grid.placed and self.grid.proved):
+            self._sought_at = self.watcher.now
+            self._search_for_grid(self._box(cells, (), self._learned.size - 1))
+        self._may_hold_grid = np.zeros_like(cells)
 
     def _card_sized(self, cells: Mask) -> list[Mask]:
         """Beside the piles, a narrower change is only a die being moved, or the edge of a restless arm."""
@@ -93,10 +102,9 @@ class Stream:
 
     def _follow_a_push(self) -> None:
         """The pattern may be finished, so a grid that has been pushed does not wait for the picture to rest."""
-        grid, watcher = self.grid.placed, self.watcher
-        if grid and grid.seen.mean() <= IN_PLACE and any_in(watcher.change.moving & self.grid.zone):
-            if not any_in(watcher.arms & self.grid.zone):
-                self._check_grid(self.grid.zone)
+        grid, had_a_hand_near, self._hand_near = self.grid.placed, self._hand_near, self.grid.has_a_hand_near
+        if grid and had_a_hand_near and not self._hand_near and grid.seen.mean() <= IN_PLACE:
+            self._check_grid(self.grid.zone)
 
     def _retry(self, wait: float) -> None:
         """Where things were at first, and later everywhere."""
@@ -108,10 +116,9 @@ class Stream:
             zone = self.piles.newest.face.zone
             if not any_in(self.watcher.arms & zone):
                 for outline in self.piles.recheck(self._image, zone, self.grid.white, beside_an_arm=True):
-                    box = self._box(None, outline, self._learned.size / 2)
-                    self._search_for_cards(box, grid) if grid else self._search(box)
-        if wait > _LOOK_AROUND and not (grid and self.piles.newest):
-            self._search(whole(self._image), anew=wait > 4 * _LOOK_AROUND)
+                    self._search_for_cards(self._box(None, outline, self._learned.size / 2))
+        if wait > 4 * _LOOK_AROUND and not (grid and self.piles.newest):
+            self._search(whole(self._image), anew=True)
 
     def _check_grid(self, change: Mask | None) -> None:
         grid = self.grid.reading
@@ -123,7 +130,12 @@ class Stream:
         found = search_for_grid(self._image, box, self._learned, self._pitch, self.grid.white, known)
         self.grid.offer(found, self.piles.zones)
 
-    def _search_for_cards(self, box: Box, grid: Reading) -> None:
+    def _search_for_cards(self, box: Box) -> None:
+        grid = self.grid.placed
+        if grid is None or not self.grid.proved:
+            # What looks like a card may yet be the grid.
+            self._search(box)
+            return
         for card in search_for_cards(self._image, box, self._learned, grid, self.piles.outlines_in_view):
             self.piles.find(self._image, card)
 
