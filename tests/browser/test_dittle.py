@@ -43,6 +43,18 @@ def test_a_foul_is_shown_with_its_cure_and_clears_by_itself(lay_table, take_phon
     expect(headline(phone)).to_have_text("White to move.")
 
 
+def test_a_board_that_nothing_explains_is_offered_without_scrolling(lay_table, take_phone):
+    table, phone = started(lay_table, take_phone)
+    table.do(table.scene.scatter)
+    table.wait_until(lambda: table.rig.panel.view["phase"] == "lost", 5)
+    expect(headline(phone)).to_contain_text("lost track")
+    offer = phone.get_by_role("button", name="Play on from the board as it stands")
+    assert offer.bounding_box()["y"] < board(phone).bounding_box()["y"]
+    with table.obeying():
+        offer.tap()
+    expect(headline(phone)).to_have_text("Either side may move.")
+
+
 def test_an_exported_game_loads_again_even_as_notepad_saves_it(lay_table, take_phone):
     _, phone = started(lay_table, take_phone)
     position = board(phone).get_attribute("aria-label")
