@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import count
 
 from companion.demo import visitor
 from companion.errors import OWNER_ERRORS, CompanionError
 from companion.events import Command, Json
 from companion.games import GAME_NAMES, all_games, game_named
+from companion.simulator.habits import Habits
 from companion.simulator.lens import HEIGHT, WIDTH, Spot
 from companion.simulator.motion import Script
 from companion.simulator.panel import Panel
@@ -29,6 +30,7 @@ class Director:
         self._panel = panel
         self._watching = watching
         self._light = 100
+        self._habits = Habits(own_piles=True, onlookers=True)
         self._now = 0.0
         self._games_played = count()
         self._grids: dict[str, int | None] = {}
@@ -73,6 +75,8 @@ class Director:
             case "light":
                 self._light = control.number("percent", range(101))
                 self._set_light()
+            case "habit":
+                self._set_habit(control.word("name", asdict(self._habits)), control.word("state", ("on", "off")))
             case "button" if control.word("state", ("down", "up")) == "up":
                 self._panel.press(False)
             case "button" | "wave" | "stunt" | "grab" | "poke" if self._preparing:
@@ -118,6 +122,7 @@ class Director:
             "problem": bool(self._problem),
             "stunts": list(scene.stunts(self._panel)),
             "light": self._light,
+            "habits": {name: getattr(self._habits, name) for name in scene.possible_habits},
             "pressed": self._panel.pressed,
         }
 
@@ -165,8 +170,18 @@ class Director:
         self._errands.clear()
 
     def _set_light(self) -> None:
-        home = self.scene.home
-        self.scene.room = replace(home, lamp=replace(home.lamp, level=self._light / 100))
+        room = self.scene.room
+        self.scene.room = replace(room, lamp=replace(room.lamp, level=self._light / 100))
+
+    def _set_habit(self, name: str, state: str) -> None:
+        before, self._habits = self._habits, replace(self._habits, **{name: state == "on"})
+        if self._panel.shown["setup"] or not self._panel.shown["game"]:
+            return
+        # The piles are laid out with the game.
+        if self._habits.own_piles != before.own_piles:
+            self._open(self.scene.game.name)
+        else:
+            self.scene.habits = self._habits
 
     def _prepare(self) -> Script:
         scene, panel = self.scene, self._panel
@@ -177,6 +192,7 @@ class Director:
             yield from scene.set_up(panel)
             yield from scene.wait(_SUMMARY_SECONDS)
             yield from panel.ask("leave_setup")
+        scene.habits = self._habits
         yield from scene.start(panel, scene.family, scene.house_rules if self._watching else {})
         self._followed = self._on_the_phone()
         self._playing = self._play() if self._watching else None
@@ -189,7 +205,7 @@ class Director:
 
     def _on_the_phone(self) -> tuple[object, ...]:
         setup, game = self._panel.shown["setup"], self._panel.shown["game"]
-        return (setup["game"], setup["picture"]) if setup else (game["name"], game["id"]) if game else ()
+        return (setup["game"], setup["picture"]) if setup else (game["set"], game["id"]) if game else ()
 
     def _follow_the_phone(self) -> None:
         """Lay out whatever game the visitor starts there, and pose whatever step a set-up asks for."""
@@ -208,6 +224,7 @@ class Director:
         if game := shown["game"]:
             self._bring_out(game["name"])
             self.scene.seat(len(game["players"]))
+            self.scene.habits = self._habits
         self._drop_scripts()
         self.scene.lay_out()
 

@@ -21,7 +21,7 @@ _SIZE = 0.85
 """A child's hand, beside the adult's that is modelled below."""
 _STRIP_ROWS = 120
 _SHADOW_BLUR = 31
-_HANDS_KEPT = 6
+_HANDS_KEPT = 9  # six players, two onlookers and the visitor
 
 # A right hand that points along y. Each limb is a chain of joints: x, y, height and radius.
 _Limb = Sequence[tuple[float, float, float, float]]

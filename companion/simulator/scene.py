@@ -10,6 +10,7 @@ from calibration.errors import CalibrationError
 from companion.events import Json
 from companion.games import game_named
 from companion.games.game import Game
+from companion.simulator.habits import Habits, onlookers, shadow
 from companion.simulator.lens import Spot
 from companion.simulator.motion import Script, Tabletop
 from companion.simulator.panel import Panel
@@ -29,6 +30,7 @@ class Scene(Tabletop, ABC):
     family: ClassVar[tuple[str, ...]] = ("Ada", "Ben", "Cleo")
     house_rules: ClassVar[Mapping[str, object]] = {}
     """Those that make a game good to watch."""
+    possible_habits: ClassVar[tuple[str, ...]] = ("onlookers", "shadow")
     hint: ClassVar[str]
     """What a visitor can do with the pieces."""
     setup_steps: ClassVar[tuple[str, ...]]
@@ -39,6 +41,8 @@ class Scene(Tabletop, ABC):
         self.chance = Random(f"play {seed}")
         self.stage = Stage()
         self.room = self.home
+        self.habits = Habits()
+        """Set them after the set-up, and before a game is laid out."""
         self.happened: list[Json] = []
         """What the players have done, as parts of the events that a referee should announce."""
         self.caption = ""
@@ -53,7 +57,9 @@ class Scene(Tabletop, ABC):
         self.room = Room.drawn(Random(f"room {self.game.set_name} {seed}"), self.home.lens.span)
 
     def picture(self) -> Image:
-        return self.stage.photograph(self.room, self.pieces.values())
+        hands = onlookers(self.room.lens, self.now) if self.habits.onlookers else []
+        dimmed = shadow(self.now) if self.habits.shadow else None
+        return self.stage.photograph(self.room, [*self.pieces.values(), *hands], dimmed)
 
     def setup_pictures(self) -> dict[str, Image]:
         """What a set-up folder would hold."""

@@ -83,10 +83,15 @@ class Stage:
                 self._repaint(box, [layer.sprite for layer in layers])
         return self._canvas
 
-    def photograph(self, room: Room, pieces: Iterable[Piece]) -> Image:
-        """A new picture, with its own sensor noise."""
+    def photograph(self, room: Room, pieces: Iterable[Piece], shadow: Array | None = None) -> Image:
+        """A new picture, with its own sensor noise. `shadow` is stretched over it, and is 255 where it is lit."""
+        picture = self.paint(room, pieces)
+        if shadow is not None:
+            self.changes += 1
+            light = cv2.resize(cv2.cvtColor(shadow, cv2.COLOR_GRAY2BGR), (WIDTH, HEIGHT))
+            picture = cv2.multiply(picture, light, light, 1 / 255)
         x, y = (self._grain_chance.randrange(_GRAIN_SLACK) for _ in range(2))
-        return cv2.add(self.paint(room, pieces), _grain()[y : y + HEIGHT, x : x + WIDTH])
+        return cv2.add(picture, _grain()[y : y + HEIGHT, x : x + WIDTH])
 
     def _enter(self, room: Room) -> None:
         old, self._room = self._room, room

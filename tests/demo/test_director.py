@@ -6,6 +6,7 @@ from companion.demo.director import Director
 from companion.errors import CompanionError
 from companion.events import Command
 from companion.home import Home
+from companion.simulator.habits import Habits
 from companion.simulator.rig import Rig
 from companion.simulator.scene import scene_for
 
@@ -149,6 +150,28 @@ def test_the_table_follows_a_game_or_a_set_up_begun_on_the_phone(visit):
     assert len(visit.director.scene.truth()["grid"]) == 16
 
 
+def test_habits_are_switched_in_the_middle_of_a_game_and_left_out_of_a_set_up(visit):
+    visit.play_by_hand()
+    scene = visit.director.scene
+    visit.control("habit", name="onlookers", state="off")
+    visit.control("habit", name="shadow", state="on")
+    assert visit.state["habits"] == {"onlookers": False, "shadow": True}
+    assert (visit.director.scene, scene.habits.onlookers, scene.habits.shadow) == (scene, False, True)
+    visit.phone("put_away")
+    visit.phone("setup", game="dotto")
+    assert visit.director.scene.habits == Habits()
+    assert visit.state["habits"]["own_piles"]
+
+
+def test_switching_to_clash_on_the_phone_leaves_the_dice_where_they_are(visit):
+    visit.play_by_hand()
+    visit.drag("c1", "c2")
+    visit.until(lambda: visit.panel.view["ply"] == 1)
+    visit.phone("switch")
+    assert visit.panel.shown["game"]["name"] == "clash"
+    assert visit.director.scene.truth()["board"] == visit.panel.view["board"]
+
+
 def test_the_phone_can_leave_the_opening_set_up(tmp_path):
     with Rig(scene_for("dittle"), Home(tmp_path)) as rig:
         visit = Visit(rig)
@@ -177,6 +200,7 @@ def test_the_set_up_waits_for_enough_light(tmp_path):
         ("drop", {"x": "1", "y": 0}, "whole number"),
         ("stunt", {"name": "Juggle"}, "one of Make a move"),
         ("button", {}, "one of down, up"),
+        ("habit", {"name": "humming", "state": "on"}, "one of own_piles"),
         ("dance", {}, "no control 'dance'"),
     ],
 )

@@ -31,7 +31,6 @@ FOULS = {
 }
 _PLAYER = {Side.WHITE: 1, Side.BLACK: 2}
 _PLIES_BETWEEN_FOULS = 5
-_LONGEST_GAME = 160
 _THINKING_SECONDS = 0.9
 _PATIENCE_SECONDS = 15.0
 _HEARING_A_FOUL_SECONDS = 3.0
@@ -48,6 +47,8 @@ class DittleScene(Scene):
     family = ("Ada", "Ben")
     hint = "Drag a die to the next square to tilt it, or further to hop or cheat. Click one to turn it in place."
     setup_steps = ("start",)
+    longest_game = 160
+    """After so many moves, the players agree to stop."""
 
     def unpack(self, look: Random) -> None:
         self.set = DittleSet.drawn(look) if self.seed else DittleSet()
@@ -90,7 +91,7 @@ class DittleScene(Scene):
     def play(self, panel: Panel) -> Script:
         turn, fouls = Side.WHITE, list(FOULS)
         yield from self.wait(_THINKING_SECONDS)
-        for ply in range(1, _LONGEST_GAME + 1):
+        for ply in range(1, self.longest_game + 1):
             if self._position(turn).must_pass:
                 turn = turn.opponent
             if ply % _PLIES_BETWEEN_FOULS == 0 and (foul := self._choose_foul(turn, fouls)):

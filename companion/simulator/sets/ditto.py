@@ -28,6 +28,8 @@ class DittoScene(Scene):
     home = Room(Lens(520, lean=10), Lamp(warmth=0.15), WALNUT, grain=8)
     hint = "Press the button, and lay the cards on the count. Drag a card to move it, or click to change it."
     setup_steps = ("empty", *Card, "back")
+    cards_each = len(_DECK)
+    """Fewer make a shorter game. The players then correct their counts on the phone."""
 
     def unpack(self, look: Random) -> None:
         self.set = DittoSet.drawn(look) if self.seed else DittoSet()
@@ -64,7 +66,11 @@ class DittoScene(Scene):
         }
 
     def play(self, panel: Panel) -> Script:
-        state = State.new(len(self.seats))
+        state = State.new(len(self.seats), cards=self.cards_each)
+        if self.cards_each < len(_DECK):
+            for player in state.players_in:
+                yield from panel.ask("recount", player=player, cards=self.cards_each)
+                self.happened.append({"event": "recount", "player": player})
         decks = {player: self._shuffled() for player in state.players_in}
         while not state.over:
             if state.to_wager:

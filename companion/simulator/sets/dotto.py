@@ -1,4 +1,4 @@
-"""Dotto: a grid, ten dice, a deck and an untidy pile, and players who race the buzzer."""
+"""Dotto: a grid, ten dice, a deck and untidy piles, and players who race the buzzer."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,7 @@ from typing import cast
 from companion.events import Json, Sound
 from companion.rules.dotto import Standing, judge
 from companion.simulator.artwork import turned
-from companion.simulator.lens import Lamp, Lens, Spot
+from companion.simulator.lens import Lamp, Lens, Spot, toward
 from companion.simulator.motion import Script, cut_short
 from companion.simulator.panel import Panel
 from companion.simulator.pieces import Cube, Piece, Slab
@@ -22,6 +22,14 @@ from companion.sounds import TUNES
 
 PATTERN = "pattern"
 _GRID, _PILE, _DECK = (0.0, -62.0), (48.0, 88.0), (-76.0, 90.0)
+# Own piles take the far side, so the deck and the tokens make way. A fourth and a fifth need a higher camera.
+_OWN_PILES = ((-128.0, 86.0), (0.0, 92.0), (128.0, 86.0), (208.0, -50.0), (-208.0, -50.0))
+_PILES_ALONG_THE_FAR_SIDE = 3
+_SPAN_FOR_FIVE_PILES = 590.0
+_DECK_ASIDE, _TOKENS_SHIFT = (-196.0, -14.0), (34.0, -112.0)
+_DECK_FAR_ASIDE = (-250.0, 130.0)
+_SLIDE = 16.0
+_CARRIED_OFF = 330.0
 _DECK_THICKNESS = 11.0
 _FLOOR_THICKNESS = 1.0
 _PILE_SHOWN = 4
@@ -41,6 +49,7 @@ class _Card:
 class DottoScene(Scene):
     home = Room(Lens(430, lean=13), Lamp(warmth=0.15), OAK, grain=4)
     house_rules = {"tokens": 2, "timer_min": 16, "timer_max": 30}  # noqa: RUF012
+    possible_habits = ("own_piles", *Scene.possible_habits)
     hint = "Press the button to start a round, and lay a pattern. Drag dice to copy it, and click to turn them."
     setup_steps = ("empty", *(f"done-{number}" for number in range(1, 7)), SKIP, REVERSE)
 
@@ -72,8 +81,10 @@ class DottoScene(Scene):
 
     def lay_out(self) -> None:
         self.pieces = self._furniture | {_key(die): cube for die, cube in enumerate(self._resting)}
-        self._pile: list[tuple[_Card, Slab]] = []
+        self._in_play: _Card | None = None
         self._decided_at = -inf
+        if self.habits.own_piles:
+            self._make_room_for_piles()
 
     def pose(self, step: str) -> None:
         self.lay_out()
@@ -101,7 +112,7 @@ class DottoScene(Scene):
             self.pieces[_key(die)] = self.poked(_key(die)) if luck < 0.45 else self._resting[die]
 
     def truth(self) -> Json:
-        card, grid = self._pile[-1][0] if self._pile else None, self._pattern(self._in_grid())
+        card, grid = self._in_play, self._pattern(self._in_grid())
         pattern = self._pattern(card.plan) if card and card.plan else None
         complete = pattern is not None and judge(pattern, grid).complete
         return {"card": card and card.kind, "complete": complete, "pattern": pattern, "grid": grid}
@@ -122,6 +133,8 @@ class DottoScene(Scene):
             )
             standing, self.caption = self._standing.buzzed(), "Time is up!"
             yield from self._let_go()
+            if self.habits.own_piles:
+                yield from self._collect(self._standing.turn, _PILE_SHOWN)
             yield from self.wait(2)
         if standing and standing.over:
             self.happened.append({"event": "game_over", "winner": standing.winner})
@@ -153,7 +166,7 @@ class DottoScene(Scene):
 
     def _take_turns(self, panel: Panel, kinds: list[str]) -> Script:
         """Until the buzzer cuts it short. `kinds` is what is left of the deck."""
-        laid = bool(panel.view.get("card") and self._pile)
+        laid = bool(panel.view.get("card") and self._in_play)
         while True:
             player = self._standing.turn
             name = panel.view["players"][player - 1]["name"]
@@ -162,10 +175,53 @@ class DottoScene(Scene):
                 self.caption = f"{name} turns a card over."
                 yield from self._lay(player, kinds.pop(), self._pass_turn)
             laid = False
-            if self._pile[-1][0].plan:
+            if self._in_play and self._in_play.plan:
                 self.caption = f"{name} copies the card. The turn passes the moment the camera sees it finished."
                 yield from self._build(player, done=self._pass_turn)
             yield from self.wait(0.5)
+            if self.habits.own_piles:
+                yield from self._tidy(player, name)
+
+    def _make_room_for_piles(self) -> None:
+        self.pieces["deck"] = replace(self.pieces["deck"], at=_DECK_ASIDE)
+        for key, token in self._furniture.items():
+            if key.startswith("token"):
+                self.pieces[key] = replace(token, at=turned(_TOKENS_SHIFT, 0, token.at))
+        if len(self.seats) > _PILES_ALONG_THE_FAR_SIDE:
+            self.pieces = {key: piece for key, piece in self.pieces.items() if not key.startswith("token")}
+            self.pieces["deck"] = replace(self.pieces["deck"], at=_DECK_FAR_ASIDE)
+            lens = replace(self.room.lens, span=max(self.room.lens.span, _SPAN_FOR_FIVE_PILES))
+            self.room = replace(self.room, lens=lens)
+
+    def _pile_of(self, player: int) -> Spot:
+        return _OWN_PILES[player - 1] if self.habits.own_piles else _PILE
+
+    def _tidy(self, player: int, name: str) -> Script:
+        """Neither a card that is slid nor one that is uncovered is new."""
+        pile = self._keys_at(self._pile_of(player))
+        if len(pile) > 1:
+            self.caption = f"{name} collects that card. The one under it is old, and passes no turn."
+            yield from self._collect(player, 1)
+        elif pile:
+            self.caption = f"{name} slides that card aside. It is the same card, and passes no turn."
+            card = self.pieces[pile[0]]
+            at = toward(self.chance.uniform(0, 360), _SLIDE)
+            slid = replace(card, at=turned(at, 0, self._pile_of(player)), angle=card.angle + 12)
+            yield from self.carry(player, pile[0], slid, 0.4, hop=0)
+            yield from self.withdraw(player)
+        yield from self.wait(0.5)
+
+    def _collect(self, player: int, cards: int) -> Script:
+        place = self._pile_of(player)
+        for _ in self._keys_at(place)[:cards]:
+            card, *rest = (self.pieces[key] for key in self._keys_at(place))
+            yield from self.reach(player, card.at, card.top)
+            self._set_pile(place, rest)
+            self.pieces["drawn"], self._in_play = card, None
+            away = replace(card, at=turned((_CARRIED_OFF, 0), self.seats[player - 1]))
+            yield from self.carry(player, "drawn", away, 0.5, hop=40)
+            del self.pieces["drawn"]
+        yield from self.withdraw(player)
 
     def _pass_turn(self, because: str) -> None:
         self._standing = self._standing.reversed() if because == REVERSE else self._standing.passed()
@@ -174,19 +230,20 @@ class DottoScene(Scene):
 
     def _lay(self, player: int, kind: str, done: Callable[[str], None] | None = None) -> Script:
         card = self._new_pattern(self.chance) if kind == PATTERN else _Card(kind)
-        slab, deck = self._printed(card, self.chance), self.pieces["deck"]
+        place = self._pile_of(player)
+        slab, deck = self._printed(card, self.chance, place), self.pieces["deck"]
         yield from self.reach(player, deck.at, deck.top)
         self.pieces["drawn"] = replace(slab, at=deck.at, z=deck.top, angle=deck.angle, flip=180)
         yield from self.carry(player, "drawn", slab, 0.4)
         del self.pieces["drawn"]
-        self._stack(card, slab)
+        self._stack(card, slab, place)
         if done and kind != PATTERN:
             done(kind)
         yield from self.withdraw(player)
         yield from self.wait(0.4)
 
     def _build(self, player: int, leave: int = 0, done: Callable[[str], None] | None = None) -> Script:
-        moves = self._moves_to_build(self._pile[-1][0]) if self._pile and self._pile[-1][0].plan else []
+        moves = self._moves_to_build(self._in_play) if self._in_play and self._in_play.plan else []
         for key, goal in moves[: len(moves) - leave]:
             yield from self.carry(player, key, goal, 0.26)
         if done:
@@ -247,20 +304,33 @@ class DottoScene(Scene):
         x, y, angle = (self.chance.uniform(-most, most) for most in (0.6, 0.6, 2.5))
         return replace(cube, at=(centre[0] + x, centre[1] + y), z=_FLOOR_THICKNESS, angle=self._grid_angle + angle)
 
-    def _printed(self, card: _Card, chance: Random) -> Slab:
+    def _printed(self, card: _Card, chance: Random, place: Spot) -> Slab:
         art = self.set.pattern_card(self._pattern(card.plan)) if card.plan else self.set.special_card(card.kind)
-        x, y = (centre + chance.uniform(-7, 7) for centre in _PILE)
-        below = self._pile[-1][1] if self._pile else Slab(art, at=_PILE)
+        x, y = (centre + chance.uniform(-7, 7) for centre in place)
+        below = self.pieces.get(_card_key(place, 0), Slab(art, at=place))
         angle = below.angle + chance.choice((-1, 1)) * chance.uniform(12, 40) + 90 * chance.randrange(4)
-        return Slab(art, self._back, at=(x, y), z=_PILE_SHOWN * below.thickness, angle=angle)
+        return Slab(art, self._back, at=(x, y), z=_PILE_SHOWN * Slab.thickness, angle=angle)
 
     def _put_on_pile(self, card: _Card, chance: Random) -> None:
-        self._stack(card, self._printed(card, chance))
+        self._stack(card, self._printed(card, chance, _PILE), _PILE)
 
-    def _stack(self, card: _Card, slab: Slab) -> None:
-        self._pile = [*self._pile, (card, slab)][-_PILE_SHOWN:]
-        for depth, (_, lying) in enumerate(reversed(self._pile)):
-            self.pieces[f"card {depth}"] = replace(lying, z=(_PILE_SHOWN - 1 - depth) * lying.thickness)
+    def _stack(self, card: _Card, slab: Slab, place: Spot) -> None:
+        self._set_pile(place, [slab, *(self.pieces[key] for key in self._keys_at(place))])
+        self._in_play = card
+
+    def _keys_at(self, place: Spot) -> list[str]:
+        """Of the cards in a pile, from the top down."""
+        return [key for depth in range(_PILE_SHOWN) if (key := _card_key(place, depth)) in self.pieces]
+
+    def _set_pile(self, place: Spot, cards: list[Piece]) -> None:
+        for key in self._keys_at(place):
+            del self.pieces[key]
+        for depth, card in enumerate(cards[:_PILE_SHOWN]):
+            self.pieces[_card_key(place, depth)] = replace(card, z=(_PILE_SHOWN - 1 - depth) * Slab.thickness)
+
+
+def _card_key(place: Spot, depth: int) -> str:
+    return f"card {depth}" if place == _PILE else f"card {depth} of player {_OWN_PILES.index(place) + 1}"
 
 
 def _key(die: int) -> str:

@@ -7,6 +7,8 @@ import { showTable } from "./table.js";
 const REFUSAL_MS = 4000;
 const PHONE_HEIGHT = 868;
 
+const HABITS = { own_piles: "Own piles", onlookers: "Onlookers", shadow: "Shadow" };
+
 const part = (id) => document.getElementById(id);
 let state = null;
 let trouble = "";
@@ -86,6 +88,12 @@ function light() {
   return h("label.light", "Light", h("input", { type: "range", min: 0, max: 100, value: String(state.light), oninput }));
 }
 
+function habits() {
+  const toggle = ([name, on]) =>
+    h("button", { "aria-pressed": on, onclick: () => send("habit", { name, state: on ? "off" : "on" }) }, HABITS[name]);
+  return h("div.segments.habits", { role: "group", "aria-label": "Habits" }, Object.entries(state.habits).map(toggle));
+}
+
 function caption() {
   return h(
     "div.caption",
@@ -102,7 +110,7 @@ function redraw() {
   const again = h("button.button", { onclick: () => send("game", { game: state.game }) }, "New game");
   draw(part("games"), state.games.map(game));
   draw(part("caption"), h("span.lens", icon("camera"), "What the camera sees"), caption());
-  draw(part("controls"), box(), h("div.settings", mode(), again, light()), actions());
+  draw(part("controls"), box(), h("div.settings", mode(), again, habits(), light()), actions());
 }
 
 follow(

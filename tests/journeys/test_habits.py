@@ -1,0 +1,29 @@
+"""Whole games as families play them: own piles, onlookers' hands and a moving shadow."""
+
+import shutil
+
+import pytest
+
+from companion.simulator.habits import EVERY_HABIT
+from companion.simulator.rig import Rig
+from companion.simulator.scene import scene_for
+from tests.journeys.checks import assert_calls_match_the_players, assert_finished_and_remembered, kinds
+
+
+@pytest.fixture
+def play(simulated_profiles, home):
+    def play(scene, rules, **options):
+        shutil.copytree(simulated_profiles(scene.game.name), home.profile(scene.game.set_name).parent)
+        scene.habits = EVERY_HABIT
+        with Rig(scene, home, **options) as rig:
+            rig.play(["Ada", "Ben"], rules)
+            assert_calls_match_the_players(rig)
+            assert_finished_and_remembered(rig, home)
+        return rig
+
+    return play
+
+
+def test_dotto(play):
+    rig = play(scene_for("dotto"), {"tokens": 1, "timer_min": 30, "timer_max": 32}, fps=8)
+    assert len(kinds(rig, "turn")) >= 4
