@@ -1,7 +1,8 @@
-"""The one protocol that every camera back end speaks."""
+"""The protocols that camera back ends speak."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from numpy.typing import NDArray
 
@@ -20,7 +21,15 @@ class Camera(Protocol):
     def capture(self) -> Frame:
         """Wait for the next frame, which the caller may keep. Raises CameraError rather than hang."""
 
-    def settle(self) -> None:
-        """Adapt to the room's light again, then hold exposure, white balance and focus."""
-
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class AdjustableCamera(Camera, Protocol):
+    """Holds its exposure, white balance and focus until told. Run each adjustment to its last frame."""
+
+    def meter(self) -> Iterator[Frame]:
+        """Adapt to the light, then hold. The frames meanwhile are sharp, and change only in tone."""
+
+    def focus(self) -> Iterator[Frame]:
+        """Find the focus, then hold. The frames meanwhile are not fit to judge, and a fixed lens gives none."""

@@ -1,15 +1,16 @@
 """Choosing a live camera. A missing one is an error: nothing stands in for it."""
 
 import re
+from itertools import chain
 
-from hardware.camera import Camera
+from hardware.camera import AdjustableCamera
 from hardware.errors import CameraError
 
 FRAME_WIDTH = 1280
 
 
-def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> Camera:
-    """Open "auto", "pi", "usb" or "usb:N", already settled to the room's light."""
+def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> AdjustableCamera:
+    """Open "auto", "pi", "usb" or "usb:N", already metered and focused."""
     choice = re.fullmatch(r"(auto|pi|usb)|usb:([0-9]{1,3})", source.strip().lower())
     if choice is None:
         raise CameraError(f'"{source}" is not a camera. Choose auto, pi, usb, or usb:N for /dev/videoN.')
@@ -17,7 +18,7 @@ def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> Camera:
     from hardware import picamera, usb
 
     kind, number = choice.groups()
-    camera: Camera
+    camera: AdjustableCamera
     if kind == "pi" or (kind == "auto" and picamera.is_attached()):
         camera = picamera.PiCamera(width=FRAME_WIDTH, fps=fps, mains_hz=mains_hz)
     else:
@@ -26,7 +27,8 @@ def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> Camera:
             raise CameraError(_NONE_AT_ALL if kind == "auto" else "No USB camera was found. Plug one in.")
         camera = usb.UsbCamera(index, width=FRAME_WIDTH, fps=fps, mains_hz=mains_hz)
     try:
-        camera.settle()
+        for _ in chain(camera.meter(), camera.focus()):
+            pass
     except BaseException:
         camera.close()
         raise

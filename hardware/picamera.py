@@ -1,12 +1,12 @@
 """A Raspberry Pi camera module, through picamera2."""
 
+import errno
 import importlib
 import math
 import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from hardware.camera import Frame
@@ -17,19 +17,28 @@ T = TypeVar("T")
 Metadata = Mapping[str, Any]
 
 CAPTURE_SECONDS = 2.0
-FOCUS_SECONDS = 4.0
 OPEN_SECONDS = 10.0
 CLOSE_SECONDS = 4.0
 BUFFERS = 4
 CONTROL_DELAY_FRAMES = BUFFERS + 4
 STEADY_FRAMES = 4
-MAX_SETTLE_FRAMES = 40
+MAX_METERING_FRAMES = 90
+# A scan that finds nothing takes 109 frames. Cut short, it says nothing of whether it would have.
+MAX_SCAN_FRAMES = 150
+# In dioptres, which are 1/metres. The mount is about 50 cm up, and no game fits the picture from nearer than 17.
+USUAL_FOCUS = 2.0
+NEAREST_FOCUS = 6.0
+# The next card may be whiter than anything that was metered.
+HEADROOM_STOPS = 0.5
 TOLERANCE = 0.03
 FULL_VIEW_SHARE = 0.97
 
 # libcamera's enumerations, by value, so that only picamera2 has to be imported.
 _FLICKER_MANUAL = 1
-_FOCUS_MANUAL = 0
+_KEEP_HIGHLIGHTS = 1
+_FOCUS_MANUAL, _FOCUS_AUTO = 0, 1
+_START_SCAN = 0
+_SCANNING, _FOCUSED = 1, 2
 _AUTOMATIC = {"ExposureTime": 0, "AnalogueGain": 0.0, "ColourGains": (0.0, 0.0)}
 _RESEAT = "Shut down, seat its ribbon cable at both ends, and start again."
 
@@ -46,6 +55,7 @@ class PiCamera:
         if driver is None:
             raise CameraError("A Pi camera needs picamera2. Run `sudo apt install python3-picamera2`.")
         self._flicker_period = round(1e6 / (2 * mains_hz))
+        self._lens_position = USUAL_FOCUS
         self._device = _opening(lambda: _acquire(driver))
         try:
             _opening(lambda: self._start(width, fps))
@@ -54,19 +64,38 @@ class PiCamera:
             raise
 
     def capture(self) -> Frame:
-        with self._request() as request:
-            return Frame(request.make_array("main"), _monotonic(request.get_metadata()["SensorTimestamp"]))
+        return self._capture()[0]
 
-    def settle(self) -> None:
+    def meter(self) -> Iterator[Frame]:
         self._set(_AUTOMATIC)
-        metadata = self._wait_until_steady()
+        recent: deque[tuple[float, ...]] = deque(maxlen=STEADY_FRAMES)
+        # A room that never steadies, say with a television on, is taken as it last was.
+        for count in range(MAX_METERING_FRAMES):
+            frame, metadata = self._capture()
+            yield frame
+            recent.append((metadata["ExposureTime"] * metadata["AnalogueGain"], *metadata.get("ColourGains", ())))
+            if count >= CONTROL_DELAY_FRAMES + STEADY_FRAMES and all(_close(r, recent[-1]) for r in recent):
+                break
         gains = self._device.camera_controls["AnalogueGain"][:2]
         exposure, gain = flicker_free(metadata, self._flicker_period, gains)
-        held = {"ExposureTime": exposure, "AnalogueGain": gain}
-        if "ColourGains" in metadata:
-            held["ColourGains"] = metadata["ColourGains"]
-        self._set(held | self._focus())
-        self._wait_until_applied(exposure, gain)
+        colour = {"ColourGains": metadata["ColourGains"]} if "ColourGains" in metadata else {}
+        yield from self._hold({"ExposureTime": exposure, "AnalogueGain": gain}, colour)
+
+    def focus(self) -> Iterator[Frame]:
+        if "AfMode" not in self._device.camera_controls:
+            return
+        self._set({"AfMode": _FOCUS_AUTO, "AfTrigger": _START_SCAN})
+        for count in range(MAX_SCAN_FRAMES):
+            frame, metadata = self._capture()
+            yield frame
+            if count >= CONTROL_DELAY_FRAMES + STEADY_FRAMES and metadata.get("AfState") != _SCANNING:
+                break
+        if metadata.get("AfState") == _FOCUSED and metadata["LensPosition"] <= NEAREST_FOCUS:
+            self._lens_position = metadata["LensPosition"]
+            self._set({"AfMode": _FOCUS_MANUAL, "LensPosition": self._lens_position})
+        else:
+            # Over a plain table the scan gives up at about 10 cm, so go back to where the lens was.
+            yield from self._hold({"LensPosition": self._lens_position}, {"AfMode": _FOCUS_MANUAL})
 
     def close(self) -> None:
         def release() -> None:
@@ -85,6 +114,9 @@ class PiCamera:
             "FrameDurationLimits": (duration, duration),
             "AeFlickerMode": _FLICKER_MANUAL,
             "AeFlickerPeriod": self._flicker_period,
+            # Otherwise a dark table is lifted until the white cards on it burn out.
+            "AeConstraintMode": _KEEP_HIGHLIGHTS,
+            "ExposureValue": -HEADROOM_STOPS,
         }
         configuration = self._device.create_video_configuration(
             main={"size": (width, height), "format": "RGB888"},  # in memory: blue, green, red
@@ -102,12 +134,23 @@ class PiCamera:
     def _set(self, controls: Metadata) -> None:
         self._device.set_controls(self._supported(controls))
 
-    @contextmanager
-    def _request(self) -> Iterator[Any]:
+    def _hold(self, values: Metadata, also: Metadata) -> Iterator[Frame]:
+        """Set both, and wait until frames report `values`."""
+        self._set({**also, **values})
+        for count in range(3 * CONTROL_DELAY_FRAMES):
+            frame, metadata = self._capture()
+            yield frame
+            shown = [metadata.get(name, value) for name, value in values.items()]
+            # The automatic values may happen to match before the held ones arrive.
+            if count >= CONTROL_DELAY_FRAMES and _close(shown, list(values.values())):
+                return
+
+    def _capture(self) -> tuple[Frame, Metadata]:
         try:
             request = self._device.capture_request(wait=CAPTURE_SECONDS)
             try:
-                yield request
+                metadata = dict(request.get_metadata())
+                return Frame(request.make_array("main"), _monotonic(metadata["SensorTimestamp"])), metadata
             finally:
                 request.release()
         except TimeoutError:
@@ -115,40 +158,6 @@ class PiCamera:
             raise CameraError(f"The camera has stopped sending pictures. {_RESEAT}") from None
         except (RuntimeError, OSError) as error:
             raise CameraError(f"The camera failed ({error}). {_RESEAT}") from error
-
-    def _metadata(self) -> Metadata:
-        with self._request() as request:
-            return dict(request.get_metadata())
-
-    def _wait_until_steady(self) -> Metadata:
-        """A room that never steadies, say with a television on, is taken as it last was."""
-        recent: deque[tuple[float, ...]] = deque(maxlen=STEADY_FRAMES)
-        for count in range(MAX_SETTLE_FRAMES):
-            metadata = self._metadata()
-            recent.append((metadata["ExposureTime"] * metadata["AnalogueGain"], *metadata.get("ColourGains", ())))
-            if count >= CONTROL_DELAY_FRAMES + STEADY_FRAMES and all(_close(r, recent[-1]) for r in recent):
-                break
-        return metadata
-
-    def _wait_until_applied(self, exposure: int, gain: float) -> None:
-        for count in range(2 * CONTROL_DELAY_FRAMES):
-            metadata = self._metadata()
-            shown = (metadata["ExposureTime"], metadata["AnalogueGain"])
-            # The automatic values may happen to match before the held ones arrive.
-            if count >= CONTROL_DELAY_FRAMES and _close(shown, (exposure, gain)):
-                return
-
-    def _focus(self) -> dict[str, Any]:
-        """The controls that hold the lens where it is sharpest; none for a fixed lens."""
-        if "AfMode" not in self._device.camera_controls:
-            return {}
-        try:
-            self._device.autofocus_cycle(wait=FOCUS_SECONDS)
-        except TimeoutError:
-            # A bare table gives the lens nothing to find. If the camera has died, the next line says so.
-            self._device.cancel_all_and_flush()
-        position = self._metadata().get("LensPosition")
-        return {"AfMode": _FOCUS_MANUAL} | ({} if position is None else {"LensPosition": position})
 
 
 def full_view_mode(modes: Sequence[Metadata], width: int, fps: float) -> Metadata:
@@ -208,13 +217,14 @@ def _acquire(driver: Any) -> Any:
     device = driver.__new__(driver)
     try:
         device.__init__(number)
-    except RuntimeError as error:
-        if hasattr(device, "notifyme_w") and not getattr(device, "is_open", True):
+    except Exception:
+        taken = getattr(device, "is_open", False)
+        if taken:
+            # Kept, the camera would make every retry look like another program's doing.
+            release_within(CLOSE_SECONDS, device.close)
+        if hasattr(device, "notifyme_w") and (not taken or device.is_open):
             os.close(device.notifyme_w)
-        raise CameraBusyError(
-            "Another program is using the camera. Close it; if it is the companion's service, "
-            "run `sudo systemctl stop companion`."
-        ) from error
+        raise
     return device
 
 
@@ -223,9 +233,22 @@ def _opening(step: Callable[[], T]) -> T:
         return within(OPEN_SECONDS, step)
     except TimeoutError:
         raise CameraStuckError(f"The camera's driver does not answer, and needs a reboot. {_RESEAT}") from None
-    except PermissionError as error:
-        raise CameraError(
-            "This user may not use the camera. Run `sudo adduser $USER video`, then log in again."
-        ) from error
-    except (RuntimeError, OSError, IndexError, ValueError) as error:
-        raise CameraError(f"The camera would not start ({error}). {_RESEAT}") from error
+    except (RuntimeError, OSError, LookupError, ValueError) as error:
+        raise _explained(error) from error
+
+
+def _explained(error: BaseException) -> CameraError:
+    """picamera2 wraps every failure in the same words, and libcamera gives the system's error only as text."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    said = str(error)
+    if os.strerror(errno.EBUSY) in said:
+        return CameraBusyError(
+            "Another program is using the camera. Close it; if it is the companion's service, "
+            "run `sudo systemctl stop companion`."
+        )
+    if isinstance(error, PermissionError) or os.strerror(errno.EACCES) in said:
+        cure = "Run `sudo adduser $USER video`, then log in again."
+        return CameraError(f"This user may not use the camera ({said}). {cure}")
+    cure = f"{_RESEAT} If that fails, run `sudo apt update && sudo apt full-upgrade`."
+    return CameraError(f"The camera would not start ({type(error).__name__}: {said}). {cure}")

@@ -5,7 +5,8 @@ import struct
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -33,12 +34,16 @@ MAX_GARBLED_FRAMES = 3
 FRESH_SECONDS = 0.12
 MAX_PLAUSIBLE_AGE = 3600.0
 ADAPT_FRAMES = 20
+MAX_ADAPT_FRAMES = 90
+STEADY_TOLERANCE = 0.03
+# One jump may have been a hand.
+MAX_JUMPS = 2
 CONTROL_DELAY_FRAMES = 5
 COLOUR_TOLERANCE = 0.08
 SHARPNESS_KEPT = 0.7
 
 # Each automatic control, with Video4Linux's values for on and off.
-_AUTOMATIC = ((cv2.CAP_PROP_AUTO_EXPOSURE, 3, 1), (cv2.CAP_PROP_AUTO_WB, 1, 0), (cv2.CAP_PROP_AUTOFOCUS, 1, 0))
+_AUTOMATIC = {cv2.CAP_PROP_AUTO_EXPOSURE: (3, 1), cv2.CAP_PROP_AUTO_WB: (1, 0), cv2.CAP_PROP_AUTOFOCUS: (1, 0)}
 _LARGER_THAN_ANY = 10_000
 _VIDIOC_S_CTRL = 0xC008561C
 _POWER_LINE_FREQUENCY = 0x00980918
@@ -62,6 +67,7 @@ class UsbCamera:
     def __init__(self, index: int, *, width: int, fps: float, mains_hz: int) -> None:
         hush()
         self._width = width
+        self._jumps: Counter[int] = Counter()
         # A call that missed its deadline may still be inside the driver.
         self._driver_lock = threading.Lock()
         if LINUX:
@@ -79,18 +85,25 @@ class UsbCamera:
         size = (self._width, round(height * self._width / width))
         return Frame(cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA), frame.time)
 
-    def settle(self) -> None:
-        self._call(self._automate)
-        adapted = self._picture_after(ADAPT_FRAMES)
-        if LINUX:  # elsewhere the values differ by driver, and most refuse them
-            for control, on, off in _AUTOMATIC:
-                self._hold(control, on, off, adapted)
+    def meter(self) -> Iterator[Frame]:
+        controls = self._automate(cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTO_WB)
+        # One that takes no orders is waited for all the same, since it adapts by itself.
+        adapted = yield from self._adapt(_brightness)
+        for control in controls:
+            adapted = yield from self._hold(control, adapted, _brightness)
+
+    def focus(self) -> Iterator[Frame]:
+        for control in self._automate(cv2.CAP_PROP_AUTOFOCUS):
+            adapted = yield from self._adapt(_sharpness)
+            yield from self._hold(control, adapted, _sharpness)
 
     def close(self) -> None:
         def release() -> None:
             with self._driver_lock:
                 try:
-                    self._automate()  # a webcam remembers its controls for the next program
+                    # A webcam remembers its controls for the next program.
+                    for control in _AUTOMATIC:
+                        self._switch(control, automatic=True)
                 finally:
                     self._device.release()
 
@@ -108,22 +121,43 @@ class UsbCamera:
         except cv2.error as error:
             raise CameraError(f"The USB camera failed. {_REPLUG}") from error
 
-    def _automate(self) -> None:
-        if LINUX:
-            for control, on, _ in _AUTOMATIC:
-                self._device.set(control, on)
+    def _switch(self, control: int, *, automatic: bool) -> bool:
+        """Whether the webcam obeyed. Away from Linux the values differ by driver, and most refuse them."""
+        on, off = _AUTOMATIC[control]
+        return LINUX and self._device.set(control, on if automatic else off)
 
-    def _hold(self, control: int, on: int, off: int, adapted: Image) -> None:
+    def _automate(self, *controls: int) -> list[int]:
+        """Those of them that can be held afterwards."""
+        obeyed = self._call(lambda: [control for control in controls if self._switch(control, automatic=True)])
+        return [control for control in obeyed if self._jumps[control] < MAX_JUMPS]
+
+    def _adapt(self, measure: Callable[[Image], float]) -> Generator[Frame, None, Image]:
+        """A webcam does not say when it has finished, so wait until the picture stops changing."""
+        recent: deque[float] = deque(maxlen=2 * CONTROL_DELAY_FRAMES)
+        for count in range(MAX_ADAPT_FRAMES):
+            frame = self.capture()
+            yield frame
+            recent.append(measure(frame.image))
+            if count >= ADAPT_FRAMES and min(recent) >= (1 - STEADY_TOLERANCE) * max(recent):
+                break
+        return frame.image
+
+    def _hold(
+        self, control: int, adapted: Image, measure: Callable[[Image], float]
+    ) -> Generator[Frame, None, Image]:
         """Many webcams jump to a stored value instead of holding; those do better left automatic."""
-        accepted = self._call(lambda: self._device.set(control, off))
-        if accepted and not _alike(adapted, self._picture_after(CONTROL_DELAY_FRAMES)):
-            self._call(lambda: self._device.set(control, on))
-            self._picture_after(ADAPT_FRAMES)
-
-    def _picture_after(self, frames: int) -> Image:
-        for _ in range(frames):
+        if not self._call(lambda: self._switch(control, automatic=False)):
+            return adapted
+        for _ in range(CONTROL_DELAY_FRAMES):
             self._call(self._grab)
-        return self.capture().image
+        frame = self.capture()
+        if _alike(adapted, frame.image):
+            del self._jumps[control]
+            yield frame
+            return frame.image
+        self._jumps[control] += 1
+        self._automate(control)
+        return (yield from self._adapt(measure))
 
     def _grab(self) -> float:
         """Take the driver's oldest frame without decoding it, and say when it was captured."""
@@ -192,9 +226,14 @@ def _ask_size(device: cv2.VideoCapture, width: int, height: int) -> tuple[int, i
     return int(device.get(cv2.CAP_PROP_FRAME_WIDTH)), int(device.get(cv2.CAP_PROP_FRAME_HEIGHT))
 
 
-def _alike(before: Image, after: Image) -> bool:
-    def sharpness(image: Image) -> float:
-        return float(cv2.Laplacian(image[::2, ::2, 1], cv2.CV_32F).std())
+def _brightness(image: Image) -> float:
+    return float(image[::8, ::8].mean())
 
+
+def _sharpness(image: Image) -> float:
+    return float(cv2.meanStdDev(cv2.Laplacian(image[::2, ::2, 1], cv2.CV_16S))[1][0, 0])
+
+
+def _alike(before: Image, after: Image) -> bool:
     same_colour = np.allclose(cv2.mean(after), cv2.mean(before), rtol=COLOUR_TOLERANCE, atol=2)
-    return same_colour and sharpness(after) >= SHARPNESS_KEPT * sharpness(before)
+    return same_colour and _sharpness(after) >= SHARPNESS_KEPT * _sharpness(before)

@@ -46,13 +46,15 @@ class Family:
 
     def __init__(self, folder, *, camera=None, settings=None, seed=1):
         self.now = 1000.0
+        self.frame_seconds = 0.1
         self.buzzer = ListeningBuzzer()
         self.station = Station(
             Home(folder), settings or Settings(), buzzer=self.buzzer, chance=Random(seed), worker=AtOnce()
         )
         self.loop = Loop(self.station, camera, clock=lambda: self.now)
 
-    def wait(self, seconds, step=0.1):
+    def wait(self, seconds, step=None):
+        step = step or self.frame_seconds
         for _ in range(round(seconds / step)):
             self.now += step
             if self.loop.feed:
@@ -77,6 +79,9 @@ class Family:
     def ask(self, name, **args):
         answer = self.loop.ask(Command(name, args))
         self.loop.step()
+        for _ in range(300):
+            if not answer.done():
+                self.wait(self.frame_seconds)
         answer.result(timeout=0)
 
     def lose_round(self, player):

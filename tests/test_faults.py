@@ -27,7 +27,7 @@ class Webcam:
 
     def __init__(self, scene):
         self.scene, self.fault, self.picture, self.closing_fault = scene, None, None, None
-        self.opened = self.settled = 0
+        self.opened = 0
 
     def open(self):
         if self.fault:
@@ -39,9 +39,6 @@ class Webcam:
         if self.fault:
             raise self.fault
         return Frame(self.scene.picture() if self.picture is None else self.picture, self.clock())
-
-    def settle(self):
-        self.settled += 1
 
     def close(self):
         if self.closing_fault:
@@ -151,15 +148,6 @@ def test_a_stuck_camera_restarts_the_service_only_once_the_game_is_away(mid_roun
     assert (family.warnings["camera"], family.loop.stopping) == ("Reboot the Pi.", False)
     family.ask("put_away")
     assert family.loop.stopping
-
-
-def test_exposure_follows_a_lasting_change_of_light_but_not_mid_round(mid_round):
-    family, camera = mid_round
-    camera.picture = camera.scene.picture() // 2
-    family.wait(4.5)
-    assert camera.settled == 0
-    family.wait(3)
-    assert camera.settled == 1
 
 
 def test_the_camera_rests_between_games_until_someone_looks(sit_down):

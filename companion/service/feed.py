@@ -1,19 +1,29 @@
-"""Keeps a camera delivering frames: opens it, reopens it after a fault, and rests it when nobody looks."""
+"""Keeps a camera delivering frames: opens it, adjusts it, reopens it after a fault, and rests it when idle."""
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 
-from companion.vision.light import brightness
-from hardware.camera import Camera, Frame
+from hardware.camera import AdjustableCamera, Camera, Frame, Image
 from hardware.errors import CameraError, CameraStuckError
 
 _PAUSE_SECONDS = 2.0
-_DRIFT_FACTOR = 1.6
-_DRIFT_SECONDS = 3.0
 
 _log = logging.getLogger("companion")
+
+
+@dataclass(eq=False)
+class Adjustment:
+    """An order to the camera, and then what came of it."""
+
+    meter: bool
+    focus: bool
+    metered: Image | None = None
+    """The last picture of the metering, before the light has had time to change again."""
+    ended_at: float | None = None
+    """The capture time of its last frame."""
 
 
 class CameraFeed:
@@ -21,23 +31,25 @@ class CameraFeed:
 
     def __init__(self, open_camera: Callable[[], Camera], deliver: Callable[[Frame | CameraError], None]) -> None:
         self.resting = False
-        self.may_settle = True
-        """False while a second without frames could cost somebody a turn."""
+        self.adjustable = False
+        self.adjustment: Adjustment | None = None
+        """Set to have it carried out. Frames go on coming while the camera meters, but not while it focuses."""
         self._open_camera = open_camera
         self._deliver = deliver
         self._camera: Camera | None = None
-        self._settled_brightness: float | None = None
-        self._last_in_range = 0.0
+        self._frames: Iterator[Frame | None] | None = None
         self._roused = threading.Event()
         self._stopping = False
 
     def step(self) -> CameraError | None:
-        """Deliver one frame, or deliver and return one fault."""
+        """Take one frame, or deliver and return one fault."""
         try:
-            self._camera = self._camera or self._open_camera()
-            frame = self._camera.capture()
-            self._deliver(frame)
-            self._follow_the_light(self._camera, frame)
+            if self._frames is None:
+                self._camera = self._open_camera()
+                self.adjustable = isinstance(self._camera, AdjustableCamera)
+                self._frames = self._film(self._camera)
+            if frame := next(self._frames):
+                self._deliver(frame)
         except CameraError as error:
             return self._fail(error)
         except Exception as error:
@@ -61,15 +73,20 @@ class CameraFeed:
         self._stopping = True
         self._roused.set()
 
-    def _follow_the_light(self, camera: Camera, frame: Frame) -> None:
-        """Exposure is locked, so dusk or a lamp needs it set afresh. A passing arm does not last long enough."""
-        level = brightness(frame.image) + 1
-        self._settled_brightness = self._settled_brightness or level
-        if 1 / _DRIFT_FACTOR < level / self._settled_brightness < _DRIFT_FACTOR:
-            self._last_in_range = frame.time
-        elif self.may_settle and frame.time - self._last_in_range > _DRIFT_SECONDS:
-            camera.settle()
-            self._settled_brightness = None
+    def _film(self, camera: Camera) -> Iterator[Frame | None]:
+        """None stands for a frame that is not fit to judge."""
+        while True:
+            frame = camera.capture()
+            yield frame
+            order = self.adjustment
+            if order is None or order.ended_at is not None or not isinstance(camera, AdjustableCamera):
+                continue
+            for frame in camera.meter() if order.meter else ():
+                order.metered = frame.image
+                yield frame
+            for frame in camera.focus() if order.focus else ():  # noqa: B007
+                yield None
+            order.ended_at = frame.time
 
     def _fail(self, error: CameraError) -> CameraError:
         self._deliver(error)
@@ -77,7 +94,7 @@ class CameraFeed:
         return error
 
     def _close(self) -> None:
-        camera, self._camera, self._settled_brightness = self._camera, None, None
+        camera, self._camera, self._frames = self._camera, None, None
         if camera is None:
             return
         with suppress(Exception):

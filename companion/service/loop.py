@@ -11,9 +11,10 @@ from contextlib import suppress
 from functools import partial
 
 from companion.errors import OWNER_ERRORS, CompanionError
-from companion.events import Command, Json, Sound
+from companion.events import TAP, Command, Json, Sound
 from companion.gestures import Gesture
 from companion.journal import is_sound
+from companion.service.adjuster import Adjuster
 from companion.service.feed import CameraFeed
 from companion.service.snapshot import Snapshots
 from companion.service.station import Mode, Station
@@ -28,6 +29,8 @@ _LONGEST_WAIT_SECONDS = 1.0
 _PAUSE_AFTER_CRASH_SECONDS = 0.1
 _ATTENTION_SECONDS = 5.0
 _CAMERA_CLOSE_SECONDS = 10.0
+_UNNOTICED_WAIT_SECONDS = 0.2
+_ADJUSTING = "One moment: the camera is adjusting. Keep your hands away until the next sound."
 _CRASHED = "Something went wrong inside the companion, and it carried on. Check the last call on the page."
 
 _log = logging.getLogger("companion")
@@ -45,6 +48,11 @@ class Loop:
     ) -> None:
         self.station = station
         self.feed = CameraFeed(open_camera, self._receive) if open_camera else None
+        self._adjuster: Adjuster | None = None
+        self._held: deque[tuple[Command, Future[None] | None]] = deque()
+        """Commands that wait for the camera to be adjusted, with the page's answer if they came from it."""
+        self._say_why_at: float | None = None
+        station.relay = self._relay
         self.camera_stuck = False
         """The camera hung while closing, and only a new process can try it again."""
         self.watchers: list[Callable[[Json], None]] = []
@@ -62,7 +70,7 @@ class Loop:
         """The future ends, with an owner's error if refused, once `snapshot` shows the result."""
         answer: Future[None] = Future()
         if self._command_slots.acquire(blocking=False):
-            self._inbox.put(partial(self._obey, command, self._clock(), answer))
+            self._inbox.put(partial(self._relay, command, self._clock(), answer))
         else:
             answer.set_exception(CompanionError("The table is busy. Try again in a moment."))
         return answer
@@ -124,7 +132,7 @@ class Loop:
                 jobs.append(self._inbox.get_nowait())
         # Read first: every frame that had arrived by then is judged before time is allowed to pass.
         now = self._clock()
-        jobs = [self.judge_frames, *jobs, partial(self.station.tick, now), self._show]
+        jobs = [self.judge_frames, *jobs, partial(self.station.tick, now), self._release, self._show]
         went_well = [self._guard(job) for job in jobs]
         self._pace_camera(now)
         due = self.station.wakes_at
@@ -150,18 +158,55 @@ class Loop:
 
     def _see(self, item: Frame | CameraError) -> None:
         if isinstance(item, Frame):
+            if self._adjuster:
+                self._adjuster.see(item)
+            elif self.feed and self.feed.adjustable:
+                self._adjuster = Adjuster(self.feed, self.station, item)
             self.station.see(item)
             return
+        if self.feed:
+            # It meters and focuses as it opens again.
+            self._adjuster = self.feed.adjustment = None
         self.station.lose_camera(str(item))
         if isinstance(item, CameraStuckError):
             self.camera_stuck = True
 
-    def _obey(self, command: Command, now: float, answer: Future[None]) -> None:
+    @property
+    def _adjusting(self) -> bool:
+        return self._adjuster is not None and self._adjuster.busy
+
+    def _relay(self, command: Command, now: float, answer: Future[None] | None = None) -> None:
+        """Obey, unless the camera must be adjusted first. Commands keep their order."""
+        if not self._held and not (self._adjuster and self._adjuster.prepare_for(command)):
+            self._obey(partial(self.station.obey, command, now), answer)
+        elif command == TAP and self.station.mode is not Mode.PLAYING and any(c == TAP for c, _ in self._held):
+            # An impatient second tap would start what the players are not ready for.
+            self._obey(_nothing, answer)
+        elif answer or len(self._held) < MAX_WAITING_COMMANDS:
+            if not self._held:
+                self._say_why_at = now + _UNNOTICED_WAIT_SECONDS
+            self._held.append((command, answer))
+
+    def _release(self) -> None:
+        while self._held and not self._adjusting:
+            command, answer = self._held.popleft()
+            self._obey(partial(self.station.obey, command, self._clock()), answer)
+        if self._held and self._say_why_at is not None and self._clock() >= self._say_why_at:
+            self._say_why_at = None
+            self.station.notices.say(_ADJUSTING, Sound.TICK)
+
+    def _obey(self, action: Callable[[], None], answer: Future[None] | None) -> None:
+        if answer is None:
+            try:
+                action()
+            except OWNER_ERRORS as refusal:
+                self.station.notices.say(str(refusal), Sound.ERROR)
+            return
         self._command_slots.release()
         if not answer.set_running_or_notify_cancel():
             return
         try:
-            self.station.obey(command, now)
+            action()
             self._show()
         except OWNER_ERRORS as refusal:
             answer.set_exception(refusal)
@@ -194,8 +239,7 @@ class Loop:
     def _pace_camera(self, now: float) -> None:
         station = self.station
         if self.feed:
-            self.feed.rest(station.between_games and now > self._attended_until)
-            self.feed.may_settle = station.table is None or station.table.referee.alarm is None
+            self.feed.rest(station.between_games and now > self._attended_until and not self._adjusting)
         # Restarting frees a stuck camera, but it can wait until the game in hand is over.
         if self.camera_stuck and station.mode is not Mode.PLAYING:
             self.stop()

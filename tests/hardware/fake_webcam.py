@@ -7,12 +7,22 @@ import cv2
 import numpy as np
 
 from hardware import usb
+from tests.hardware import fake_optics
+from tests.hardware.fake_optics import Room
+
+SCAN_FRAMES = 25
 
 
 @dataclass
 class Webcam:
-    sizes: tuple = ((640, 480), (1280, 720), (1280, 960))
+    sizes: tuple = ((320, 240),)
     scene: np.ndarray | None = None
+    room: Room | None = None
+    """In place of a fixed `scene`: one that the webcam must meter and focus on."""
+    refuses: tuple = ()
+    exposure: float = 1.0
+    lens: float = 0.0
+    hunted: int = 0
     busy: bool = False
     plugged: bool = True
     garbled: int = 0
@@ -34,6 +44,8 @@ class Webcam:
         return not self.busy
 
     def set(self, control, value):
+        if control in self.refuses:
+            return False
         if control == cv2.CAP_PROP_FRAME_WIDTH:
             self._asked = (value, self._asked[1])
         elif control == cv2.CAP_PROP_FRAME_HEIGHT:
@@ -52,13 +64,31 @@ class Webcam:
             self.hang.wait()
         self.grabbed += 1
         self.stamp = usb.time.monotonic() - (self.buffered_ages.pop(0) if self.buffered_ages else 0)
+        if self.room:
+            self._adapt()
         return self.plugged
+
+    def _adapt(self):
+        """Meters on the mean. Over a plain table its lens hunts for ever."""
+        self._table = self.room.look()
+        if self.controls.get(cv2.CAP_PROP_AUTO_EXPOSURE, 3) == 3:
+            mean = fake_optics.luminance(self._table, self.room.light * self.exposure).mean()
+            self.exposure *= (0.2 / (mean + 1e-4)) ** 0.2
+        if self.controls.get(cv2.CAP_PROP_AUTOFOCUS, 1) == 0:
+            self.hunted = 0
+        elif self.hunted >= SCAN_FRAMES and fake_optics.has_texture(self._table):
+            self.lens = self.room.dioptres
+        else:
+            self.hunted += 1
+            self.lens = self.hunted * 0.4 % 10
 
     def retrieve(self):
         if self.garbled:
             self.garbled -= 1
             return False, None
         image = np.full((3, 4, 3), 160, np.uint8) if self.scene is None else self.scene
+        if self.room:
+            image = fake_optics.photograph(self.room, self._table, self.lens, [self.exposure] * 3)
         if self.darkens_when_manual and self.controls[cv2.CAP_PROP_AUTO_EXPOSURE] == 1:
             image = image // 3
         return True, cv2.resize(image, self._size, interpolation=cv2.INTER_NEAREST)

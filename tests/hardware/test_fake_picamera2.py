@@ -59,7 +59,11 @@ def test_each_member_is_real_and_takes_the_same_arguments(source, kind, name):
     ("kind", "name", "evidence"),
     [
         ("Picamera2", "__init__", "raise RuntimeError(f'No camera number {camera_num} found"),
-        ("Picamera2", "__init__", "raise RuntimeError('Camera __init__ sequence did not complete.')"),
+        ("Picamera2", "__init__", "raise RuntimeError('Camera __init__ sequence did not complete.') from e"),
+        ("Picamera2", "__init__", "atexit.register(self.close)\n    self.allocator = DmaAllocator()"),
+        ("Picamera2", "_open_camera", "self.camera.acquire()\n    self.is_open = True"),
+        ("Picamera2", "autofocus_cycle", "AfModeEnum.Auto, 'AfTrigger': controls.AfTriggerEnum.Start"),
+        ("Picamera2", "autofocus_cycle", "get_metadata()['AfState']"),
         ("Picamera2", "__init__", "self.global_camera_info()[camera_num]"),
         ("Picamera2", "global_camera_info", "'/usb' not in cam['Id']"),
         ("Picamera2", "sensor_modes", "self.configure("),

@@ -7,6 +7,7 @@ import pytest
 from hardware import usb
 from hardware.cameras import open_camera
 from hardware.errors import CameraBusyError, CameraError, CameraStuckError
+from tests.hardware.fake_optics import Room, chequered, plain
 from tests.hardware.fake_webcam import add_node, plug_in
 
 AUTOMATIC = (cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTO_WB, cv2.CAP_PROP_AUTOFOCUS)
@@ -58,6 +59,25 @@ def test_a_control_that_spoils_the_picture_is_left_automatic(monkeypatch):
     webcam = plug_in(monkeypatch, darkens_when_manual=True)
     assert open_camera("usb").capture().image.mean() == 160
     assert [webcam.controls[control] for control in AUTOMATIC] == [3, 0, 0]
+
+
+def test_a_control_that_keeps_jumping_is_not_tried_again(monkeypatch):
+    plug_in(monkeypatch, darkens_when_manual=True, sizes=[(320, 240)])
+    camera = open_camera("usb")
+    second, third = ([frame.image.mean() for frame in camera.meter()] for _ in range(2))
+    assert (set(second + third), len(third) < len(second)) == ({160}, True)
+
+
+@pytest.mark.parametrize("refuses", [(), AUTOMATIC], ids=["obedient", "always automatic"])
+def test_metering_and_focusing_again_cure_a_lamp_and_a_boot_over_a_plain_table(monkeypatch, refuses):
+    room = Room(plain())
+    webcam = plug_in(monkeypatch, room=room, refuses=refuses, sizes=[(320, 240)])
+    camera = open_camera("usb")
+    room.table, room.light = chequered(), 6
+    assert camera.capture().image.max() == 255
+    list(camera.meter())
+    list(camera.focus())
+    assert (130 < camera.capture().image.max() < 200, webcam.lens) == (True, room.dioptres)
 
 
 def test_missing_busy_and_forbidden_are_told_apart(monkeypatch):
