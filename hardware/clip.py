@@ -57,9 +57,6 @@ class ClipCamera:
             raise CameraError(f"The clip {self._path} has ended. Choose a longer one.")
         return frame
 
-    def settle(self) -> None:
-        """The light was settled when the clip was made."""
-
     def close(self) -> None:
         self._video.release()
 

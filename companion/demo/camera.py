@@ -24,8 +24,5 @@ class DemoCamera:
             raise CameraError("The simulated table was put away. Start the demo again.")
         return frame
 
-    def settle(self) -> None:
-        """Its exposure is fixed, so that dimming the light shows."""
-
     def close(self) -> None:
         """It holds nothing."""

@@ -75,9 +75,6 @@ class _SceneCamera:
     def capture(self) -> Frame:
         return Frame(self._rig.scene.picture(), self._rig.scene.now)
 
-    def settle(self) -> None:
-        """Its exposure is fixed."""
-
     def close(self) -> None:
         """It holds nothing."""
 

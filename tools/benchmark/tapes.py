@@ -65,8 +65,5 @@ class Projector:
     def capture(self) -> Frame:
         return self.frame
 
-    def settle(self) -> None:
-        """A tape's exposure is fixed."""
-
     def close(self) -> None:
         """It holds nothing."""
