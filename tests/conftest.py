@@ -31,6 +31,13 @@ def pytest_configure(config):
         os.environ[FOLDER_VARIABLE] = folder.name
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "shared" in getattr(item, "fixturenames", ()):
+            item.add_marker("reference")
+
+
 def lacking(reason):
     """Skip on a developer's machine, but never let CI pass by skipping."""
     if os.environ.get("CI") == "true":

@@ -29,7 +29,8 @@ def pytest_pycollect_makemodule(module_path, parent):
     return Unrunnable.from_parent(parent, path=module_path) if MISSING else None
 
 
-@pytest.fixture(scope="module")
+# Not for the whole session: while Playwright is open, its thread can run no other event loop.
+@pytest.fixture(scope="package")
 def browser():
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
