@@ -109,6 +109,7 @@ class DittleScene(Scene):
                 return
         self.happened.append({"event": "game_over", "winner": self._position(turn).leader or "draw"})
         yield from panel.ask("stop")
+        yield from self.wait(2)
 
     def stunts(self, panel: Panel) -> dict[str, Callable[[], Script]]:
         def turn() -> Side:
