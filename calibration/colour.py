@@ -95,18 +95,27 @@ class Palette:
         A name must win under every glare and contrast that the other tints allow, so that a red under
         glare is not taken for pink. `burnt` says in which channels the white was too bright to measure.
         """
+        costs = self._costs(tints, burnt)
+        best, second = np.sort(costs, axis=1)[:, :2].T
+        sure = (best < FURTHEST_MATCH**2) & (second > best + LEAD) & (second > best * LEAD_FACTOR)
+        return [self.names[index] if ok else None for index, ok in zip(costs.argmin(axis=1), sure, strict=True)]
+
+    def misses(self, tints: ArrayLike) -> Floats:
+        """How far each tint is from the nearest of these colours."""
+        return np.asarray(np.sqrt(self._costs(tints, False).min(axis=1)))
+
+    def _costs(self, tints: ArrayLike, burnt: ArrayLike) -> Floats:
+        """By tint and colour: the squared distance, with the price of the shift that it takes."""
         seen = lab(np.minimum(np.reshape(tints, (-1, 3)), _BRIGHTEST)) * _AXIS_WEIGHTS
         channels = tuple(np.full(3, burnt, bool).tolist())
         if channels not in self._known_shifts:
             self._known_shifts[channels] = self._shifted(channels)
         shifted = self._known_shifts[channels]
-        squared = np.square(seen[:, None, None] - shifted).sum(axis=3)  # tint, shift, colour
+        apart = seen.astype(np.float32)[:, None, None] - shifted
+        squared = np.einsum("...c,...c", apart, apart)  # tint, shift, colour
         nearest = np.minimum(squared.min(axis=2), FURTHEST_MATCH**2)
         others = nearest.sum(axis=0) + np.resize(_SHIFT_COSTS, len(shifted)) - nearest
-        costs = (squared + (others - others.min(axis=1, keepdims=True))[:, :, None]).min(axis=1)
-        best, second = np.sort(costs, axis=1)[:, :2].T
-        sure = (best < FURTHEST_MATCH**2) & (second > best + LEAD) & (second > best * LEAD_FACTOR)
-        return [self.names[index] if ok else None for index, ok in zip(costs.argmin(axis=1), sure, strict=True)]
+        return np.asarray((squared + (others - others.min(axis=1, keepdims=True))[:, :, None]).min(axis=1))
 
 
 def cluster(samples: Floats, most: int, alike: float) -> list[list[int]]:

@@ -26,6 +26,7 @@ _EVERYDAY = {
     "maroon": (125, 30, 50),
     "beige": (225, 195, 150),
 }
+MOST_COLOURS = len(_EVERYDAY)
 _USUAL = 11
 # A usual name is preferred to a rarer one that is only a little nearer.
 _RARITY = np.where(np.arange(len(_EVERYDAY)) < _USUAL, 0, 10)
@@ -41,6 +42,12 @@ def name_colours(tints: Floats) -> tuple[str, ...]:
         names[colour] = words[word]
         costs[colour, :] = costs[:, word] = np.inf
     return tuple(names)
+
+
+def name_another(tint: Floats, taken: Sequence[str]) -> str:
+    """The nearest name that is still free."""
+    costs = dict(zip(_EVERYDAY, distance(tint, _TINTS) + _RARITY, strict=True))
+    return min(costs.keys() - {name.casefold() for name in taken}, key=costs.__getitem__)
 
 
 def likely_missing(names: Sequence[str]) -> list[str]:

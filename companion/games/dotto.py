@@ -35,6 +35,7 @@ DOTTO = Game(
         Switch("timer_min", "Shortest round, in seconds", 20, limits=(1, 600)),
         Switch("timer_max", "Longest round, in seconds", 60, limits=(1, 600)),
         Switch("too_close", "Too close to call: replay the round, or lose", "replay", choices=("replay", "lose")),
+        Switch("strict", "A card laid on a wrong grid is a foul, and the turn stays", False),
         Switch("buzz_at", "Time of the first buzzer, or 0 for random", 0.0, limits=(0, 86400), replay_only=True),
     ),
     referee=DottoReferee,

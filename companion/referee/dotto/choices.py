@@ -7,14 +7,15 @@ from companion.referee.dotto.record import Phase, Record
 NOBODY = 0
 
 
-def now(match: Match, record: Record) -> list[Choice]:
+def now(match: Match, record: Record, *, asking: bool) -> list[Choice]:
     match record.phase:
         case Phase.READY:
             return [Choice("Start the round", TAP)]
         case Phase.RUNNING:
             solo = len(match.players) == 1
             turns = [Choice("Next player", Command("pass")), Choice("Reverse", Command("reverse"))]
-            return [*([] if solo else turns), Choice("Abandon the round", HOLD)]
+            answers = [Choice("Yes, it matches", TAP)] if asking else []
+            return [*answers, *([] if solo else turns), Choice("Abandon the round", HOLD)]
         case Phase.ASKING:
             return _losers(match, record, record.round)
         case Phase.OVER:

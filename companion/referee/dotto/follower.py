@@ -1,20 +1,23 @@
 """Follows the cards and the dice, and says when a turn is over and since when."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
-from typing import Generic, TypeVar
 
 from companion.rules.dotto import Mark, judge
-from companion.vision.dotto.sighting import PATTERN, Card, Cells, DottoSighting
+from companion.vision.core.observation import Observation, Streak, Visibility
+from companion.vision.dotto.sighting import EMPTY, PATTERN, WHITE, Card, Cells, DottoSighting, Grid
 
 # Each is a time for which frames must agree, so that none rests on a single frame.
 CONFIRM = 0.05
 CONFIRM_MISMATCH = 0.25
 CONFIRM_MARKS = 0.3
+CONFIRM_FOUL = 0.5
+CONFIRM_DOUBT = 1.5
 FIRST_LOOK = 0.3
 LONGEST_WAIT_FOR_GRID = 1.5
 
-T = TypeVar("T")
+_RIGHT, _WRONG = Observation(Visibility.SEEN, True), Observation(Visibility.SEEN, False)
+_HIDDEN, _UNSURE = Observation[bool](Visibility.HIDDEN), Observation[bool](Visibility.UNSURE)
 
 
 @dataclass(frozen=True)
@@ -32,35 +35,29 @@ class _Laid:
     at: float
 
 
-class _Streak(Generic[T]):
-    """A value, and since when every frame has shown it."""
-
-    def __init__(self) -> None:
-        self.value: T | None = None
-        self.since = 0.0
-
-    def held(self, value: T | None, t: float) -> float:
-        if value != self.value:
-            self.value, self.since = value, t
-        return t - self.since
-
-
 class Follower:
-    def __init__(self) -> None:
-        self.marks: tuple[Mark, ...] = ()
-        """Of the pattern being built, as last seen steadily."""
+    def __init__(self, *, strict: bool) -> None:
+        self._strict = strict
         self._top: Card | None = None
-        self._beneath: Card | None = None
         self._unplayed: Card | None = None
         """Laid between rounds."""
         self._queue: list[_Laid] = []
-        """The pattern being built, then the card that a hurried player has laid over it."""
-        self._disputed = False
+        """The pattern being built, then the cards that hurried players have laid since."""
         self._first_look: float | None = None
-        self._arriving: _Streak[int] = _Streak()
-        self._matching: _Streak[bool] = _Streak()
-        self._marking: _Streak[tuple[Mark, ...]] = _Streak()
-        self._judged: tuple[Cells, Cells | None, tuple[Mark, ...]] = ((), None, ())
+        self._arriving: Streak[int] = Streak()
+        self._judged: tuple[Cells, Grid | None, tuple[Mark, ...], Observation[bool]] = ((), None, (), _HIDDEN)
+        self._forget_grid()
+
+    def _forget_grid(self) -> None:
+        self.marks: tuple[Mark, ...] = ()
+        """Of the pattern being built, as last seen steadily."""
+        self.fouled = False
+        """Under the strict rule: a card was laid on a pattern that was wrong."""
+        self.in_doubt = False
+        """The grid is in plain view and nothing in it is wrong, but a colour cannot be told."""
+        self._disputed = False
+        self._matching: Streak[Observation[bool]] = Streak()
+        self._marking: Streak[tuple[Mark, ...]] = Streak()
 
     @property
     def card(self) -> Card | None:
@@ -70,7 +67,11 @@ class Follower:
     @property
     def confirming(self) -> bool:
         """Whether the next frames may confirm something that has been seen already."""
-        return self._arriving.value is not None or self._matching.value is True or len(self._queue) > 1
+        return self._arriving.value is not None or self._matching.value == _RIGHT or self._hurried
+
+    @property
+    def _hurried(self) -> bool:
+        return len(self._queue) > 1 and not self.fouled
 
     def look_afresh(self) -> None:
         """Whatever card shows next was laid unwatched, so it is spent."""
@@ -85,9 +86,9 @@ class Follower:
         self._queue = []
         self._forget_grid()
 
-    def drop_card(self) -> list[Pass]:
-        """The players have passed the turn themselves."""
-        self._queue = self._queue[1:]
+    def drop_card(self, t: float = -inf) -> list[Pass]:
+        """The turn has passed at `t`. A card that was waiting for that counts from then."""
+        self._queue = [replace(laid, at=max(laid.at, t)) for laid in self._queue[1:]]
         self._forget_grid()
         return self._play_specials()
 
@@ -99,8 +100,8 @@ class Follower:
         self._disputed = True
 
     def give_up_waiting(self) -> list[Pass]:
-        """If a new card lies on the pattern, follow the table."""
-        return self._finish(Pass("unseen", self._queue[1].at)) if len(self._queue) > 1 else []
+        """If a new card has been laid since the pattern, follow the table."""
+        return self._finish(Pass("unseen", self._queue[1].at)) if self._hurried else []
 
     def see(self, sighting: DottoSighting, t: float, round_ends: float = -inf) -> list[Pass]:
         passes = []
@@ -109,24 +110,24 @@ class Follower:
                 self._unplayed = laid.card
             else:
                 passes += self.give_up_waiting()
+                # While a foul holds up the turn, nobody is building the patterns that are turned over.
+                self._queue[1:] = [waiting for waiting in self._queue[1:] if waiting.card.kind != PATTERN]
                 self._queue.append(laid)
                 passes += self._play_specials()
         if self._queue:
-            passes += self._judge_grid(sighting.grid.cells if sighting.grid else None, t)
+            passes += self._judge_grid(sighting.grid, t)
         return passes
 
     def _newly_laid(self, card: Card | None, t: float) -> _Laid | None:
         if self._first_look is None:
             self._first_look = t
-        if card and self._top and (card.serial == self._top.serial or _same_pattern(card, self._top)):
+        if card and self._top and card.serial == self._top.serial:
             self._read_again(card)
             card = None
-        elif card and self._beneath and _same_pattern(card, self._beneath):
-            card = None  # The top card has only been lifted.
         if self._arriving.held(card.serial if card else None, t) < CONFIRM or card is None:
             return None
         at = self._arriving.since
-        self._beneath, self._top, self._arriving.value = self._top, card, None
+        self._top, self._arriving.value = card, None
         return _Laid(card, at) if at - self._first_look >= FIRST_LOOK else None
 
     def _read_again(self, card: Card) -> None:
@@ -138,31 +139,31 @@ class Follower:
         self._unplayed = card if self._unplayed is top else self._unplayed
         self._top = card
 
-    def _judge_grid(self, grid: Cells | None, t: float) -> list[Pass]:
-        building, covered_at = self._queue[0], self._queue[1].at if len(self._queue) > 1 else inf
-        marks = self._marks_for(building.card.cells, grid)
+    def _judge_grid(self, grid: Grid | None, t: float) -> list[Pass]:
+        building, covered_at = self._queue[0], self._queue[1].at if self._hurried else inf
+        if (building.card.cells, grid) != self._judged[:2]:
+            self._judged = building.card.cells, grid, *_compare(building.card.cells, grid)
+        marks, matching = self._judged[2:]
         if self._marking.held(marks, t) >= CONFIRM_MARKS:
             self.marks = marks
-        matching = False if Mark.WRONG in marks else None if Mark.UNKNOWN in marks else True
-        if matching and self._disputed and covered_at > t:
-            matching = None
+        if matching == _RIGHT and self._disputed and covered_at > t:
+            matching = _HIDDEN
         held = self._matching.held(matching, t)
-        if matching and held >= CONFIRM:
+        self.in_doubt = matching != _WRONG and (self.in_doubt or (matching == _UNSURE and held >= CONFIRM_DOUBT))
+        if matching == _RIGHT:
             at = min(self._matching.since, covered_at)
-            return self._finish(Pass("complete", at, round(at - building.at, 2)))
-        if matching is False and held >= CONFIRM_MISMATCH:
+            return self._finish(Pass("complete", at, round(at - building.at, 2))) if held >= CONFIRM else []
+        if matching == _WRONG and held >= CONFIRM_MISMATCH:
             self._disputed = False
+            if self._strict:
+                self.fouled |= min(held, t - covered_at) >= CONFIRM_FOUL
+                return []
             if t - covered_at >= CONFIRM_MISMATCH:
                 return self.give_up_waiting()
-        return self.give_up_waiting() if t - covered_at >= LONGEST_WAIT_FOR_GRID and not matching else []
-
-    def _marks_for(self, card: Cells, grid: Cells | None) -> tuple[Mark, ...]:
-        if (card, grid) != self._judged[:2]:
-            self._judged = card, grid, judge(card, grid or (None,) * len(card)).marks
-        return self._judged[2]
+        return self.give_up_waiting() if t - covered_at >= LONGEST_WAIT_FOR_GRID else []
 
     def _finish(self, finished: Pass) -> list[Pass]:
-        return [finished, *self.drop_card()]
+        return [finished, *self.drop_card(finished.at)]
 
     def _play_specials(self) -> list[Pass]:
         passes = []
@@ -171,10 +172,16 @@ class Follower:
             passes.append(Pass(laid.card.kind, laid.at))
         return passes
 
-    def _forget_grid(self) -> None:
-        self.marks, self._disputed = (), False
-        self._matching, self._marking = _Streak(), _Streak()
+
+def _compare(card: Cells, grid: Grid | None) -> tuple[tuple[Mark, ...], Observation[bool]]:
+    verdict = judge(card, grid.cells if grid else (None,) * len(card))
+    if verdict.wrong or verdict.complete:
+        return verdict.marks, _RIGHT if verdict.complete else _WRONG
+    if grid is None or grid.cells.count(None) > grid.unnamed:
+        return verdict.marks, _HIDDEN
+    return verdict.marks, _WRONG if judge(_layout(card), _layout(grid.cells)).wrong else _UNSURE
 
 
-def _same_pattern(one: Card, other: Card) -> bool:
-    return one.kind == other.kind == PATTERN and not judge(one.cells, other.cells).wrong
+def _layout(cells: Cells) -> Cells:
+    """Where the colours are, whichever they may be."""
+    return tuple(cell if cell in (WHITE, EMPTY) else "colour" for cell in cells)

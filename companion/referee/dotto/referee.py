@@ -23,7 +23,7 @@ class DottoReferee(Referee[DottoSighting]):
 
     def __init__(self, match: Match, chance: Random) -> None:
         super().__init__(match, chance)
-        self._follower = Follower()
+        self._follower = Follower(strict=match.rules.get("strict", False))
         self._timer: Timer | None = None
         self._witness = Witness(0.0)
         self._buzzed_at = -inf
@@ -71,19 +71,23 @@ class DottoReferee(Referee[DottoSighting]):
             self._buzzed_at = -inf
 
     def on_sighting(self, sighting: DottoSighting, t: float) -> None:
-        self._swatches = sighting.swatches or self._swatches
+        if sighting.swatches is not self._swatches:
+            self._note_colours(sighting.swatches, t)
         timer = self._timer
         if timer is None:
             self._follower.see(sighting, t)
             return
         self._witness.see(sighting, t, timer.deadline)
         timer.rung |= t >= timer.deadline
+        hitch = self._hitch
         for passed in self._follower.see(sighting, t, timer.deadline):
             if passed.at > timer.deadline:
                 close = self._witness.hidden_at_buzzer and passed.at <= timer.deadline + PHOTO_FINISH
                 self._call_round(timer, t, too_close=close)
                 return
             self._pass_turn(passed, t)
+        if self._hitch and self._hitch != hitch and not timer.rung:
+            self._announce_hitch(t)
         if t >= timer.deadline and not self._verdict_may_change(timer, t):
             self._call_round(timer, t)
 
@@ -110,6 +114,8 @@ class DottoReferee(Referee[DottoSighting]):
             case TAP.name:
                 if self._timer is None and not self._standing.over:
                     self._start_round(t)
+                elif self._hitch == "question" and self._timer and t < self._timer.deadline:
+                    self._pass_by_hand("pass", t)
             case HOLD.name:
                 if self._timer and t < self._timer.deadline:
                     self._abandon(t, "The round is abandoned.")
@@ -123,6 +129,21 @@ class DottoReferee(Referee[DottoSighting]):
                 raise CompanionError(
                     f"Dotto has no command {command.name[:40]!r}. Use pass, reverse, set_turn or set_loser."
                 )
+
+    def _note_colours(self, swatches: Mapping[str, str], t: float) -> None:
+        for name in [name for name in swatches if self._swatches and name not in self._swatches]:
+            self.announce(Event(t, "colour", f"I have learned a new colour: {name}.", {"name": name}))
+        self._swatches = swatches or self._swatches
+
+    @property
+    def _hitch(self) -> str:
+        """What holds up the turn, as the kind of event that says so."""
+        return "question" if self._follower.in_doubt else "foul" if self._follower.fouled else ""
+
+    def _announce_hitch(self, t: float) -> None:
+        player, sound = self._standing.turn, Sound.FOUL if self._hitch == "foul" else Sound.QUESTION
+        data = {"player": player, "round": self._record.round}
+        self.announce(Event(t, self._hitch, wording.hitch_text(self.match, self._hitch, player), data, sound))
 
     def _start_round(self, t: float) -> None:
         rules = self.match.rules
@@ -183,7 +204,7 @@ class DottoReferee(Referee[DottoSighting]):
     def _pass_by_hand(self, name: str, t: float) -> None:
         if self._timer is None or t >= self._timer.deadline:
             raise CompanionError("No round is running. Press the button to start one.")
-        for passed in [Pass(REVERSE if name == "reverse" else "told", t), *self._follower.drop_card()]:
+        for passed in [Pass(REVERSE if name == "reverse" else "told", t), *self._follower.drop_card(t)]:
             self._pass_turn(passed, t)
 
     def _set_turn(self, command: Command, t: float) -> None:
@@ -225,7 +246,7 @@ class DottoReferee(Referee[DottoSighting]):
     def _reason(self, deadline: float, too_close: bool) -> str:
         if len(self.match.players) == 1:
             return "time"
-        if not self._witness.saw_until(deadline):
+        if self._follower.in_doubt or not self._witness.saw_until(deadline):
             return "unwatched"
         if too_close and self.match.rules["too_close"] == "replay":
             return "too_close"
@@ -253,7 +274,7 @@ class DottoReferee(Referee[DottoSighting]):
 
     def view(self) -> Json:
         card = self._follower.card
-        return wording.view(self.match, self._record) | {
+        return wording.view(self.match, self._record, self._hitch) | {
             "card": wording.card_view(card, self._follower.marks, self._swatches) if card else None
         }
 
@@ -261,7 +282,7 @@ class DottoReferee(Referee[DottoSighting]):
         return wording.sketch(self.view())
 
     def choices(self) -> list[Choice]:
-        return choices.now(self.match, self._record)
+        return choices.now(self.match, self._record, asking=self._hitch == "question")
 
     def overrules(self, call: Event) -> list[Choice]:
         return choices.overruling(self.match, self._record, call)

@@ -49,7 +49,7 @@ class Witness:
         if t - self._frame_at > LONGEST_FRAME_GAP or t - max(self._grid_at, self._card_at) > LONGEST_UNSEEN:
             self.blinked = True
         self._frame_at = max(self._frame_at, t)
-        if sighting.grid and any(sighting.grid.cells):
+        if sighting.empty_grid or (sighting.grid and any(sighting.grid.cells)):
             self._grid_at = t
         if sighting.card:
             self._card_at = t

@@ -36,6 +36,12 @@ def turn_text(match: Match, because: str, player: int, seconds: float | None) ->
     return f"{f'Complete in {seconds:.1f} seconds!' if seconds else _WHY_THE_TURN_PASSED[because]} Next card."
 
 
+def hitch_text(match: Match, hitch: str, player: int) -> str:
+    if hitch == "foul":
+        return f"Not yet, {match.name(player)}! The grid must match the card before this one."
+    return "I cannot tell one of the colours. If the grid matches the card, press the button."
+
+
 def loss_text(match: Match, because: str, loser: int | None, after: Standing) -> str:
     if loser is None:
         return _WHY_NOBODY_LOSES[because]
@@ -65,7 +71,7 @@ def headline(match: Match, record: Record) -> str:
             return result_text(match, record)
 
 
-def view(match: Match, record: Record) -> Json:
+def view(match: Match, record: Record, hitch: str) -> Json:
     standing = record.standing
     players = [
         {
@@ -80,7 +86,7 @@ def view(match: Match, record: Record) -> Json:
         for player, name in enumerate(match.players, 1)
     ]
     return {
-        "headline": headline(match, record),
+        "headline": hitch_text(match, hitch, standing.turn) if hitch else headline(match, record),
         "phase": str(record.phase),
         "round": record.round,
         "turn": standing.turn,

@@ -1,10 +1,12 @@
 """What a patch would look like in another light. In logarithms, light is an offset and leaves contrast alone."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
 from companion.vision.core.plane import Array, Mask
-from companion.vision.core.thresholds import BLACK_LEVEL, LIGHT_GRAIN
+from companion.vision.core.thresholds import BLACK_LEVEL, DEEPEST_SHADE, LEAST_STEP, LIGHT_GRAIN, SHADOW_FIT
 from hardware.camera import Image
 
 _LOGS = np.log1p(np.arange(256, dtype=np.float32) / BLACK_LEVEL).astype(np.float32)
@@ -35,3 +37,35 @@ def local_light(steps: Array, bare: Mask) -> Array:
     share = cv2.resize(bare, coarse, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
     fill = (1 - share) / (cv2.blur(share, (5, 5)) + 0.02)
     return cv2.resize(near + fill[..., None] * cv2.blur(near, (5, 5)), (columns, rows))
+
+
+def without_shadow_edges(tiles: Array, plain: Array) -> Array:
+    """Square tiles, each as if all of it had the light of its middle. `plain` picks pixels of one colour."""
+    pixels = tiles.reshape(len(tiles), -1, 3)
+    levels = np.log(pixels[:, plain.ravel(), 1] + 1)
+    deepest, middle = -np.log(DEEPEST_SHADE), np.sort(levels, axis=1)[:, levels.shape[1] // 2, None]
+    levels = np.clip(levels - middle, -deepest, deepest)
+    levels -= levels.mean(axis=1, keepdims=True)
+    edges, on_plain, power = _shadow_edges(plain.tobytes(), len(plain))
+    fits = levels @ on_plain
+    best = (fits**2 / power).argmax(axis=1)
+    fit = fits[np.arange(len(best)), best]
+    depth = fit / power[best]
+    depth *= (depth * fit > SHADOW_FIT * np.square(levels).sum(axis=1)) & (abs(depth) > LEAST_STEP)
+    depth = np.clip(depth, -deepest, deepest)
+    return (
+        (pixels * np.exp(-depth[:, None] * edges[best])[..., None]).reshape(tiles.shape) if depth.any() else tiles
+    )
+
+
+@lru_cache(maxsize=8)
+def _shadow_edges(plain: bytes, side: int) -> tuple[Array, Array, Array]:
+    """Every hard or soft straight edge across a tile; the same on the plain pixels alone; and its power there."""
+    rows, columns = (np.indices((side, side)).reshape(2, -1) - (side - 1) / 2) / side
+    across = (np.exp(-1j * np.pi * np.arange(12) / 12)[:, None] * (columns + 1j * rows)).real
+    offsets = np.linspace(-0.3, 0.3, 11)[:, None, None]
+    widths = np.array([0.06, 0.2])[:, None, None, None]
+    edges = (np.tanh((across - offsets) / widths) - np.tanh(-offsets / widths)).reshape(-1, side * side) / 2
+    on_plain = edges[:, np.frombuffer(plain, bool)]
+    on_plain = on_plain - on_plain.mean(axis=1, keepdims=True)
+    return edges.astype(np.float32), on_plain.T.astype(np.float32), np.square(on_plain).sum(axis=1) + 1e-3

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from companion.vision.core.thresholds import DISSENT, JOIN, LEAST_SHIFT, STRAY
+from companion.vision.core.thresholds import DISSENT, JOIN, LEAST_SHIFT, LEAST_STEP, STRAY
 from hardware.camera import Image
 
 Array: TypeAlias = NDArray[Any]
@@ -19,7 +19,8 @@ Mask: TypeAlias = NDArray[Any]
 Box: TypeAlias = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
 
-_LANDMARKS = 48
+_LANDMARKS, _FEWEST_LANDMARKS = 48, 8
+_DETAIL_GAIN = 200  # levels to a unit of logarithm
 
 
 def project(matrix: Array, points: ArrayLike) -> Array:
@@ -80,7 +81,7 @@ class Plane:
     def view(self, image: Image) -> Image:
         """Four pixels to a cell are enough, and this is most of what a quiet frame costs."""
         matrix = self.to_picture @ self.from_view @ similarity(0.5, -0.25 - 0.25j)
-        flags, size = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP, (2 * self.size[0], 2 * self.size[1])
+        flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (2 * self.size[0], 2 * self.size[1])
         samples = cv2.warpAffine(image, matrix[:2], size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
         return cv2.resize(cv2.blur(samples, (3, 3)), self.size, interpolation=cv2.INTER_AREA)
 
@@ -100,30 +101,38 @@ class Plane:
     def follow(self, logs: Array, unsettled: Mask) -> bool:
         """From a view's logarithms. True if the camera has shifted, so that the view must be taken again."""
         grey = cv2.cvtColor(logs, cv2.COLOR_BGR2GRAY)
-        detail = cv2.addWeighted(grey, 200, cv2.blur(grey, (7, 7)), -200, 128, dtype=cv2.CV_8U)
+        detail = cv2.addWeighted(grey, _DETAIL_GAIN, cv2.blur(grey, (7, 7)), -_DETAIL_GAIN, 128, dtype=cv2.CV_8U)
         shift, agreeing = self._measure(detail)
         if agreeing < 1 - 2 * DISSENT:
-            self._choose_landmarks(detail, unsettled, shift)
-        corners = np.array([(0, 0), self.size])
-        if abs(project(shift, corners) - corners).max() < LEAST_SHIFT:
+            self._choose_landmarks(detail, unsettled, np.eye(3) if shift is None else shift)
+        if shift is None:
             return False
         self.to_picture = self.to_picture @ self.from_view @ shift @ self._to_view
         self.to_table = np.linalg.inv(self.to_picture)
         return True
 
-    def _measure(self, detail: Image) -> tuple[Array, float]:
-        """The view's shift, and the share of the landmarks that bear it out."""
-        if len(self._landmarks) * DISSENT < 1:
-            return np.eye(3), 0.0
-        found, tracked, _ = cv2.calcOpticalFlowPyrLK(
+    def _measure(self, detail: Image) -> tuple[Array | None, float]:
+        """The view's shift, if it has one, and the share of the landmarks that are where they should be."""
+        if len(self._landmarks) < _FEWEST_LANDMARKS:
+            return None, 0.0
+        found, tracked, errors = cv2.calcOpticalFlowPyrLK(
             self._key, detail, self._landmarks, self._anchors.copy(), winSize=(9, 9), maxLevel=1
         )
-        shift, fits = cv2.estimateAffinePartial2D(self._anchors, found, ransacReprojThreshold=STRAY, maxIters=50)
-        stayed = (abs(found - self._anchors).max(axis=1) < STRAY) & (tracked.ravel() > 0)
-        fits = (fits.ravel() > 0) & (tracked.ravel() > 0)
-        if shift is None or fits.mean() < 2 * DISSENT or (stayed & ~fits).mean() > DISSENT:
-            return np.eye(3), float(stayed.mean())
-        return np.vstack([shift, (0, 0, 1)]), float(fits.mean())
+        visible = (tracked.ravel() > 0) & (errors.ravel() < _DETAIL_GAIN * LEAST_STEP / 2)
+        anchors, found = self._anchors[visible], found[visible]
+        travel = np.linalg.norm(found - anchors, axis=1)
+        stayed = np.count_nonzero(travel < STRAY) / len(visible)
+        if len(found) < _FEWEST_LANDMARKS or np.median(travel) < LEAST_SHIFT:
+            return None, stayed
+        shift, fits = cv2.estimateAffinePartial2D(anchors, found, ransacReprojThreshold=STRAY, maxIters=50)
+        fits = fits.ravel() > 0
+        agreeing, dissenting = fits.sum() / len(visible), (travel[~fits] < STRAY).sum() / len(visible)
+        if shift is None or agreeing < 2 * DISSENT or dissenting > DISSENT or fits.sum() < _FEWEST_LANDMARKS:
+            return None, stayed
+        shift = np.vstack([shift, (0, 0, 1)])
+        # Landmarks that only tremble, each in its own way, have not been shifted.
+        misfit = np.linalg.norm(project(shift, anchors[fits]) - found[fits], axis=1).mean()
+        return shift if 2 * misfit < travel[fits].mean() else None, agreeing
 
     def _choose_landmarks(self, detail: Image, unsettled: Mask, shift: Array) -> None:
         """Spread out, so that no one thing on the table can outvote the rest."""

@@ -15,6 +15,10 @@ BLACK_LEVEL = 24
 """Grey levels added before a logarithm, so that the noise in black is not taken for contrast."""
 LIGHT_GRAIN = 8
 """Cells. Light varies more broadly than this, and print more finely."""
+DEEPEST_SHADE = 0.62
+"""A share of the brightness beside it. Daylight and a room's lamps leave at least this in a shadow."""
+SHADOW_FIT = 0.6
+"""A share of a plain surface's variance. An edge that explains less is the surface's own."""
 
 # Plane
 LEAST_SHIFT = 0.08

@@ -18,6 +18,8 @@ class Patch:
     """A change that has come to rest."""
 
     cells: Mask
+    new: Mask
+    """The same, without the cells that an arm has merely left as they were."""
     beside_an_arm: bool
 
 
@@ -27,50 +29,62 @@ class Watcher:
     def __init__(self, first: Frame, area: Box, cells_across: int, rest: float = 0.0) -> None:
         self.plane = Plane(area, cells_across)
         self.change = Change(self.plane, first)
+        self.now = first.time
+        self.nothing: Mask = np.zeros(self.plane.size[::-1], np.uint8)
         self.rested: list[Patch] = []
         """What has come to rest in this frame. Each is given once."""
-        self.arms: Mask = self.change.moving
+        self.unread = self.nothing
+        """What has changed, and has yet to come to rest."""
+        self.arms = self.nothing
         """Changes that reach in from outside, and whatever they touch."""
-        self.now = first.time
+        self._read_under_arms = self.nothing
+        self._border = cv2.rectangle(self.nothing.copy(), (0, 0, *self.plane.size), (255,))
         self._shape, self._rest = first.image.shape, rest
-        self._unread = self.arms
-        self._moved_at = np.full(self.arms.shape, -inf)
+        self._moved_at = np.full(self.nothing.shape, -inf)
         self._parts_at = -inf
         self.retry_soon()
 
     def follows(self, frame: Frame) -> bool:
         """False if the picture's size has changed, or the camera has drifted too far for this view to serve."""
-        middle = np.array(self._shape[1::-1]) / 2
-        near = abs(project(self.plane.to_picture, middle) - middle).max() < middle.min() / 5
+        height, width = self._shape[:2]
+        x, y, _ = self.plane.to_picture @ (width / 2, height / 2, 1)
+        near = max(abs(x - width / 2), abs(y - height / 2)) < min(width, height) / 10
         return bool(near) and frame.image.shape == self._shape and frame.time >= self.now
 
     def see(self, frame: Frame) -> None:
         change, before = self.change, self.change.changed
         change.see(frame)
-        self.now, self.rested, self.arms = frame.time, [], np.zeros_like(before)
-        if not any_in(change.changed):
-            return
-        stirred = change.moving | (change.changed & ~before)
+        self.now, self.rested, self.arms = frame.time, [], self.nothing
         self._moved_at[change.moving > 0] = frame.time
-        self._unread = (self._unread | stirred) & change.changed
-        moving, lately = self.moved_within(self._rest), self.moved_within(ARM_RESTS)
-        for cells, reaches_in in self._things():
-            if reaches_in:
+        differs = change.changed | self._read_under_arms
+        self.unread = (self.unread | change.moving | (change.changed ^ before)) & differs
+        if not any_in(differs):
+            return
+        moving, lately = self.moved_within(self._rest), self.moved_within(max(self._rest, ARM_RESTS))
+        for cells in _connected(differs):
+            if reaches_in := any_in(cells & change.changed & self._border):
                 self.arms = self.arms | cells
             if not _stirs(cells, lately if reaches_in else moving):
                 self._give(cells, reaches_in)
-                if not reaches_in:
-                    change.settle(cells)
         if frame.time - self._parts_at >= ARM_RESTS:
-            self._give_parts(lately)
+            # Somebody is always fidgeting, so what keeps still beside them does not wait for the rest.
+            self._parts_at = frame.time
+            self._give(~grown(lately), True)
+            self.settle(change.changed & ~self.unread & ~self.moved_within(PART_OF_THE_TABLE))
+
+    def settle(self, cells: Mask) -> None:
+        """These cells have been read, and hold no arm."""
+        self.change.settle(cells)
+        self.unread, self._read_under_arms = self.unread & ~cells, self._read_under_arms & ~cells
 
     def moved_within(self, seconds: float) -> Mask:
         return cv2.compare(self._moved_at, (self.now - seconds - 1e-6,), cv2.CMP_GT)
 
     def outline(self, cells: Mask) -> Array:
-        """Two opposite corners round these cells, on the table."""
+        """Two opposite corners round these cells, in the picture."""
         left, top, width, height = cv2.boundingRect(cells)
-        return project(self.plane.from_view, np.array([(left, top), (left + width, top + height)]) - 0.5)
+        corners = np.array([(left, top), (left + width, top + height)]) - 0.5
+        return project(self.plane.to_picture @ self.plane.from_view, corners)
 
     def retry_soon(self) -> None:
         self._wait = RETRIES[0]
@@ -84,28 +98,22 @@ class Watcher:
         self._retry_at = self.now + self._wait
         return wait
 
-    def _things(self) -> Iterator[tuple[Mask, bool]]:
-        """Each connected change, and whether it touches the border, as an arm does."""
-        changed = self.change.changed
-        rows, columns = changed.shape
-        for contour in cv2.findContours(grown(changed), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            left, top, width, height = cv2.boundingRect(contour)
-            cells = cv2.drawContours(np.zeros_like(changed), [contour], 0, (255,), cv2.FILLED)
-            yield cells, min(left, top) == 0 or left + width == columns or top + height == rows
-
     def _give(self, cells: Mask, beside_an_arm: bool) -> None:
-        unread, self._unread = cells & self._unread, self._unread & ~cells
+        unread, changed = cells & self.unread, self.change.changed
         if beside_an_arm:
+            self.unread = self.unread & ~cells
             # The edges of a resting arm never quite stop flickering.
             unread = cv2.morphologyEx(unread, cv2.MORPH_OPEN, np.ones((SPECK, SPECK), np.uint8))
+            self._read_under_arms = (self._read_under_arms & ~cells) | (self._read_under_arms | unread) & changed
+        else:
+            self.settle(cells)
         if any_in(unread):
-            self.rested.append(Patch(unread, beside_an_arm))
+            self.rested.append(Patch(unread, unread & changed, beside_an_arm))
 
-    def _give_parts(self, lately: Mask) -> None:
-        """Somebody is always fidgeting, so what keeps still beside them does not wait for the rest."""
-        self._parts_at = self.now
-        self._give(~grown(lately), True)
-        self.change.settle(self.change.changed & ~self._unread & ~self.moved_within(PART_OF_THE_TABLE))
+
+def _connected(changed: Mask) -> Iterator[Mask]:
+    for contour in cv2.findContours(grown(changed), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        yield cv2.drawContours(np.zeros_like(changed), [contour], 0, (255,), cv2.FILLED)
 
 
 def _stirs(cells: Mask, moving: Mask) -> bool:

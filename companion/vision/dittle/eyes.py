@@ -5,20 +5,19 @@ from itertools import compress
 
 import numpy as np
 
-from calibration.dittle import SIZE, Array, DittleSet, Placement
+from calibration.dittle import SIZE, DittleSet, Placement
 from calibration.errors import CalibrationError
 from calibration.profile import Profile
 from companion.vision.base import Eyes
 from companion.vision.dittle.bearings import QUARTER_TURNS, correction, turn_of_start
-from companion.vision.dittle.cover import missing_lines
-from companion.vision.dittle.lines import Lines, displacement
-from companion.vision.dittle.motion import Motion
+from companion.vision.dittle.lines import displacement
 from companion.vision.dittle.overlay import draw
 from companion.vision.dittle.picture import Picture
 from companion.vision.dittle.reader import Reader, Reading
 from companion.vision.dittle.roll import may_be_rolling, play_has_begun, read_roll
 from companion.vision.dittle.search import Search
 from companion.vision.dittle.sighting import NO_BOARD, SQUARES, UNKNOWN, BoardSighting
+from companion.vision.dittle.squares import SquareWatcher
 from companion.vision.dittle.start import learn_near, learn_set
 from companion.vision.dittle.teacher import profile_of
 from hardware.camera import Frame, Image
@@ -26,19 +25,16 @@ from hardware.camera import Frame, Image
 _DRIFT = 0.14  # squares
 _FAR = 0.7  # squares
 _NEARLY_CLEAR = 3  # unknown squares
-_PAUSE_SECONDS = 0.5
-_LINES_UNDER_A_HAND = 12  # pieces; two dice hide fewer
 _LINES_IN_PLACE = 0.4
 _MOST_SQUARES_CHANGED = 16
 _RELEARN_GAP_SECONDS = 5.0
-_SECOND_LOOK_SECONDS = 1.0
-_MOST_SECOND_LOOKS = 3
 
 
 class DittleEyes(Eyes[BoardSighting]):
     def __init__(self, profile: Profile) -> None:
         self._take(DittleSet.from_profile(profile))
-        self._sighting = NO_BOARD
+        self._sighting = self._as_read = NO_BOARD
+        self._stale: list[bool] = []
         self._last_clear = NO_BOARD
         self._lost_bearings = False
         """The board was searched for, and its dice have yet to show that it was found the right way round."""
@@ -46,8 +42,7 @@ class DittleEyes(Eyes[BoardSighting]):
         self._fresh = False
         """The set has been learned from this game's starting position."""
         self._opening = True
-        self._paused_since = self._relearned_at = self._read_at = -np.inf
-        self._second_looks = 0
+        self._relearned_at = -np.inf
 
     def read(self, image: Image) -> BoardSighting:
         last = self._placement.in_picture(image.shape[1], image.shape[0])
@@ -56,17 +51,21 @@ class DittleEyes(Eyes[BoardSighting]):
         return self._reader.read(picture, placement).sighting if placement else NO_BOARD
 
     def watch(self, frame: Frame) -> BoardSighting:
-        placement = self._placement.in_picture(frame.image.shape[1], frame.image.shape[0])
-        if placement is not self._placement:
-            self._place(placement)
-        self._motion.see(frame.image, frame.time)
-        if self._motion.worth_reading and not self._hand_is_pausing(frame):
-            self._second_looks = 0
-            self._look(frame)
-        elif self._wants_second_look(frame.time):
-            self._second_looks += 1
-            self._look(frame)
-        self._sighting = _without(self._sighting, self._motion.stale)
+        squares = self._squares
+        if squares and squares.watcher.follows(frame):
+            squares.see(frame)
+            self._placement = squares.placement
+            if squares.worth_reading:
+                squares.watcher.retry_soon()
+                squares = self._look(frame, still=squares.calm)
+            elif self._wants_second_look(squares):
+                squares = self._look(frame, again=True)
+        else:
+            self._place(self._placement.in_picture(frame.image.shape[1], frame.image.shape[0]))
+            squares = self._look(frame)
+        stale = squares.stale.tolist()
+        if stale != self._stale:
+            self._stale, self._sighting = stale, _without(self._as_read, stale)
         return self._sighting
 
     def annotate(self, image: Image, sighting: BoardSighting) -> Image:
@@ -87,31 +86,17 @@ class DittleEyes(Eyes[BoardSighting]):
 
     def _place(self, placement: Placement) -> None:
         self._placement = placement
-        self._motion = Motion(placement)
+        self._squares: SquareWatcher | None = None
         self._reading: Reading | None = None
 
-    def _hand_is_pausing(self, frame: Frame) -> bool:
-        """A hand stops for a moment in most moves. The lines tell that for a tenth of the cost of a reading."""
-        since = self._motion.still_since
-        if not self._reading or frame.time - since >= _PAUSE_SECONDS or self._motion.moving.any():
-            return False
-        if since != self._paused_since:
-            lines = Lines(Picture(frame.image, self._placement).board(self._placement.floor))
-            if (missing_lines(lines) & ~self._reading.missing_lines).sum() >= _LINES_UNDER_A_HAND:
-                self._paused_since = since
-        return since == self._paused_since
-
-    def _wants_second_look(self, t: float) -> bool:
+    def _wants_second_look(self, squares: SquareWatcher) -> bool:
         """Noise must not leave a still board in doubt for good."""
-        gap = _SECOND_LOOK_SECONDS * 2**self._second_looks
-        due = self._second_looks < _MOST_SECOND_LOOKS and t - self._read_at >= gap
-        if not due or self._motion.stale.any():
+        seen = self._as_read
+        if seen.roll or not (seen.unknown or (self._opening and may_be_rolling(seen))) or not squares.calm:
             return False
-        seen = self._sighting
-        return not seen.roll and (bool(seen.unknown) or (self._opening and may_be_rolling(seen)))
+        return bool(seen.unknown != seen.covered or not squares.has_an_arm) and bool(squares.watcher.take_retry())
 
-    def _look(self, frame: Frame) -> None:
-        motion, still = self._motion, not self._motion.moving.any()
+    def _look(self, frame: Frame, *, still: bool = True, again: bool = False) -> SquareWatcher:
         picture = Picture(frame.image, self._placement)
         self._follow(picture)
         if self._lost_bearings:
@@ -119,13 +104,13 @@ class DittleEyes(Eyes[BoardSighting]):
         reading = self._reading
         seen = reading.sighting if reading else NO_BOARD
         if still:
-            seen = self._at_rest(frame, seen, reading)
-        if self._motion is not motion:
-            self._motion.see(frame.image, frame.time)
-        self._motion.mark_read()
-        self._sighting, self._read_at = seen, frame.time
+            seen = self._at_rest(frame, seen, reading, again)
+        self._as_read, self._stale = seen, []
         if len(seen.unknown) <= _NEARLY_CLEAR:
             self._last_clear, self._lost_bearings = seen, False
+        self._squares = self._squares or SquareWatcher(frame, self._placement)
+        self._squares.mark_read(seen)
+        return self._squares
 
     def _follow(self, picture: Picture) -> None:
         """Read the board where it was, and look for it afresh only if it may have moved."""
@@ -156,7 +141,7 @@ class DittleEyes(Eyes[BoardSighting]):
         along_an_edge = max(covered[[0, -1]].sum(axis=1).max(), covered[:, [0, -1]].sum(axis=0).max())
         return bool(along_an_edge >= SIZE - 1 or reading.changed > _MOST_SQUARES_CHANGED)
 
-    def _at_rest(self, frame: Frame, seen: BoardSighting, reading: Reading | None) -> BoardSighting:
+    def _at_rest(self, frame: Frame, seen: BoardSighting, reading: Reading | None, again: bool) -> BoardSighting:
         """Whatever can only happen before a game: learning the set again, and the opening roll."""
         turns = turn_of_start(seen)
         if turns is not None:
@@ -165,7 +150,7 @@ class DittleEyes(Eyes[BoardSighting]):
                 self._fresh = True
                 return self._relearn(frame.image, self._placement.moved(QUARTER_TURNS[turns])) or seen
             return seen
-        if self._is_strange(seen) and frame.time - self._relearned_at >= _RELEARN_GAP_SECONDS:
+        if self._is_strange(seen, again) and frame.time - self._relearned_at >= _RELEARN_GAP_SECONDS:
             self._relearned_at = frame.time
             if start := self._relearn(frame.image, None):
                 return start
@@ -177,15 +162,13 @@ class DittleEyes(Eyes[BoardSighting]):
             )
         return seen
 
-    def _is_strange(self, seen: BoardSighting) -> bool:
+    def _is_strange(self, seen: BoardSighting, again: bool) -> bool:
         """Whether this may be a starting position on another board, or from a new camera position."""
         if seen.blind:
             return True
         sixes = sum(cell.endswith("6") for cell in seen.dice.values())
         misplaced = self._far_from_learned and len(seen.dice) < 2 * SIZE and sixes >= SIZE - 1
-        return misplaced or (
-            self._opening and not self._fresh and self._second_looks > 0 and not may_be_rolling(seen)
-        )
+        return misplaced or (self._opening and not self._fresh and again and not may_be_rolling(seen))
 
     @property
     def _far_from_learned(self) -> bool:
@@ -208,9 +191,9 @@ def _learned_anew(image: Image, guess: Placement | None = None) -> DittleSet | N
         return None
 
 
-def _without(seen: BoardSighting, stale: Array) -> BoardSighting:
+def _without(seen: BoardSighting, stale: list[bool]) -> BoardSighting:
     """The sighting with these squares covered. It is the same object if they already are."""
-    squares = frozenset(compress(SQUARES, stale.tolist()))
+    squares = frozenset(compress(SQUARES, stale))
     if squares <= seen.covered:
         return seen
     cells = tuple(UNKNOWN if square in squares else cell for square, cell in zip(SQUARES, seen.cells, strict=True))

@@ -2,23 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
+
+import cv2
 
 from calibration.ditto import BACK, CardSet
 from calibration.profile import Profile
 from companion.vision import drawing
 from companion.vision.base import Eyes
+from companion.vision.core.change import any_in, grown
+from companion.vision.core.plane import Mask, project, whole
+from companion.vision.core.watcher import Watcher
 from companion.vision.ditto import quads
 from companion.vision.ditto.patches import Picture, working_scale
 from companion.vision.ditto.reader import Found, Reader
 from companion.vision.ditto.sighting import SeenCard, Spread
-from companion.vision.ditto.stillness import Stillness
 from hardware.camera import Frame, Image
+
+_CELLS_ACROSS = 96
+_REST = 0.35
+# Somebody's hand is always moving at the edge of a real table. Small movements are waited on only this long.
+_FIDGET_WAIT = 1.5
+_FIDGET_SHARE = 0.1
 
 
 class DittoEyes(Eyes[Spread]):
     def __init__(self, profile: Profile) -> None:
         self._reader = Reader(CardSet.from_profile(profile))
-        self._stillness: Stillness | None = None
+        self._watcher: Watcher | None = None
         self._found: list[Found] = []
         self._frame = quads.box(1, 1)
         self._spread = Spread((0, 0))
@@ -27,26 +38,47 @@ class DittoEyes(Eyes[Spread]):
         return _spread(self._reader.read(Picture(image)), image)
 
     def watch(self, frame: Frame) -> Spread:
-        if self._stillness is None or self._stillness.shape != frame.image.shape:
-            self._stillness, self._found = Stillness(frame), []
-            self._spread = _spread([], frame.image)
-        stillness = self._stillness
-        if not stillness.is_calm(frame):
+        watcher = self._watcher
+        if watcher and watcher.follows(frame):
+            watcher.see(frame)
+        else:
+            watcher = self._watcher = Watcher(frame, whole(frame.image), _CELLS_ACROSS, _REST)
+            self._found, self._spread, self._due = [], _spread([], frame.image), ~watcher.nothing
+            self._as_read, self._quiet_at, self._busy_at = watcher.plane.to_table, -inf, frame.time
+        for patch in watcher.rested:
+            self._due = self._due | patch.cells
+        moving = watcher.moved_within(_REST)
+        if not self._is_calm(moving, frame.time):
             return replace(self._spread, still=False)
-        if (changed := stillness.take_changes(frame.time)) is not None:
-            picture = Picture(frame.image)
-            self._found, self._frame = self._reader.read(picture, self._found, changed), picture.frame
-            self._spread = _spread(self._found, frame.image)
+        if cv2.countNonZero(self._due) > _FIDGET_SHARE**2 * moving.size * any_in(moving):
+            self._read_again(frame.image, watcher)
         else:
             self._reader.artwork.prepare_one()
-        if not stillness.unread.any():
+        if not any_in(unread := watcher.unread | self._due):
             return self._spread
         # What lies under or beside a moving hand may no longer be what was read there.
+        unread = grown(unread)
         found = [
-            Found(one.fit, one.sure and not quads.touches(stillness.unread, one.fit.quad, self._frame))
+            Found(one.fit, one.sure and not quads.touches(unread, one.fit.quad, self._frame))
             for one in self._found
         ]
         return _spread(found, frame.image)
+
+    def _is_calm(self, moving: Mask, t: float) -> bool:
+        if cv2.countNonZero(moving) > _FIDGET_SHARE * moving.size:
+            self._busy_at = t
+        if not any_in(moving):
+            self._quiet_at = t
+        return t - self._busy_at >= _REST * any_in(moving) and not 0 < t - self._quiet_at < _FIDGET_WAIT
+
+    def _read_again(self, image: Image, watcher: Watcher) -> None:
+        picture, plane = Picture(image), watcher.plane
+        # Cards are known by where they lay in the picture, so a knocked camera leaves none of them known.
+        corners = picture.frame / picture.scale
+        knocked = abs(project(plane.to_picture @ self._as_read, corners) - corners).max() > plane.cell
+        self._found = self._reader.read(picture, self._found, None if knocked else self._due)
+        self._frame, self._as_read, self._due = picture.frame, plane.to_table, watcher.nothing
+        self._spread = _spread(self._found, image)
 
     def annotate(self, image: Image, sighting: Spread) -> Image:
         marked = image.copy()

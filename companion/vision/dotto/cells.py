@@ -7,8 +7,10 @@ import numpy as np
 
 from calibration.colour import Floats, tint
 from calibration.dotto import CELL, Look
-from companion.vision.dotto.ground import floor_colours, shows_ground, whiteness
-from companion.vision.dotto.lattice import Lattice
+from companion.vision.core.illumination import without_shadow_edges
+from companion.vision.core.thresholds import DEEPEST_SHADE
+from companion.vision.dotto.ground import floor_colours, shows_ground, table_beside, whiteness
+from companion.vision.dotto.lattice import Lattice, nodes_of
 from companion.vision.dotto.shapes import SLACK, Shapes, cut_cells, edge_map, runs_on, shapes_of
 from hardware.camera import Image
 
@@ -20,8 +22,9 @@ _RING_RANK = 0.65
 # These are shares of white, in the camera's own levels.
 _CORE_SPREAD = 0.07
 _COLOURED = 0.14
-# How far a white may be off the others' hue, and how much darker and lighter it may be.
-_BLANK, _RING, _ELSEWHERE = (0.1, 0.62, 1.25), (0.18, 0.55, 1.5), (0.3, 0.62, 1.5)
+# How far a white may be off the others' hue.
+_BLANK, _RING, _ELSEWHERE = 0.1, 0.18, 0.3
+_SHADE = -1.1 * np.log(DEEPEST_SHADE)
 _LIKE_FLOOR, _AS_WHITE, _PALE = 0.08, 0.05, 0.6
 _PALE_FLOOR, _LIT, _FULLY_LIT, _FLAT = 0.3, 0.9, 0.955, 0.03
 _PALE_CARD, _IN_DOUBT = (0.02, 0.12), 0.05
@@ -68,7 +71,8 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
     patch = lattice.rectify(image, size, size, SLACK)
     shapes = shapes_of(edge_map(patch), size, look)
     tiles = cut_cells(patch, size, shapes.offsets)
-    core, ring, even, ringed = _colours(tiles.reshape(size * size, -1, 3), look, white)
+    evened = without_shadow_edges(tiles, (look.ring if look.white_ring else look.core) > 0)
+    core, ring, even, ringed = _colours(evened.reshape(size * size, -1, 3), look, white)
     coloured = even & shapes.coloured & (ringed | (not look.ring.any()))
     blank = even & shapes.blank & ~ringed
     empty, match, offsets = np.zeros(size * size, bool), shapes.match, shapes.offsets / CELL
@@ -88,6 +92,11 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
             sure, possible = pale > 0.5 + _IN_DOUBT, pale > 0.5 - _IN_DOUBT
         else:
             sure, possible = _stands_out(core, ring, floors, white, shapes, coloured, look)
+            if look.see_through and (doubted := blank & ~sure).any():
+                sure = sure | (
+                    doubted & _outshines(core, ring, shapes, coloured, table_beside(image, lattice, size))
+                )
+                possible = possible | sure
         blank, may_be_blank = blank & sure, blank & possible
         if (rest := ~(coloured | may_be_blank | dotted)).any():
             fenced = shapes.blank & (shapes.match > _PLAIN_SQUARE)
@@ -119,11 +128,11 @@ def _white(rings: Floats, blanks: Floats, guess: Floats | None) -> Floats | None
     return palest if guess is None or _is_white(palest[None], guess, _ELSEWHERE)[0] else guess
 
 
-def _is_white(colours: Floats, white: Floats, limits: tuple[float, float, float]) -> Floats:
-    cast, darkest, lightest = limits
+def _is_white(colours: Floats, white: Floats, cast: float) -> Floats:
+    """Whether each colour could be this one in more or less light."""
     shares = colours / np.maximum(white, 1)
-    shade = shares.mean(axis=1)
-    return np.asarray((np.ptp(shares, axis=1) < cast * shade) & (shade > darkest) & (shade < lightest))
+    shade = shares.mean(axis=-1)
+    return np.asarray((np.ptp(shares, axis=-1) < cast * shade) & (abs(np.log(shade + 1e-3)) < _SHADE))
 
 
 def _apart(colours: Floats, others: Floats, white: Floats) -> Floats:
@@ -138,6 +147,7 @@ def _stands_out(
     contrast = _apart(white[None], floors, white)[0]
     whiter = _apart(core, white[None], white) < _apart(core, floors, white)
     if contrast > (_AS_WHITE if look.printed else _PALE_FLOOR):
+        whiter |= ~_is_white(core[:, None], floors, _RING).any(axis=1)
         return whiter, whiter
     if shapes.outlined is not None:
         sure = shapes.match > shapes.outlined
@@ -150,6 +160,22 @@ def _stands_out(
     level = np.minimum(middle, rim)
     sure = likely & (level > np.where(flat | (shapes.match > _AS_SQUARE), _LIT, _FULLY_LIT))
     return sure, likely & ((level > _LIT) | (flat & (rim > middle - _FLAT / 3)))
+
+
+def _outshines(core: Floats, ring: Floats, shapes: Shapes, coloured: Floats, table: Floats) -> Floats:
+    """For a hole over a pale table in uneven light: whether it is shaped and lit as only a die is.
+
+    A hole lies off the lattice of the tops or is shaded by its neighbours, and is no lighter than the table by it.
+    """
+    level, rim = core.sum(axis=1), ring.sum(axis=1)
+    usual = np.median(shapes.match[coloured]) if coloured.any() else 1
+    shaped = (
+        (shapes.match > _FULLY_LIT * usual) & (abs(shapes.offsets) < SLACK) & (abs(rim / level - 1) < 2 * _FLAT)
+    )
+    nodes = nodes_of(isqrt(len(core)), isqrt(len(core)))
+    neighbours = np.where(coloured & (abs(nodes[:, None] - nodes) < 1.5), rim, np.inf).min(axis=1)
+    lighter = _is_white(core, table, _BLANK) & (level * _FULLY_LIT**2 > table.sum(axis=1))
+    return np.asarray(shaped & (lighter | (level > _FULLY_LIT * neighbours)))
 
 
 def _could_be_empty(shapes: Shapes, rest: Floats, floors: Floats, white: Floats) -> Floats:

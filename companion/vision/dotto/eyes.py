@@ -1,5 +1,6 @@
 """Dotto's eyes: one picture, or a stream of them, as a sighting."""
 
+from dataclasses import replace
 from math import isqrt
 
 import numpy as np
@@ -9,10 +10,11 @@ from calibration.dotto import DottoSet
 from calibration.profile import Profile
 from companion.vision import drawing
 from companion.vision.base import Eyes
+from companion.vision.core.observation import Streak
 from companion.vision.core.plane import whole
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.lattice import SQUARE, Lattice, middle_of, nodes_of
-from companion.vision.dotto.naming import names_in
+from companion.vision.dotto.naming import names_in, with_new_colour
 from companion.vision.dotto.pile import Face
 from companion.vision.dotto.search import search, shows_dice
 from companion.vision.dotto.sighting import EMPTY, PATTERN, WHITE, Card, Cells, Corners, DottoSighting, Grid, Judge
@@ -20,17 +22,23 @@ from companion.vision.dotto.stream import Stream
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Frame, Image
 
+_NEW_COLOUR_WAIT = 0.5
 _MARK_COLOURS = {"right": drawing.GOOD, "wrong": drawing.BAD, "unknown": drawing.UNSURE}
 
 
 class DottoEyes(Eyes[DottoSighting]):
     def __init__(self, profile: Profile, judge: Judge) -> None:
-        self._learned = learned = DottoSet.from_profile(profile)
-        self._judge = judge
+        self._profile, self._judge = profile, judge
+        self._stream: Stream | None = None
+        self._refreshed: Profile | None = None
+        self._unnamed: Streak[tuple[Cells, Cells]] = Streak()
+        self._take(DottoSet.from_profile(profile))
+
+    def _take(self, learned: DottoSet) -> None:
+        self._learned = learned
         self._dice, self._print = learned.palette(learned.dice), learned.palette(learned.cards)
         self._swatches = dict(zip(learned.names, map(css, learned.dice.tints), strict=True)) | {WHITE: "#ffffff"}
-        self._stream: Stream | None = None
-        self._watched: tuple[Face | None, Reading | None] = None, None
+        self._watched: tuple[Face | None, Reading | None, bool] = None, None, False
         self._sighting = DottoSighting(swatches=self._swatches)
 
     def read(self, image: Image) -> DottoSighting:
@@ -44,14 +52,33 @@ class DottoEyes(Eyes[DottoSighting]):
         else:
             stream = self._stream = Stream(self._learned, frame, stream.piles.serial - 1 if stream else 0)
         face, grid = stream.piles.newest_in_view, stream.grid.trusted()
-        if (face, grid) != self._watched:
+        if (face, grid, stream.shows_empty_grid) != self._watched:
             card, named = self._sighting.card, self._sighting.grid
             if face is not self._watched[0]:
                 card = self._card(face and face.seen.carried(stream.watcher.plane.to_picture), stream.piles.serial)
             if grid is not self._watched[1]:
                 named = self._grid(grid)
-            self._watched, self._sighting = (face, grid), self._compared(card, named)
-        return self._sighting
+            self._watched = face, grid, stream.shows_empty_grid
+            self._sighting = replace(self._compared(card, named), empty_grid=stream.shows_empty_grid)
+        sighting = self._sighting
+        if face and grid and isinstance(face.seen, Reading):
+            self._learn_a_colour(sighting, face.seen, grid, frame.time)
+        return sighting
+
+    def take_refreshed_profile(self) -> Profile | None:
+        profile, self._refreshed = self._refreshed, None
+        return profile
+
+    def _learn_a_colour(self, seen: DottoSighting, card: Reading, grid: Reading, t: float) -> None:
+        """From a grid that has stood for a moment as a copy of its card, but for a colour with no name."""
+        assert seen.card and seen.grid and seen.comparison
+        doubted = not seen.complete and "wrong" not in seen.comparison.marks and grid.seen.all()
+        if self._unnamed.held((seen.card.cells, seen.grid.cells) if doubted else None, t) < _NEW_COLOUR_WAIT:
+            return
+        self._unnamed.since = t
+        if doubted and (learned := with_new_colour(self._learned, card, grid, seen.comparison.turns)):
+            self._take(learned)
+            self._refreshed = learned.to_profile(self._profile.pictures)
 
     def recognises(self, image: Image) -> bool:
         return self.read(image).card is not None or shows_dice(image, self._learned)
@@ -89,7 +116,10 @@ class DottoEyes(Eyes[DottoSighting]):
         return Card(PATTERN, names_in(seen, self._print), serial, seen.lattice.corners(self._learned.size))
 
     def _grid(self, seen: Reading | None) -> Grid | None:
-        return Grid(names_in(seen, self._dice), seen.lattice.corners(self._learned.size)) if seen else None
+        if seen is None:
+            return None
+        cells = names_in(seen, self._dice)
+        return Grid(cells, seen.lattice.corners(self._learned.size), cells.count(None) - int((~seen.seen).sum()))
 
 
 def _draw_cells(picture: Image, corners: Corners, cells: Cells, marks: list[str | None]) -> None:

@@ -31,7 +31,7 @@ class GridTracker:
     def forget(self) -> None:
         self.reading: Reading | None = None
         """In the picture's coordinates."""
-        self.zone: Mask = np.zeros_like(self._watcher.arms)
+        self.zone: Mask = self._watcher.nothing
         self.proved = False
         """Whether dice have reached every side, which shows where it ends."""
         self._as_read = self._watcher.change.logs
@@ -147,12 +147,11 @@ class GridTracker:
         self.reading, self._as_read, self._to_table = grid, self._watcher.change.logs, self._watcher.plane.to_table
         self.zone, self._hidden_unread = self._zone(grid), False
         self.proved |= grid.spans
-        explained = grid.seen.mean() > IN_PLACE or any_in(self._watcher.arms & self.zone)
-        self._unread_since = inf if explained else min(self._unread_since, self._watcher.now)
+        self._unread_since = inf if grid.seen.mean() > IN_PLACE else min(self._unread_since, self._watcher.now)
 
 
 def _could_have_moved(held: Reading, found: Reading) -> bool:
-    """A grid keeps its size, and a push by a whole number of cells is likelier to be a search that is a row out."""
+    """A grid keeps its size, and a push by whole cells is likelier to be a search that is a row out."""
     node = complex(held.lattice.nodes_at(found.lattice.at(0)))
     by_whole_cells = abs(node) > 0.5 and abs(node - np.round(node)) < 3 * _DRIFT
     same_size = abs(log(found.lattice.pitch / held.lattice.pitch)) < SCALE_TOLERANCE / 3

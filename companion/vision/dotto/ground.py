@@ -29,6 +29,13 @@ def _table_colours(image: Image, lattice: Lattice, size: int) -> Floats:
     return np.asarray(samples[samples.sum(axis=1).argsort()].reshape(8, -1, 3).mean(axis=1))
 
 
+def table_beside(image: Image, lattice: Lattice, size: int) -> Floats:
+    """For each cell, the colour of the table just outside the grid, where that is nearest."""
+    around = _round_the_cells(size, _TABLE_MARGIN)
+    nearest = abs(nodes_of(size, size)[:, None] - around).argsort(axis=1)[:, :5]
+    return np.asarray(np.median(sample(image, lattice.at(around), 0.05 * lattice.pitch)[nearest], axis=1))
+
+
 def _round_the_cells(size: int, margin: float) -> Floats:
     side = np.linspace(-0.5 - margin, size - 0.5 + margin, 16)
     return np.concatenate([side + 1j * end for end in side[[0, -1]]] + [end + 1j * side for end in side[[0, -1]]])

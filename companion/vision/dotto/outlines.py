@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from calibration.colour import Floats
 from companion.vision.core.illumination import log_levels
 from companion.vision.core.plane import Box
+from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
 
 WORKING_SIZE = 1400
@@ -107,6 +108,13 @@ def _measure(contour: Image, origin: complex, scale: float) -> Outline | None:
         width=sqrt(area) * scale,
         angle=radians(angle),
     )
+
+
+def apart_from(known: Sequence[Corners], outlines: list[Outline]) -> list[Outline]:
+    for corners in known:
+        quad = np.array(corners, np.float32)
+        outlines = [o for o in outlines if cv2.pointPolygonTest(quad, (o.centre.real, o.centre.imag), False) < 0]
+    return outlines
 
 
 def find_spots(outlines: list[Outline]) -> list[Spot]:

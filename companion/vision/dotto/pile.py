@@ -47,7 +47,7 @@ class Face:
 
 class Piles:
     def __init__(self, learned: DottoSet, watcher: Watcher, serial: int) -> None:
-        self.learned = learned
+        self._learned, self._palette = learned, learned.palette(learned.cards)
         self.serial = serial
         """Goes up with each card that is laid."""
         self.newest: Card[Face] | None = None
@@ -65,7 +65,7 @@ class Piles:
 
     @property
     def outlines_in_view(self) -> list[Corners]:
-        return [outline_of(self._in_picture(top), self.learned) for top in self._cards.tops if self._shows(top)]
+        return [outline_of(self._in_picture(top), self._learned) for top in self._cards.tops if self._shows(top)]
 
     @property
     def zones(self) -> list[Mask]:
@@ -79,7 +79,7 @@ class Piles:
             if again := self._reread(image, top.face, white):
                 self.find(image, again)
                 continue
-            missing.append(outline_of(seen, self.learned))
+            missing.append(outline_of(seen, self._learned))
             if beside_an_arm:
                 top.in_view = False
             else:
@@ -89,7 +89,7 @@ class Piles:
     def find(self, image: Image, seen: Reading | Sign) -> None:
         """Take in a card that is in full view."""
         face = self._face(image, seen)
-        self._watcher.change.settle(face.zone)
+        self._watcher.settle(face.zone)
         if isinstance(seen, Sign) and self._may_have_been_slid(face):
             self._held_back.append((seen.carried(self._watcher.plane.to_table), self._watcher.now))
         else:
@@ -108,7 +108,7 @@ class Piles:
             self.serial += 1
 
     def _enter(self, image: Image, face: Face) -> None:
-        outline = np.array(outline_of(face.seen, self.learned))
+        outline = np.array(outline_of(face.seen, self._learned))
         card, arrival = self._cards.find(face, outline, self._watcher.now, partial(self._likeness, image, face))
         if arrival is Arrival.LAID and (self._is_fresh(face) or not (self.newest or self._laid)):
             self._laid.append(card)
@@ -137,24 +137,24 @@ class Piles:
     def _face(self, image: Image, seen: Reading | Sign) -> Face:
         plane = self._watcher.plane
         on_table = seen.carried(plane.to_table)
-        zone = plane.zone(outline_of(on_table, self.learned))
+        zone = plane.zone(outline_of(on_table, self._learned))
         if isinstance(seen, Sign):
             return Face(on_table, (seen.kind,), zone, self._pile_view(image, seen))
-        return Face(on_table, names_in(seen, self.learned.palette(self.learned.cards)), zone, None)
+        return Face(on_table, names_in(seen, self._palette), zone, None)
 
     def _reread(self, image: Image, face: Face, white: Floats | None) -> Reading | Sign | None:
         """This card, if it still lies in full view where it did."""
-        before, learned = face.seen.carried(self._watcher.plane.to_picture), self.learned
+        before, learned = face.seen.carried(self._watcher.plane.to_picture), self._learned
         if isinstance(before, Reading):
             again = read_cells(image, before.lattice, learned.size, learned.cards, white)
-            cells = names_in(again, learned.palette(learned.cards))
+            cells = names_in(again, self._palette)
             return again if again.seen.all() and not _differences(face.cells, cells) else None
         sign = align(image, before, learned.symbols[before.kind])
         return sign if _lies_as(sign, before) and sign.match > max(MATCH, before.match - _WORSE_MATCH) else None
 
     def _likeness(self, image: Image, new: Face, old: Face) -> Likeness:
         if isinstance(new.seen, Reading) and isinstance(old.seen, Reading):
-            return _pattern_likeness(new.seen, new.cells, old.seen, old.cells, self.learned.size)
+            return _pattern_likeness(new.seen, new.cells, old.seen, old.cells, self._learned.size)
         if new.cells != old.cells or not (isinstance(new.seen, Sign) and isinstance(old.seen, Sign)):
             return Likeness.OTHER
         # A symmetrical sign may be found either way round, so also try it as it lay.
@@ -168,7 +168,7 @@ class Piles:
         return Likeness.SAME_FACE if pushed else Likeness.SAME_KIND
 
     def _pile_view(self, image: Image, sign: Sign) -> Image:
-        zoom = _PILE_REACH * self.learned.size / self.learned.symbols[sign.kind].radius * SYMBOL / _PILE_PIXELS
+        zoom = _PILE_REACH * self._learned.size / self._learned.symbols[sign.kind].radius * SYMBOL / _PILE_PIXELS
         placing = sign.placing @ similarity(zoom, ((SYMBOL - 1) - zoom * (_PILE_PIXELS - 1)) / 2 * (1 + 1j))
         view = straighten(image, placing, (_PILE_PIXELS, _PILE_PIXELS), 2 * zoom * sign.radius / SYMBOL)
         return log_levels(cv2.GaussianBlur(view, (3, 3), 0))

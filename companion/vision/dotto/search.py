@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import product
 from math import hypot, log
 
-import cv2
 import numpy as np
 
 from calibration.colour import Floats, distance, tint
@@ -13,7 +12,15 @@ from calibration.dotto import DottoSet, Look
 from companion.vision.core.plane import Box, whole
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import find_clusters
-from companion.vision.dotto.outlines import Outline, Spot, colours_of, dots_on_white, find_outlines, find_spots
+from companion.vision.dotto.outlines import (
+    Outline,
+    Spot,
+    apart_from,
+    colours_of,
+    dots_on_white,
+    find_outlines,
+    find_spots,
+)
 from companion.vision.dotto.placing import PARALLAX, Placed, place, widths_of
 from companion.vision.dotto.sighting import Corners
 from companion.vision.dotto.symbols import Sign, find_sign
@@ -44,7 +51,7 @@ def search(
     image: Image, box: Box, learned: DottoSet, pitch: float | None = None, known: Sequence[Corners] = ()
 ) -> Scene:
     """The grid and one card, apart from the `known` ones. `pitch` is the width of the grid's cells, if known."""
-    outlines = _apart_from(known, find_outlines(image, box))
+    outlines = apart_from(known, find_outlines(image, box))
     spots = find_spots(outlines)
     grids = sorted(_candidates(image, spots, learned, learned.dice, pitch), key=lambda placed: -_worth(placed))
     white = grids[0].reading.white if grids else None
@@ -62,7 +69,7 @@ def search_for_grid(
     image: Image, box: Box, learned: DottoSet, pitch: float, white: Floats | None, known: Sequence[Corners]
 ) -> Reading | None:
     """One whose cells are about this wide."""
-    spots = find_spots(_apart_from(known, find_outlines(image, box)))
+    spots = find_spots(apart_from(known, find_outlines(image, box)))
     grids = list(_candidates(image, spots, learned, learned.dice, pitch, white))
     return max(grids, key=_worth).reading if grids else None
 
@@ -72,25 +79,18 @@ def search_for_cards(
 ) -> list[Reading | Sign]:
     """Those in full view, of the size that goes with this grid. A special card comes first."""
     known, pitch = [*known, grid.lattice.corners(learned.size)], grid.lattice.pitch
-    outlines = _apart_from(known, find_outlines(image, box))
+    outlines = apart_from(known, find_outlines(image, box))
     found = _candidates(
         image, find_spots(outlines), learned, learned.cards, card_pitch(pitch, learned), grid.white
     )
     patterns = [card.reading for card in found if card.reading.seen.all()]
     known += [pattern.lattice.corners(learned.size) for pattern in patterns]
-    sign = _sign(image, box, _apart_from(known, outlines), learned, pitch, known)
+    sign = _sign(image, box, apart_from(known, outlines), learned, pitch, known)
     return [sign, *patterns] if sign else [*patterns]
 
 
 def card_pitch(grid_pitch: float, learned: DottoSet) -> float:
     return grid_pitch * learned.cards.span / learned.dice.span
-
-
-def _apart_from(known: Sequence[Corners], outlines: list[Outline]) -> list[Outline]:
-    for corners in known:
-        quad = np.array(corners, np.float32)
-        outlines = [o for o in outlines if cv2.pointPolygonTest(quad, (o.centre.real, o.centre.imag), False) < 0]
-    return outlines
 
 
 def _sign(
@@ -103,7 +103,7 @@ def _sign(
 ) -> Sign | None:
     pitch = grid_pitch and card_pitch(grid_pitch, learned)
     return find_sign(image, outlines, learned.symbols, pitch) or find_sign(
-        image, _apart_from(known, find_outlines(image, box, bridged=True)), learned.symbols, pitch
+        image, apart_from(known, find_outlines(image, box, bridged=True)), learned.symbols, pitch
     )
 
 

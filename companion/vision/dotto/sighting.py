@@ -38,25 +38,29 @@ class Card:
     kind: str
     cells: Cells = ()
     serial: int = 0
-    """In a stream, this changes when another card is laid, and not when the pile is hidden or pushed."""
+    """In a stream, this changes when another card is laid, and not when one is hidden, slid or uncovered."""
     corners: Corners = ()
 
 
 @dataclass(frozen=True)
 class Grid:
     cells: Cells
-    corners: Corners = ()
+    corners: Corners = field(default=(), compare=False)
+    unnamed: int = 0
+    """How many of the cells in doubt show a colour, in plain view, that cannot be told."""
 
 
 @dataclass(frozen=True)
 class DottoSighting:
     card: Card | None = None
-    """The top of the pile, if it is in view."""
+    """The card that was laid last, if it is in view."""
     grid: Grid | None = None
     comparison: Comparison | None = None
     """Of the two above, when the card is a pattern."""
     swatches: Mapping[str, str] = field(default_factory=dict)
     """A CSS colour for each of the set's colours."""
+    empty_grid: bool = False
+    """The grid is in view, with too few dice in it to be read."""
 
     @property
     def complete(self) -> bool:

@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from calibration.dotto import DottoSet
-from companion.vision.core.change import any_in, grown
+from companion.vision.core.change import any_in, grown, share
 from companion.vision.core.plane import Box, Mask, box_round, project, whole
 from companion.vision.core.watcher import Patch, Watcher
 from companion.vision.dotto.cells import Reading
+from companion.vision.dotto.empty_grid import find_empty_grid
 from companion.vision.dotto.grid import GridTracker
 from companion.vision.dotto.pile import Piles, outline_of, pitch_of
 from companion.vision.dotto.search import (
@@ -26,6 +27,7 @@ from hardware.camera import Frame
 
 _CELLS_ACROSS = 128
 _LOOK_AROUND = 1.0
+_SLOW_TO_BEGIN = 6.0
 
 
 class Stream:
@@ -35,6 +37,8 @@ class Stream:
         self.grid = GridTracker(learned, self.watcher)
         self.piles = Piles(learned, self.watcher, serial)
         self._may_hold_grid, self._sought_at, self._hand_near = self.grid.zone, -inf, False
+        self._empty_grid: Mask | None = None
+        self._empty_grid_sought_at = first.time
         self._search(whole(first.image))
         self.piles.advance(first.image)
 
@@ -46,9 +50,14 @@ class Stream:
             self._examine(patch)
         self._follow_a_push()
         self._seek_grid()
+        self._seek_empty_grid()
         if not any_in(watcher.change.moving & self.grid.zone) and (wait := watcher.take_retry()):
             self._retry(wait)
         self.piles.advance(frame.image)
+
+    @property
+    def shows_empty_grid(self) -> bool:
+        return self._empty_grid is not None and share(self.watcher.change.changed, self._empty_grid) < 0.5
 
     @property
     def _known_pitch(self) -> float | None:
@@ -65,7 +74,7 @@ class Stream:
     def _examine(self, patch: Patch) -> None:
         grid, size = self.grid, self._learned.size
         # Where the whole picture has changed, it is the camera or the light that did it.
-        everything = 2 * cv2.countNonZero(patch.cells) > patch.cells.size
+        everything = 4 * cv2.countNonZero(patch.new) > patch.cells.size
         by_arm = patch.beside_an_arm and not everything
         missing = self.piles.recheck(self._image, patch.cells, grid.white, beside_an_arm=by_arm)
         on_grid = any_in(patch.cells & grid.zone)
@@ -74,13 +83,15 @@ class Stream:
         if grid.placed and on_grid and not by_arm:
             self._check_grid(patch.cells)
         places = [self._box(None, outline, size / 2) for outline in missing]
-        places += [self._box(part, (), 0.5) for part in self._card_sized(patch.cells & ~grid.zone)]
+        places += [self._box(part, (), 0.5) for part in self._card_sized(patch.new & ~grid.zone)]
         if everything:
+            if grid.reading and grid.reading.seen.mean() <= IN_PLACE:
+                grid.forget()
             self._search(whole(self._image), anew=True)
         for box in [] if everything else _merged(places):
             self._search_for_cards(box)
         if not (grid.placed and grid.proved):
-            self._may_hold_grid = self._may_hold_grid | patch.cells
+            self._may_hold_grid = self._may_hold_grid | patch.new
 
     def _seek_grid(self) -> None:
         """Loose dice can pass for a grid, so until one is proved a new die may show the real one."""
@@ -91,6 +102,18 @@ class Stream:
             self._sought_at = self.watcher.now
             self._search_for_grid(self._box(cells, (), self._learned.size - 1))
         self._may_hold_grid = np.zeros_like(cells)
+
+    def _seek_empty_grid(self) -> None:
+        """Only once players have been slow to begin, since the first dice usually show where it is."""
+        now, zone = self.watcher.now, self._empty_grid
+        if zone is not None and any(share(patch.new, zone) > 0.5 for patch in self.watcher.rested):
+            self._empty_grid = None
+        if self.grid.reading:
+            self._empty_grid, self._empty_grid_sought_at = None, now
+        elif self._empty_grid is None and now - self._empty_grid_sought_at > _SLOW_TO_BEGIN:
+            self._empty_grid_sought_at, plane = now, self.watcher.plane
+            corners = find_empty_grid(self._image, self._learned, self._pitch, self.piles.outlines_in_view)
+            self._empty_grid = plane.zone(project(plane.to_table, corners)) if corners else None
 
     def _card_sized(self, cells: Mask) -> list[Mask]:
         """Beside the piles, a narrower change is only a die being moved, or the edge of a restless arm."""
@@ -103,13 +126,14 @@ class Stream:
     def _follow_a_push(self) -> None:
         """The pattern may be finished, so a grid that has been pushed does not wait for the picture to rest."""
         grid, had_a_hand_near, self._hand_near = self.grid.placed, self._hand_near, self.grid.has_a_hand_near
-        if grid and had_a_hand_near and not self._hand_near and grid.seen.mean() <= IN_PLACE:
+        stirred = had_a_hand_near or any_in(self.watcher.change.moving & self.grid.zone)
+        if grid and stirred and not self._hand_near and grid.seen.mean() <= IN_PLACE:
             self._check_grid(self.grid.zone)
 
     def _retry(self, wait: float) -> None:
         """Where things were at first, and later everywhere."""
         grid, face = self.grid.placed, self.piles.newest_in_view
-        if grid and not any_in(self.watcher.arms & self.grid.zone):
+        if grid and (wait > _LOOK_AROUND or not grid.seen.all()) and not self.grid.has_a_hand_near:
             self.grid.reread(self._image)
             self._check_grid(None)
         if self.piles.newest and (face is None or None in face.cells):
@@ -162,7 +186,7 @@ class Stream:
         """Round a change and an outline, with a margin of so many of the grid's cells."""
         points = list(corners)
         if change is not None and change.any():
-            points += project(self.watcher.plane.to_picture, self.watcher.outline(change)).tolist()
+            points += self.watcher.outline(change).tolist()
         return box_round(points, margin * self._pitch, self._image)
 
 

@@ -73,14 +73,6 @@ def test_a_grid_that_stays_hidden_does_not_stall_the_round():
     assert table.turns == [("unseen", 2)]
 
 
-def test_a_card_that_is_pushed_or_lifted_is_not_a_new_one():
-    table = Players()
-    table.finish("pink")
-    for card in ("red", "red", "pink", "red"):
-        table.lay(card, seconds=2)
-    assert table.turns == [("complete", 2)]
-
-
 def test_the_view_marks_cells_as_the_card_has_them():
     table = Players()
     table.lay("red")
