@@ -33,10 +33,11 @@ _RARITY = np.where(np.arange(len(_EVERYDAY)) < _USUAL, 0, 10)
 _TINTS = linear([rgb[::-1] for rgb in _EVERYDAY.values()])
 
 
-def name_colours(tints: Floats) -> tuple[str, ...]:
-    """A different name for each tint, the surest first."""
+def name_colours(tints: Floats, taken: Sequence[str] = ()) -> tuple[str, ...]:
+    """A different name for each tint, the surest first, and none that is taken."""
     words, names = list(_EVERYDAY), [""] * len(tints)
     costs = distance(tints[:, None], _TINTS[None]) + _RARITY
+    costs[:, np.isin(words, [name.casefold() for name in taken])] = np.inf
     for _ in tints:
         colour, word = divmod(int(costs.argmin()), len(words))
         names[colour] = words[word]

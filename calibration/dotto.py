@@ -16,6 +16,7 @@ from calibration.profile import Profile
 KIND = "dotto"
 VERSION = 1
 GRID_SIZES = (3, 4, 5)
+MOST_COLOURS = 16
 CELL = 24
 """Pixels across one cell in every template."""
 GRID_MARGIN, CARD_MARGIN = CELL, 2 * CELL

@@ -3,3 +3,11 @@
 
 class CalibrationError(Exception):
     """A set-up picture or a profile cannot be used."""
+
+
+class PictureError(CalibrationError):
+    """One set-up picture is at fault. The reason leaves out its name, which a screen words differently."""
+
+    def __init__(self, picture: str, reason: str) -> None:
+        super().__init__(f'In the picture "{picture}": {reason}')
+        self.picture, self.reason = picture, reason

@@ -29,10 +29,19 @@ class Profile:
     arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     """The set-up pictures as JPEG, so that a later release can learn more without asking the owner again."""
+    edition: int = 0
+    """Of the set-up that learned it. A later edition learns more from the same pictures."""
+    corners: Mapping[str, Any] = field(default_factory=dict)
+    """By picture: the corners that the owner dragged, which learning again would need."""
 
 
 def save_profile(profile: Profile, path: Path) -> None:
+    write_profile(packed(profile), path)
+
+
+def packed(profile: Profile) -> bytes:
     header = {"version": FORMAT_VERSION, "kind": profile.kind, "facts": profile.facts}
+    header |= {"edition": profile.edition, "corners": profile.corners}
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("profile.json", json.dumps(header, indent=1))
@@ -41,8 +50,12 @@ def save_profile(profile: Profile, path: Path) -> None:
                 np.save(member, array, allow_pickle=False)
         for name, jpeg in profile.pictures.items():
             archive.writestr(f"pictures/{name}.jpg", jpeg, zipfile.ZIP_STORED)
+    return content.getvalue()
+
+
+def write_profile(content: bytes, path: Path) -> None:
     try:
-        write_atomically(path, content.getvalue())
+        write_atomically(path, content)
     except OSError as error:
         raise CalibrationError(
             f"Cannot write the profile {path}: {error.strerror}. Free some space or choose another place."
@@ -82,4 +95,9 @@ def _unpack(archive: zipfile.ZipFile, path: Path) -> Profile:
             arrays[member.stem] = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
         elif member.suffix == ".jpg":
             pictures[member.stem] = archive.read(name)
-    return Profile(str(header["kind"]), dict(header["facts"]), arrays, pictures)
+    corners = {
+        name: tuple((float(x), float(y)) for x, y in points)
+        for name, points in dict(header.get("corners", {})).items()
+    }
+    edition = int(header.get("edition", 0))
+    return Profile(str(header["kind"]), dict(header["facts"]), arrays, pictures, edition, corners)

@@ -1,7 +1,9 @@
 """Pictures in and out of files, as phones and cameras save them."""
 
+import io
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -11,49 +13,94 @@ from companion.errors import CompanionError
 from hardware.camera import Image
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
+READABLE = (*SUFFIXES, ".heic", ".heif")
 MAX_BYTES = 100_000_000
 MAX_PIXELS = 64_000_000
 MIN_SIDE = 32
+MAX_UPLOAD_BYTES = 25_000_000
+MAX_UPLOAD_PIXELS = 13_000_000
+"""As decoded, which for a JPEG can be an eighth of each side. More would not fit in the table's memory."""
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
+_HEIF_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
 
 
-def load_picture(path: Path) -> Image:
+def load_picture(path: Path, longest_side: int | None = None) -> Image:
     """Upright by its EXIF tag, as 8-bit blue, green, red. Its size is checked before it is decoded."""
-    from PIL import Image as Pillow
-    from PIL import ImageOps, UnidentifiedImageError
-
-    too_large = CompanionError(
-        f"{path} is over the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_BYTES // 10**6} MB. "
-        "Save a smaller copy."
-    )
     try:
         if not path.is_file():
             raise CompanionError(f"There is no picture at {path}. Check the name.")
         if path.stat().st_size > MAX_BYTES:
-            raise too_large
-        with warnings.catch_warnings(action="ignore"), Pillow.open(path, formats=_FORMATS) as picture:
+            raise _too_large(str(path))
+        with path.open("rb") as file:
+            return _decode(file, str(path), longest_side, MAX_PIXELS)
+    except PermissionError as error:
+        raise CompanionError(f"No permission to read {path}. Change its permissions.") from error
+
+
+def from_upload(content: bytes, longest_side: int) -> Image:
+    return _decode(io.BytesIO(content), "That photo", longest_side, MAX_UPLOAD_PIXELS)
+
+
+def _decode(file: BinaryIO, called: str, longest_side: int | None, most_decoded: int) -> Image:
+    from PIL import Image as Pillow
+    from PIL import ImageOps, UnidentifiedImageError
+
+    try:
+        formats = _formats_for(file, called)
+        with warnings.catch_warnings(action="ignore"), Pillow.open(file, formats=formats) as picture:
             if picture.width * picture.height > MAX_PIXELS:
-                raise too_large
+                raise _too_large(called)
             if min(picture.size) < MIN_SIDE:
-                raise CompanionError(f"{path} is under {MIN_SIDE} pixels across. Use the full-size picture.")
+                raise CompanionError(f"{called} is under {MIN_SIDE} pixels across. Use the full-size picture.")
+            if longest_side and (scale := longest_side / max(picture.size)) < 1:
+                size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+                picture.draft(None, size)
+            if picture.width * picture.height > most_decoded:
+                raise CompanionError(f"{called} is over {most_decoded // 10**6} megapixels. Save it as JPEG.")
+            if longest_side and picture.mode == "RGB":
+                # Before it is turned, so that only one full-size copy is ever held.
+                picture.thumbnail((longest_side, longest_side), Pillow.Resampling.HAMMING, reducing_gap=None)
             upright = ImageOps.exif_transpose(picture) or picture
             if upright.mode.startswith("I"):
                 # Pillow would clip 16-bit grey rather than scale it.
                 upright = Pillow.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+            image = cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
     except Pillow.DecompressionBombError as error:
-        raise too_large from error
+        raise _too_large(called) from error
     except UnidentifiedImageError as error:
-        raise CompanionError(f"{path} is not a picture that can be read. Save it as JPEG or PNG.") from error
-    except PermissionError as error:
-        raise CompanionError(f"No permission to read {path}. Change its permissions.") from error
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
-        raise CompanionError(f"{path} is damaged or cut short. Copy it again, or take it again.") from error
+        raise CompanionError(f"{called} is not a picture that can be read. Save it as JPEG or PNG.") from error
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        raise CompanionError(f"{called} is damaged or cut short. Copy it again, or take it again.") from error
+    return shrink(image, longest_side) if longest_side else image
+
+
+def _formats_for(file: BinaryIO, called: str) -> tuple[str, ...]:
+    brand = file.read(12)[4:]
+    file.seek(0)
+    if brand not in _HEIF_BRANDS:
+        return _FORMATS
+    try:
+        from pi_heif import register_heif_opener
+    except ImportError as error:
+        raise CompanionError(
+            f"{called} is in HEIC, which cannot be read here. Save it as JPEG. On an iPhone, choose "
+            "Most Compatible under Settings, Camera, Formats."
+        ) from error
+    register_heif_opener()
+    return ("HEIF",)
+
+
+def _too_large(called: str) -> CompanionError:
+    return CompanionError(
+        f"{called} is over the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_BYTES // 10**6} MB. "
+        "Save a smaller copy."
+    )
 
 
 def shrink(image: Image, longest_side: int) -> Image:
     scale = longest_side / max(image.shape[:2])
-    return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) if scale < 1 else image
+    size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA) if scale < 1 else image
 
 
 def to_jpeg(image: Image, *, longest_side: int | None = None, quality: int = 80) -> bytes:

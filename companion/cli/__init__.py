@@ -18,6 +18,7 @@ _COMMANDS = {
     "serve": "run the table and its phone page",
     "play": "referee one game at the terminal",
     "calibrate": "learn a set, from the camera or from pictures",
+    "profile": "rename a set's colours, or go back to its previous set-up",
     "read": "say what pictures of a game show",
     "replay": "referee a clip or a recording",
     "record": "play a game, and save it for an exact replay",

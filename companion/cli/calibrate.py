@@ -3,6 +3,7 @@ import re
 import time
 from pathlib import Path
 
+from calibration.errors import CalibrationError
 from companion import lessons
 from companion.cli import options, output
 from companion.errors import CompanionError
@@ -19,7 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from", dest="folder", type=Path, metavar="FOLDER", help="learn from these pictures, not the camera"
     )
-    parser.add_argument("--grid", type=_grid, metavar="NxN", help="the grid's size, if it is not 3x3")
+    parser.add_argument(
+        "--grid", type=_grid, metavar="NxN", help="the grid's size (default: found from the pictures)"
+    )
     parser.add_argument("--annotate", type=options.absolute, metavar="IMAGE", help="draw what was learned")
     options.add_camera(parser)
 
@@ -46,11 +49,22 @@ def _from_folder(args: argparse.Namespace, game: Game, path: Path) -> Lesson:
         output.refuse_to_overwrite(target, lessons.pictures_in(args.folder))
     try:
         output.progress("Loading the pictures")
-        lesson = lessons.learn(game.teacher(), lessons.load_folder(args.folder), hints, path, output.progress)
+        teacher = game.teacher()
+        pictures, unread = lessons.load_folder(args.folder, teacher)
+        try:
+            lesson = lessons.learn(teacher, pictures, hints, path, output.progress)
+        except CalibrationError as error:
+            # A picture that is said to be missing may be one of these.
+            raise CalibrationError(" ".join([str(error), *_left_out(unread)])) from error
     finally:
         output.progress("")
-    output.show(lesson.summary)
+    for line in (*_left_out({**unread, **lesson.left_out}), lesson.summary):
+        output.show(line)
     return lesson
+
+
+def _left_out(reasons: dict[str, str]) -> list[str]:
+    return [f'Left out "{name}": {reason}' for name, reason in reasons.items()]
 
 
 def _from_camera(args: argparse.Namespace, game: Game, home: Home) -> Lesson:
@@ -61,7 +75,10 @@ def _from_camera(args: argparse.Namespace, game: Game, home: Home) -> Lesson:
     with live_loop(home, settings, camera_opener(settings)) as loop:
         terminal.attach(loop)
         terminal.wait_for_camera(loop, needed=True)
-        output.show("At each step, take your hands away and tap the button or press Enter. A hold or q gives up.")
+        output.show(
+            "At each step, take your hands away and tap the button or press Enter. "
+            "Type r to take an earlier picture again, or q to give up."
+        )
         loop.station.obey(Command("setup", {"game": game.name, "grid": args.grid}), time.monotonic())
         setup = loop.station.setup
 

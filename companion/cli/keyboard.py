@@ -33,13 +33,20 @@ class _Keyboard:
                 self.type(line.decode(errors="replace").strip().lower())
 
     def type(self, word: str) -> None:
-        game = self._loop.snapshot["game"] or {"choices": [], "events": []}
+        setup = self._loop.snapshot["setup"]
+        game = self._loop.snapshot["game"] or {"choices": setup["choices"] if setup else [], "events": []}
         choices, self._overrules = self._overrules or game["choices"], []
         numbered = {str(n): Command(choice["command"], choice["args"]) for n, choice in enumerate(choices, 1)}
         if command := {"": TAP, "h": HOLD, "u": Command(UNDO), **numbered}.get(word):
             self._loop.ask(command).add_done_callback(_show_refusal)
         elif word == "o":
             self._overrules = next((e["overrules"] for e in reversed(game["events"]) if e["call"]), [])
+            show_choices(self._overrules)
+        elif word == "r" and setup:
+            self._overrules = [
+                {"label": one["title"], "command": "retake", "args": {"picture": one["name"]}}
+                for one in setup["pictures"]
+            ]
             show_choices(self._overrules)
         elif word == "a":
             self._loop.admit()

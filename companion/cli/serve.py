@@ -48,6 +48,7 @@ def run(args: argparse.Namespace) -> int | None:
         if sys.stdin and sys.stdin.isatty():
             print(KEYS, "Type a to admit the phone that is asking.", sep="\n", flush=True)
             listen(loop)
+        loop.station.upgrades.begin()
         loop.run(watchdog)
     return None
 

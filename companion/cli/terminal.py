@@ -45,6 +45,9 @@ class _Screen:
             self._last_said = event.text
 
     def show_game(self, snapshot: Json) -> None:
+        if (setup := snapshot["setup"]) and not setup["summary"] and setup["choices"] != self._shown[1]:
+            keyboard.show_choices(setup["choices"])
+            self._shown = "", setup["choices"]
         if self._station.table is None:
             return
         sketch, choices = self._station.table.referee.sketch(), snapshot["game"]["choices"]

@@ -1,9 +1,10 @@
 """Dotto's entry in the registry."""
 
 from calibration.dotto import GRID_SIZES
+from calibration.dotto_names import renamed, swatches
 from calibration.profile import Profile
 from companion.events import TAP
-from companion.games.game import Game
+from companion.games.game import Colours, Game
 from companion.match import Switch
 from companion.referee.dotto.referee import DottoReferee
 from companion.rules.dotto import judge
@@ -42,6 +43,7 @@ DOTTO = Game(
     eyes=_eyes,
     teacher=_teacher,
     grids=GRID_SIZES,
+    colours=Colours(swatches, renamed),
     opening=(TAP,),
     replay_ends_on="buzz",
 )

@@ -25,6 +25,14 @@ class Notation:
 
 
 @dataclass(frozen=True)
+class Colours:
+    """For a game whose colours have names. `swatches` gives each one's CSS colour, by name."""
+
+    swatches: Callable[[Profile], dict[str, str]]
+    renamed: Callable[[Profile, Mapping[str, str]], Profile]
+
+
+@dataclass(frozen=True)
 class Game:
     name: str
     title: str
@@ -45,6 +53,7 @@ class Game:
     replay_ends_on: str = ""
     """The kind of event after which a replay stops."""
     notation: Notation | None = None
+    colours: Colours | None = None
 
     def match(self, players: object = None, rules: Mapping[str, Any] | None = None) -> Match:
         """Check players, given as a count or a list of names, and house rules; fill in the defaults."""

@@ -2,21 +2,39 @@
 
 import logging
 import math
+from collections.abc import Mapping
 from concurrent.futures import Executor, Future
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from calibration.errors import PictureError
+from calibration.profile import save_profile
+from calibration.versions import replace_profile
 from companion import lessons
 from companion.errors import OWNER_ERRORS, CompanionError
 from companion.events import Json, Sound
 from companion.games.game import Game
+from companion.service.album import Album, DoubtError
 from companion.service.notices import Notices
-from companion.vision.base import Lesson, Point, Step
+from companion.vision.base import Hints, Lesson, Point, Step
 from companion.vision.light import COVERED, is_covered
-from hardware.camera import Image
+from companion.vision.photos.steadiness import MOVING, Steadiness
+from hardware.camera import Frame, Image
+
+_PATIENCE_SECONDS = 4.0  # for the hand that tapped the button to leave the picture
+_NOT_UNDERSTOOD = "That picture could not be understood. Check the light and take it again."
 
 _log = logging.getLogger("companion")
+
+
+@dataclass(frozen=True, eq=False)
+class _Job:
+    album: Album
+    newest: str | None
+    result: Future[Step | Lesson]
 
 
 class GuidedSetUp:
@@ -24,36 +42,60 @@ class GuidedSetUp:
 
     def __init__(self, game: Game, grid: int | None, path: Path, notices: Notices, worker: Executor) -> None:
         self.game = game
+        self.album = Album(lessons.hints_for(game, grid))
+        self.newest: Image | None = None
+        """The picture last taken, accepted or not, or an earlier one that has turned out to be at fault."""
+        self.lesson: Lesson | None = None
+        """The last one saved."""
         self._teacher = game.teacher()
         # Aiming is asked about from another thread, so it shares nothing with the learning.
         self._aimer = game.teacher()
-        self.hints = lessons.hints_for(game, grid)
         self._path = path
         self._notices = notices
         self._worker = worker
-        self._pictures: dict[str, Image] = {}
-        self._job: Future[Step | Lesson] | None = None
-        self._progress = ""
-        self._problem = ""
+        self._asked = self._teacher.next_step({}, self.hints)
+        self._chosen: Step | None = None
+        self._job: _Job | None = None
+        self._steadiness = Steadiness()
+        self._tapped: tuple[float, Image] | None = None
+        self._grid = self.hints.grid or next(iter(game.grids), None)
+        self._progress = self._problem = self._doubt = ""
+        self._faults: Mapping[str, str] = {}
         self._attempts = 0
-        self._rejected = False
-        self.step = self._teacher.next_step({}, self.hints)
-        self.newest: Image | None = None
-        """The picture last taken, accepted or not."""
-        self.lesson: Lesson | None = None
+        self._taken_at: dict[str, int] = {}
+
+    @property
+    def hints(self) -> Hints:
+        return self.album.hints
+
+    @property
+    def step(self) -> Step | None:
+        """What the next picture is of. None once the set is learned."""
+        return self._chosen or self._asked
 
     def aim(self, image: Image) -> list[str]:
-        return self._aimer.aim(image, self.hints)
+        return self._aimer.aim(image, replace(self.hints, grid=self._grid))
 
-    def take(self, image: Image) -> None:
+    def see(self, frame: Frame) -> None:
+        self._steadiness.see(frame)
+        if self._tapped:
+            self._tapped = self._tapped[0], frame.image
+
+    def take(self, image: Image, now: float) -> None:
+        """As soon as nothing is moving."""
         step = self._waiting_step()
         if is_covered(image):
             raise CompanionError(COVERED)
-        if len(self._pictures) >= lessons.MAX_PICTURES:
-            raise CompanionError(
-                f"Set-up takes {lessons.MAX_PICTURES} pictures at most. Start again in better light."
-            )
-        self._submit(step, image, None)
+        if self._steadiness.moving:
+            self._tapped = now, image
+        else:
+            self._submit(step, image)
+
+    def upload(self, image: object, picture: object) -> None:
+        if not isinstance(image, np.ndarray):
+            raise CompanionError("A command cannot carry a photo. Send it to /api/setup/upload.")
+        self._check_idle()
+        self._submit(self._waiting_step() if picture is None else self._step_to_choose(picture), image)
 
     def outline(self, corners: object) -> None:
         """Try the rejected picture again, with its corners given as fractions of its width and height."""
@@ -63,89 +105,177 @@ class GuidedSetUp:
         height, width = self.newest.shape[:2]
         self._submit(step, self.newest, tuple((x * width, y * height) for x, y in _fractions(corners)))
 
+    def use_anyway(self) -> None:
+        step = self._waiting_step()
+        if not self._doubt or self.newest is None:
+            raise CompanionError("No picture is in doubt. Take the next one.")
+        self.album = replace(self.album, waived=self.album.waived | {self._doubt})
+        self._submit(step, self.newest)
+
+    def go_past(self) -> None:
+        if not self._waiting_step().way_past:
+            raise CompanionError("This picture is needed. Take it, or leave the set-up.")
+        self._start(replace(self.album, hints=replace(self.hints, enough=True)))
+
     def back(self) -> None:
         """Drop the last accepted picture, to take it again."""
         self._waiting_step()
-        if not self._pictures:
+        if not self.album.pictures:
             raise CompanionError("This is the first step already.")
-        self._pictures.popitem()
-        self._rejected = False
-        self._start()
+        self._start(self.album.without(list(self.album.pictures)[-1]))
 
-    def poll(self) -> bool:
-        """True at the moment when the new profile is ready."""
-        if self._job is None or not self._job.done():
+    def choose(self, picture: str) -> None:
+        """Take this picture next. One that it replaces stays until the new one is accepted."""
+        self._check_idle()
+        self._chosen, self._problem, self._doubt = self._step_to_choose(picture), "", ""
+        self._notices.say(self._chosen.instruction, Sound.QUESTION)
+
+    def keep(self) -> None:
+        """Give up a `choose`."""
+        self._check_idle()
+        self._chosen, self._problem, self._doubt = None, "", ""
+        if self._asked:
+            self._notices.say(self._asked.instruction, Sound.QUESTION)
+
+    def poll(self, now: float) -> bool:
+        """True at the moment when a new profile has been saved."""
+        self._take_when_still(now)
+        if self._job is None or not self._job.result.done():
             return False
         job, self._job = self._job, None
         try:
-            result = job.result()
+            self._accept(job, job.result.result())
+        except PictureError as error:
+            self._blame(job, error)
         except OWNER_ERRORS as error:
-            self._reject(str(error))
+            self._refuse(str(error))
         except Exception:
             _log.exception("Set-up failed")
-            self._reject("That picture could not be understood. Check the light and take it again.")
+            self._refuse(_NOT_UNDERSTOOD)
         else:
-            self._accept(result)
-        return self.lesson is not None
+            return self.step is None
+        return False
 
     def to_json(self) -> Json:
+        step = self.step
+        working = "Waiting for hands to leave" if self._tapped else self._job and (self._progress or "Looking")
         return {
             "game": self.game.name,
             "title": self.game.title,
-            "grid": self.hints.grid if self.game.grids else None,
-            "taken": len(self._pictures),
+            "grid": self._grid,
+            "taken": len((self._job or self).album.pictures),
             "attempt": self._attempts,
-            "picture": self.step.picture if self.step else None,
-            "instruction": self.step.instruction if self.step else None,
-            "working": (self._progress or "Looking") if self._job else None,
+            "picture": step and step.picture,
+            "picture_title": step and step.title,
+            "instruction": step and step.instruction,
+            "working": working,
             "problem": self._problem or None,
-            "corners_of": self.step.corners_of if self.step and self._may_outline else None,
-            "summary": self.lesson.summary if self.lesson else None,
+            "corners_of": step.corners_of if step and self._may_outline else None,
+            "summary": self.lesson.summary if self.lesson and not step else None,
+            "pictures": [
+                {"name": name, "title": self._title(name), "attempt": attempt, "problem": self._faults.get(name)}
+                for name, attempt in self._taken_at.items()
+            ],
+            "choices": [] if working else self._choices(),
         }
+
+    def _choices(self) -> list[Json]:
+        step, choices = self.step, list[tuple[str, str, Json]]()
+        if self._doubt:
+            choices.append(("Use it anyway", "use_anyway", {}))
+        if self._chosen:
+            choices.append(("Keep the pictures as they are", "keep", {}))
+        elif step and step.way_past:
+            choices.append((step.way_past, "enough", {}))
+        elif not (step and step.spare) and (extra := self._teacher.extra_step(self.album.pictures)):
+            choices.append((f"Add {extra.title.lower()}", "retake", {"picture": extra.picture}))
+        return [{"label": label, "command": command, "args": args} for label, command, args in choices]
 
     @property
     def _may_outline(self) -> bool:
-        return self._rejected and self._job is None and self.step is not None and bool(self.step.corners_of)
+        idle = not (self._job or self._tapped or self._doubt)
+        return bool(self._problem and idle and self.step and self.step.corners_of)
+
+    def _title(self, picture: str) -> str:
+        return step.title if (step := self._teacher.step_for(picture)) else picture
+
+    def _check_idle(self) -> None:
+        if self._job or self._tapped:
+            raise CompanionError("Wait: the last picture is being studied.")
 
     def _waiting_step(self) -> Step:
-        if self._job or self.step is None:
-            raise CompanionError(
-                "Wait: the last picture is being studied." if self._job else "Set-up is complete."
-            )
+        self._check_idle()
+        if self.step is None:
+            raise CompanionError("Set-up is complete.")
         return self.step
 
-    def _submit(self, step: Step, image: Image, corners: tuple[Point, ...] | None) -> None:
-        outlined = {name: points for name, points in self.hints.corners.items() if name != step.picture}
-        self.hints = replace(self.hints, corners=outlined | ({step.picture: corners} if corners else {}))
-        self._pictures[step.picture] = self.newest = image
+    def _step_to_choose(self, picture: object) -> Step:
+        taken = map(self._teacher.step_for, self.album.pictures)
+        for step in (self.step, *taken, self._teacher.extra_step(self.album.pictures)):
+            if step and step.picture == picture:
+                return step
+        raise CompanionError("This set-up has no such picture. Choose one of those taken so far.")
+
+    def _take_when_still(self, now: float) -> None:
+        if not (self._tapped and self.step):
+            return
+        tapped_at, image = self._tapped
+        if self._steadiness.moving and now - tapped_at < _PATIENCE_SECONDS:
+            return
+        self._tapped = None
+        if self._steadiness.moving and MOVING not in self.album.waived:
+            self.newest, self._doubt = image, MOVING
+            self._attempts += 1
+            self._refuse(f"{self.step.title}: {MOVING}")
+        else:
+            self._submit(self.step, image)
+
+    def _submit(self, step: Step, image: Image, corners: tuple[Point, ...] | None = None) -> None:
+        if step != self.step:
+            self._chosen = step
+        self.newest, self._steadiness = image, Steadiness()
         self._attempts += 1
-        self._start()
+        self._start(self.album.with_picture(step.picture, image, corners), step.picture)
 
-    def _start(self) -> None:
-        self._problem = self._progress = ""
-        self._job = self._worker.submit(self._study, dict(self._pictures))
-
-    def _study(self, pictures: dict[str, Image]) -> Step | Lesson:
-        step = self._teacher.next_step(pictures, self.hints)
-        return step or lessons.learn(self._teacher, pictures, self.hints, self._path, self._report)
+    def _start(self, album: Album, newest: str | None = None) -> None:
+        self._problem = self._doubt = self._progress = ""
+        self._job = _Job(album, newest, self._worker.submit(album.study, self._teacher, newest, self._report))
 
     def _report(self, progress: str) -> None:
         self._progress = progress
 
-    def _reject(self, problem: str) -> None:
-        self._problem, self._rejected = problem, True
-        if self.step:
-            self._pictures.pop(self.step.picture, None)
-        self._notices.say(problem, Sound.ERROR)
-
-    def _accept(self, result: Step | Lesson) -> None:
-        self._rejected = False
+    def _accept(self, job: _Job, result: Step | Lesson) -> None:
         if isinstance(result, Step):
-            self.step = result
-            self._notices.say(result.instruction, Sound.ACCEPTED)
-        else:
-            self.step, self.lesson, self._pictures = None, result, {}
-            self._notices.say(result.summary, Sound.READY)
+            self._adopt(job, result, {})
+            hold = f' Or hold the button to say "{result.way_past}".' if result.way_past else ""
+            self._asked = replace(result, instruction=result.instruction + hold)
+            self._notices.say(self._asked.instruction, Sound.ACCEPTED)
+            return
+        # Saved here and not on the worker, so that a set-up that was left changes nothing.
+        # Only its first profile makes a previous one: the owner's way back is to before this set-up.
+        (save_profile if self.lesson else replace_profile)(result.profile, self._path)
+        self._adopt(job, None, result.left_out)
+        left_out = [f"Left out: {', '.join(map(self._title, result.left_out))}."] if result.left_out else []
+        self.lesson = replace(result, summary=" ".join([result.summary, *left_out]))
+        self._notices.say(self.lesson.summary, Sound.READY)
+
+    def _blame(self, job: _Job, error: PictureError) -> None:
+        if error.picture != job.newest:
+            # The newest did nothing wrong, so it stays, and the one at fault is asked for again.
+            self._adopt(job, self._teacher.step_for(error.picture), {error.picture: error.reason})
+            self.newest = job.album.pictures[error.picture]
+        self._doubt = error.reason if isinstance(error, DoubtError) else ""
+        self._refuse(f"{self._title(error.picture)}: {error.reason}")
+
+    def _adopt(self, job: _Job, asked: Step | None, faults: Mapping[str, str]) -> None:
+        self.album, self._asked, self._chosen, self._faults = job.album, asked, None, faults
+        self._grid = self._teacher.grid_found() or self._grid
+        taken_at = self._taken_at | ({job.newest: self._attempts} if job.newest else {})
+        self._taken_at = {name: attempt for name, attempt in taken_at.items() if name in job.album.pictures}
+
+    def _refuse(self, problem: str) -> None:
+        self._problem = problem
+        self._notices.say(problem, Sound.ERROR)
 
 
 def _fractions(corners: Any) -> list[Point]:

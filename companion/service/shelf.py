@@ -7,13 +7,14 @@ from typing import Any
 
 from calibration.errors import CalibrationError
 from calibration.profile import Profile, load_profile, save_profile
+from calibration.versions import go_back, previous_of
 from companion.errors import CompanionError
-from companion.events import Json
+from companion.events import Json, Sound
 from companion.games import all_games, game_named
 from companion.games.game import Game
 from companion.history import History
 from companion.home import Home
-from companion.lessons import open_eyes
+from companion.lessons import open_eyes, rename_colours
 from companion.match import Match
 from companion.service.notices import Notices
 from companion.settings import Settings
@@ -83,9 +84,25 @@ class Shelf:
         path = self._home.profile(game.set_name)
         # On failure the old profile still serves, and a full disk has a warning of its own.
         with suppress(CalibrationError):
-            save_profile(
-                replace(profile, pictures=profile.pictures or load_profile(path, profile.kind).pictures), path
-            )
+            if profile.pictures:
+                profile = replace(profile, edition=game.teacher().edition)
+            else:
+                profile = replace(load_profile(path, profile.kind), facts=profile.facts, arrays=profile.arrays)
+            save_profile(profile, path)
+        if game.colours:
+            self.take_stock()
+
+    def go_back(self, game: Game) -> None:
+        go_back(self._home.profile(game.set_name), game.set_name)
+        self._notices.clear(f"profile-{game.set_name}")
+        self._notices.say(f"{game.title} is back to its previous set-up.", Sound.ACCEPTED)
+        self.take_stock()
+
+    def rename_colours(self, game: Game, names: object) -> None:
+        if not (isinstance(names, dict) and all(isinstance(name, str) for name in names.values())):
+            raise CompanionError('Give "names" as an object, from each old name to its new one.')
+        rename_colours(game, self._home.profile(game.set_name), names)
+        self.take_stock()
 
     def _put_first(self, match: Match) -> None:
         self._usual = {match.game: match} | {name: m for name, m in self._usual.items() if name != match.game}
@@ -94,6 +111,18 @@ class Shelf:
         with suppress(OSError):
             return self._home.profile(game.set_name).exists()
         return False
+
+    def _has_previous(self, game: Game) -> bool:
+        with suppress(OSError):
+            return previous_of(self._home.profile(game.set_name)).exists()
+        return False
+
+    def _colours(self, game: Game) -> list[Json]:
+        with suppress(CalibrationError):
+            if game.colours:
+                swatches = game.colours.swatches(load_profile(self._home.profile(game.set_name), game.set_name))
+                return [{"name": name, "css": css} for name, css in swatches.items()]
+        return []
 
     def _describe(self, game: Game) -> Json:
         return {
@@ -108,6 +137,8 @@ class Shelf:
             "needs_camera": game.needs_camera,
             "loads_text": game.notation is not None,
             "set_up": self._is_set_up(game),
+            "has_previous": self._has_previous(game),
+            "colours": self._colours(game),
             "usual": shown_match(game, self._usual[game.name]),
         }
 

@@ -17,6 +17,7 @@ from companion.service.guided import GuidedSetUp
 from companion.service.memory import Memory
 from companion.service.notices import Notices
 from companion.service.shelf import Shelf, live_match
+from companion.service.upgrades import Upgrades
 from companion.settings import Settings
 from companion.table import Listener, Table
 from companion.vision.light import COVERED, is_covered
@@ -53,6 +54,7 @@ class Station:
         self.memory = Memory(home.journal, self.notices, picture_bytes=settings.journal_pictures_mb * 10**6)
         self.memory.open()
         self.shelf = Shelf(home, settings, self.memory.history, self.notices)
+        self.upgrades = Upgrades(home, worker)
         self.offer: PastGame | None = self.memory.unfinished()
         self.table: Table | None = None
         self.setup: GuidedSetUp | None = None
@@ -93,6 +95,8 @@ class Station:
             self.notices.warn("camera", COVERED)
         else:
             self.notices.clear("camera")
+        if self.setup:
+            self.setup.see(frame)
         if self.table and self.mode is Mode.PLAYING:
             self.table.see(frame)
             if self.table.eyes and (profile := self.table.eyes.take_refreshed_profile()):
@@ -116,9 +120,11 @@ class Station:
         self.perform(self._gestures.tick(now), now)
         if self.table:
             self.table.tick(now)
-        if self.setup and self.setup.poll():
+        if self.setup and self.setup.poll(now):
             self.shelf.take_stock()
             self.notices.clear(f"profile-{self.setup.game.set_name}")
+        if self.between_games and self.upgrades.poll():
+            self.shelf.take_stock()
 
     def obey(self, command: Command, now: float) -> None:
         """Raises an owner's error, having changed nothing, if the command cannot be followed."""
@@ -128,10 +134,14 @@ class Station:
                 self.notices.say("Shutting down. Unplug the Pi when its green light stays off.", Sound.GOODBYE)
             case _, "delete":
                 self._delete(command)
+            case Mode.PLAYING, "start" | "setup" | "load" | "rename_colours" | "previous_setup":
+                raise CompanionError("A game is being played. Finish it, or put it away first.")
+            case _, "rename_colours":
+                self.shelf.rename_colours(game_named(command.word("game", GAME_NAMES)), command.args.get("names"))
             case Mode.SETUP, _:
                 self._obey_in_setup(command, now)
-            case Mode.PLAYING, "start" | "setup" | "load":
-                raise CompanionError("A game is being played. Finish it, or put it away first.")
+            case _, "previous_setup":
+                self.shelf.go_back(game_named(command.word("game", GAME_NAMES)))
             case Mode.PLAYING | Mode.OVER, "put_away":
                 self._put_away()
             case Mode.OFFER, "decline" | "hold" | "put_away":
@@ -277,19 +287,31 @@ class Station:
     def _obey_in_setup(self, command: Command, now: float) -> None:
         assert self.setup
         match command.name:
+            case "hold" if self.setup.step and self.setup.step.way_past:
+                self.setup.go_past()
             case "hold" | "leave_setup":
                 self.setup = None
                 self.shelf.take_stock()
-            case _ if self.setup.lesson:
+            case "retake" if "picture" in command.args:
+                self.setup.choose(command.text("picture"))
+            case "upload":
+                self.setup.upload(command.args.get("image"), command.args.get("picture"))
+            case _ if self.setup.step is None:
                 self.setup = None
                 self.obey(command, now)
             case "tap" if self.frame:
-                self.setup.take(self.frame.image)
+                self.setup.take(self.frame.image, now)
             case "tap":
                 raise CompanionError(self.notices.warnings.get("camera", "Set-up needs a camera. Connect one."))
             case "outline":
                 self.setup.outline(command.args.get("corners"))
             case "retake":
                 self.setup.back()
+            case "keep":
+                self.setup.keep()
+            case "enough":
+                self.setup.go_past()
+            case "use_anyway":
+                self.setup.use_anyway()
             case _:
                 raise CompanionError("A set-up is under way. Finish it, or leave it first.")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeAlias, TypeVar
+from typing import ClassVar, Generic, Protocol, TypeAlias, TypeVar
 
 from calibration.profile import Profile
 from companion.events import Json
@@ -54,18 +54,31 @@ class Eyes(ABC, Generic[SightingT]):
 class Hints:
     """What the owner may say about a set, beside its pictures."""
 
-    grid: int = 3
+    grid: int | None = None
+    """None leaves it to be found from the pictures."""
     corners: Mapping[str, tuple[Point, ...]] = field(default_factory=dict)
     """By picture name: four dragged corners, in order round the edge, in that picture's pixels."""
+    enough: bool = False
+    """The owner has answered a step's `way_past`."""
 
 
 @dataclass(frozen=True)
 class Step:
     picture: str
     """The picture's name, such as "done-2": the same as its file's stem in a set-up folder."""
+    title: str
+    """What the screen calls the picture."""
     instruction: str
     corners_of: str = ""
     """What the owner can outline by hand if it is not found, such as "the grid"."""
+    spare: bool = False
+    """Whether the set can be learned without this one picture."""
+    shows_white: bool = True
+    """Whether something white is sure to be in it, so that a dark picture cannot be a dark cloth."""
+    bare: bool = False
+    """Whether it shows only the table, which may have no edge to judge the focus by."""
+    way_past: str = ""
+    """What the owner may say instead of taking it, such as "That's all the colours"."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,21 +87,42 @@ class Lesson:
     summary: str
     overlay: Image
     """One of the set-up pictures, with what was learned drawn on it."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """Why each picture that taught nothing was left out."""
 
 
 class Teacher(ABC):
     """Learns one set from named pictures. An instance serves one set-up, so it may remember its work."""
 
+    edition: ClassVar[int] = 0
+    """Raised when a release learns more from the same pictures, so that older profiles are learned again."""
+
+    @abstractmethod
+    def step_for(self, picture: str) -> Step | None:
+        """The step that takes this picture, or None if set-up has no use for the name."""
+
     @abstractmethod
     def next_step(self, pictures: Mapping[str, Image], hints: Hints) -> Step | None:
         """What to photograph next, or None when there is enough.
 
-        Raises CalibrationError if the newest picture (the last one) is no use and should be taken again.
+        The last picture is the newest. Raises PictureError for one that must be taken again.
         """
 
     @abstractmethod
     def learn(self, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> Lesson:
         """Raises CalibrationError, saying what is missing, unless the profile reads its own pictures."""
+
+    def extra_step(self, pictures: Mapping[str, Image]) -> Step | None:
+        """A picture that is not asked for, but that the owner may add."""
+        return None
+
+    def grid_found(self) -> int | None:
+        """The size of the grid in the pictures last studied."""
+        return None
+
+    def inherit(self, relearned: Profile, old: Profile) -> Profile:
+        """The relearned profile, with whatever the old one knew that its pictures cannot teach."""
+        return relearned
 
     def aim(self, image: Image, hints: Hints) -> list[str]:
         """Advice on framing, such as too far or cut off. Asked about once a second while the owner aims."""

@@ -7,6 +7,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from companion.errors import OWNER_ERRORS
+from companion.pictures import MAX_UPLOAD_BYTES
 from companion.web import limits
 from companion.web.address import host_in, is_ours
 from companion.web.limits import Clock, Connections, Throttle
@@ -29,6 +30,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _THIS_COMPUTER = Phone("this-machine", "This computer", "")
+UPLOAD_PATH = "/api/setup/upload"
 TOO_FAST = "That is too many requests at once. Wait a moment."
 
 
@@ -74,7 +76,12 @@ class Guards:
             raise RefusedError(403, "Another site may not use this table. Open the table's own page.")
         if not (is_public or self.phone_of(request)):
             raise RefusedError(401, "This phone has not been admitted. Ask to join on the table's page.")
-        _check_body(request, limits.MAX_STRANGER_BODY_BYTES if is_public else limits.MAX_BODY_BYTES)
+        if request.path == UPLOAD_PATH:
+            _check_length(request, MAX_UPLOAD_BYTES)
+            _check_type(request, "application/octet-stream")
+        else:
+            _check_length(request, limits.MAX_STRANGER_BODY_BYTES if is_public else limits.MAX_BODY_BYTES)
+            _check_type(request, "application/json")
 
 
 def local_address(request: web.Request) -> tuple[str, int]:
@@ -97,15 +104,17 @@ def _is_cross_site(request: web.Request, *, is_public: bool) -> bool:
     return from_elsewhere and not (is_public and request.headers.get("Sec-Fetch-Mode") == "navigate")
 
 
-def _check_body(request: web.Request, most_bytes: int) -> None:
+def _check_length(request: web.Request, most_bytes: int) -> None:
     if "Transfer-Encoding" in request.headers:
         raise RefusedError(411, "Send the body whole, with a Content-Length.")
     if (request.content_length or 0) > most_bytes:
         raise RefusedError(413, f"That is over the limit of {most_bytes:,} bytes for a request. Send less.")
-    # No form can send JSON, and a script on another site must first ask leave, which is never given.
-    plain_json = request.content_type == "application/json" and "Content-Encoding" not in request.headers
-    if request.method == "POST" and not plain_json:
-        raise RefusedError(415, "Send the body as application/json, uncompressed.")
+
+
+def _check_type(request: web.Request, wanted: str) -> None:
+    # No form can send either type, and a script on another site must first ask leave, which is never given.
+    if request.method == "POST" and (request.content_type != wanted or "Content-Encoding" in request.headers):
+        raise RefusedError(415, f"Send the body as {wanted}, uncompressed.")
 
 
 def _error(status: int, text: str) -> web.Response:

@@ -2,8 +2,10 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
+from companion.pictures import to_jpeg
+from companion.vision.dittle.teacher import DittleTeacher
 from companion.vision.light import TOO_DARK
-from tests.browser.thumbs import assert_fits_a_hand, expect_picture, headline, tap
+from tests.browser.thumbs import assert_fits_a_hand, expect_picture, headline, sheet, tap
 
 
 def take_picture(table, phone):
@@ -44,7 +46,9 @@ def test_dotto_is_learned_step_by_step_with_advice_and_a_retake(lay_table, take_
     expect(phone.get_by_role("link", name="Dotto")).to_contain_text("Ready")
 
 
-def test_corners_are_dragged_onto_a_picture_that_was_refused(lay_table, take_phone):
+def test_corners_are_dragged_onto_a_picture_that_was_refused(lay_table, take_phone, monkeypatch):
+    told, next_step = [], DittleTeacher.next_step
+    monkeypatch.setattr(DittleTeacher, "next_step", lambda *given: told.append(given[2]) or next_step(*given))
     table = lay_table("dittle", set_up=False)
     phone = table.admit(take_phone())
     tap(phone, "Dittle Battle", "link")
@@ -68,7 +72,7 @@ def test_corners_are_dragged_onto_a_picture_that_was_refused(lay_table, take_pho
     with table.obeying():
         tap(phone, "Use these corners")
 
-    given = table.rig.station.setup.hints.corners["start"]
+    given = told[-1].corners["start"]
     height, width = table.rig.station.setup.newest.shape[:2]
     fractions = sorted((round(x / width, 2), round(y / height, 2)) for x, y in given)
     assert fractions == [(0.1, 0.2), (0.25, 0.75), (0.75, 0.25), (0.76, 0.75)]
@@ -77,3 +81,42 @@ def test_corners_are_dragged_onto_a_picture_that_was_refused(lay_table, take_pho
     table.scene.lay_out()
     take_picture(table, phone)
     expect(headline(phone)).to_contain_text("All set!")
+
+
+def test_photos_from_the_phone_are_shown_replaced_and_their_colours_renamed(lay_table, take_phone):
+    table = lay_table("dotto")
+    phone, photos = table.admit(take_phone()), table.scene.setup_pictures()
+    tap(phone, "Dotto", "link")
+    phone.get_by_text("Set up again").tap()
+    tap(phone, "Set up Dotto")
+
+    def send_photo(image, label="Use a photo"):
+        with table.obeying():
+            file = {"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": to_jpeg(image, quality=95)}
+            expect(phone.get_by_label(label)).to_be_enabled()
+            phone.get_by_label(label).set_input_files(file)
+
+    send_photo(photos["empty"])
+    send_photo(photos["done-1"] // 8)
+    expect(phone.locator(".note.error")).to_contain_text("Practice card 1: It is too dark")
+    send_photo(photos["done-1"])
+    tap(phone, "Practice card 1")
+    expect_picture(sheet(phone).get_by_alt_text("Practice card 1"))
+    send_photo(photos["done-2"], "Replace it")
+    assert_fits_a_hand(phone)
+    tap(phone, "That's all the colours")
+    expect(headline(phone)).to_contain_text("Skip card")
+    send_photo(photos["skip"])
+    send_photo(photos["reverse"])
+    expect(headline(phone)).to_contain_text("All set!")
+
+    name = phone.get_by_label("Name of").first
+    name.fill("<b>Zoë</b>")
+    name.press("Enter")
+    expect(phone.get_by_label("Name of <b>Zoë</b>")).to_be_visible()
+    assert_fits_a_hand(phone)
+    tap(phone, "Done")
+    phone.get_by_text("Set up again").tap()
+    tap(phone, "Go back to the previous set-up")
+    sheet(phone).get_by_role("button", name="Go back").tap()
+    expect(phone.get_by_label("Name of")).to_have_count(10)

@@ -119,3 +119,27 @@ def test_history_lists_and_exports(companion, tmp_path):
     family.lose_round(1)
     assert "Dotto: Ann, Bob (won by Bob)" in companion("history")[1]
     assert "Bob wins!" in companion("history 1 --format csv")[1]
+
+
+@pytest.mark.usefixtures("dotto")
+def test_a_colour_is_renamed_and_read_by_its_new_name(companion):
+    colour = next(
+        cell
+        for row in json.loads(companion("read dotto done.jpg --json")[1])["grid"]
+        for cell in row
+        if cell not in ("white", "empty") and " " not in cell
+    )
+    assert "Zoë" in companion(f"profile dotto --rename {colour}=Zoë")[1]
+    seen = json.loads(companion("read dotto done.jpg --json")[1])
+    assert seen["complete"] and any("Zoë" in row for row in seen["grid"])
+
+
+def test_a_second_calibration_can_be_taken_back(companion, tmp_path):
+    start, path = scene_for("dittle").picture(), tmp_path / "profiles/dittle.profile"
+    for name in ("start.jpg", "holiday.jpg"):
+        save_picture(start, tmp_path / "set-up" / name)
+    assert 'Left out "holiday.jpg"' in companion("calibrate dittle --from set-up")[1]
+    first = path.read_bytes()
+    assert "no previous set-up" in companion("profile dittle --go-back")[2]
+    assert companion("profile dittle --relearn")[0] == 0 and path.read_bytes() != first
+    assert companion("profile dittle --go-back")[0] == 0 and path.read_bytes() == first

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.dittle import DittleSet
-from calibration.errors import CalibrationError
+from calibration.errors import CalibrationError, PictureError
 from calibration.profile import Profile
 from companion.vision.base import Hints, Lesson, Point, Progress, Step, Teacher
 from companion.vision.dittle.overlay import draw
@@ -20,6 +20,7 @@ TOO_FAR = "The board looks small. Bring the camera closer, until the board nearl
 CUT_OFF = "The board is cut off. Move it toward the middle of the picture, or raise the camera."
 _STEP = Step(
     PICTURE,
+    "Starting position",
     "Set out the starting position: each side's seven dice on its base row, 6 up and 3 toward their owner. "
     "Keep hands out of the picture.",
     corners_of="the 7x7 grid",
@@ -35,6 +36,9 @@ def profile_of(learned: DittleSet, image: Image) -> Profile:
 class DittleTeacher(Teacher):
     def __init__(self) -> None:
         self._last: tuple[Image, tuple[Point, ...], DittleSet] | None = None
+
+    def step_for(self, picture: str) -> Step | None:
+        return _STEP if picture == PICTURE else None
 
     def next_step(self, pictures: Mapping[str, Image], hints: Hints) -> Step | None:
         if PICTURE not in pictures:
@@ -79,5 +83,8 @@ class DittleTeacher(Teacher):
     def _study(self, image: Image, hints: Hints) -> DittleSet:
         corners = hints.corners.get(PICTURE, ())
         if self._last is None or self._last[0] is not image or self._last[1] != corners:
-            self._last = image, corners, learn_set(image, corners)
+            try:
+                self._last = image, corners, learn_set(image, corners)
+            except CalibrationError as error:
+                raise PictureError(PICTURE, str(error)) from error
         return self._last[2]

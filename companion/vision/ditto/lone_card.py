@@ -73,7 +73,7 @@ def find_lone_card(picture: Picture, empty: Picture) -> Quad:
         quad, edges = max((_sharpened(quad, difference) for quad in outlines), key=lambda result: result[1])
         if edges > _MIN_EDGE and _is_card_shaped(quad):
             return quad
-    cards = _new_shapes(picture, empty) if certain else []
+    cards = _new_shapes(picture, empty)
     if len(cards) == 1:
         return _sharpened(cards[0], picture.level(0).astype(np.float32))[0]
     raise CalibrationError(_SEVERAL if cards or len(certain) > 1 else _NO_CARD)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.ditto import ART_WIDTH, BACK, MAX_ASPECT, NAMES, CardSet
-from calibration.errors import CalibrationError
+from calibration.errors import CalibrationError, PictureError
 from companion.vision import drawing
 from companion.vision.base import Hints, Lesson, Point, Progress, Step, Teacher
 from companion.vision.ditto import quads
@@ -17,6 +17,7 @@ from companion.vision.ditto.lone_card import find_lone_card
 from companion.vision.ditto.patches import Picture
 from companion.vision.ditto.quads import Quad
 from companion.vision.ditto.reader import Reader
+from companion.vision.photos.photo import ARM_IN_EMPTY, Photo
 from hardware.camera import Image
 
 EMPTY = "empty"
@@ -38,17 +39,20 @@ class DittoTeacher(Teacher):
     def __init__(self) -> None:
         self._shown: dict[str, _Shown] = {}
 
+    def step_for(self, picture: str) -> Step | None:
+        if picture == EMPTY:
+            clear = "Clear the table where the cards will be played, and take your hands away."
+            return Step(EMPTY, "Empty table", clear, shows_white=False, bare=True)
+        if picture not in NAMES:
+            return None
+        what = "any card face down" if picture == BACK else f"{_called(picture, 'a')} face up"
+        lay = f"Lay {what}, alone in the middle, and take your hand away."
+        return Step(picture, f"T{_called(picture)[1:]}", lay, "the card", shows_white=False)
+
     def next_step(self, pictures: Mapping[str, Image], hints: Hints) -> Step | None:
-        newest = next(reversed(list(pictures)), EMPTY)
-        if newest in NAMES and EMPTY in pictures:
-            self._check_is_new(newest, self._cards(pictures, hints))
-        if EMPTY not in pictures:
-            return Step(EMPTY, "Clear the table where the cards will be played, and take your hands away.")
-        for name in NAMES:
-            if name not in pictures:
-                what = "any card face down" if name == BACK else f"{_called(name, 'a')} face up"
-                return Step(name, f"Lay {what}, alone in the middle, and take your hand away.", "the card")
-        return None
+        if EMPTY in pictures and (cards := [name for name in pictures if name in NAMES]):
+            self._check_is_new(cards[-1], self._cards(pictures, hints))
+        return next((self.step_for(name) for name in (EMPTY, *NAMES) if name not in pictures), None)
 
     def learn(self, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> Lesson:
         if missing := [name for name in (EMPTY, *NAMES) if name not in pictures]:
@@ -57,29 +61,29 @@ class DittoTeacher(Teacher):
                 "alone, and a card's back."
             )
         progress("Finding the cards")
-        shown = self._cards(pictures, hints, named=True)
+        shown = self._cards(pictures, hints)
         cards = _card_set(shown)
         reader = Reader(cards)
         for name in NAMES:
             progress(f"Checking {_called(name)}")
             _check_reads(reader, name, shown[name])
-        jpegs = {
-            name: cv2.imencode(".jpg", Picture(pictures[name]).level(0))[1].tobytes() for name in (EMPTY, *NAMES)
-        }
         summary = "Learned the nine cards and their back, and read each in its own picture."
-        return Lesson(cards.to_profile(jpegs), summary, _overlay(cards, shown[NAMES[0]]))
+        return Lesson(cards.to_profile({}), summary, _overlay(cards, shown[NAMES[0]]))
 
     def aim(self, image: Image, hints: Hints) -> list[str]:
         return framing_advice(Picture(image))
 
-    def _cards(self, pictures: Mapping[str, Image], hints: Hints, *, named: bool = False) -> dict[str, _Shown]:
+    def _cards(self, pictures: Mapping[str, Image], hints: Hints) -> dict[str, _Shown]:
         for name in (name for name in pictures if name in NAMES):
             known, dragged = self._shown.get(name), hints.corners.get(name)
             if known is None or known.image is not pictures[name] or known.dragged != dragged:
+                photo = Photo.beside(pictures[name], pictures[EMPTY])
                 try:
-                    self._shown[name] = _find(pictures[name], pictures[EMPTY], dragged)
+                    self._shown[name] = _find(photo, dragged)
                 except CalibrationError as error:
-                    raise CalibrationError(f'In the picture "{name}": {error}' if named else str(error)) from error
+                    if dragged is None and photo.arms()[1].any():
+                        raise PictureError(EMPTY, ARM_IN_EMPTY) from error
+                    raise PictureError(name, str(error)) from error
         return {name: self._shown[name] for name in NAMES if name in pictures}
 
     @staticmethod
@@ -88,11 +92,16 @@ class DittoTeacher(Teacher):
         if not others:
             return
         if not 1 / _SIZE_SPREAD < shown[name].length / np.median(others) < _SIZE_SPREAD:
-            raise CalibrationError(
-                "That is not the size of the other cards. Lay one card flat and alone, or drag its corners."
+            raise PictureError(
+                name,
+                "That is not the size of the other cards. Lay it flat and alone, at the same distance.",
             )
         if twin := Artwork(_card_set(shown).art).twin_of(name):
-            raise CalibrationError(f"That looks like {_called(twin)} again. Lay {_called(name)} instead.")
+            raise PictureError(
+                name,
+                f"That looks like {_called(twin)} again. Lay {_called(name)} instead, or replace the picture of "
+                f"{_called(twin)} if that was the wrong one.",
+            )
 
 
 def _called(name: str, article: str = "the") -> str:
@@ -101,10 +110,10 @@ def _called(name: str, article: str = "the") -> str:
     return f"{article} {name}" if name.isdigit() else f"{article} {name.title()}! card"
 
 
-def _find(image: Image, empty: Image, dragged: tuple[Point, ...] | None) -> _Shown:
-    picture = Picture(image)
+def _find(photo: Photo, dragged: tuple[Point, ...] | None) -> _Shown:
+    picture = Picture(photo.image)
     if dragged is None:
-        quad = find_lone_card(picture, Picture(empty))
+        quad = find_lone_card(picture, Picture(photo.empty()))
     else:
         quad = np.array(dragged, np.float32) * picture.scale
         if quad.shape != (4, 2) or not quads.could_be_rectangle(quad):
@@ -118,7 +127,7 @@ def _find(image: Image, empty: Image, dragged: tuple[Point, ...] | None) -> _Sho
     if not has_print(picture, quad):
         raise CalibrationError("The card looks blank. Move it out of the glare, or turn a lamp aside.")
     art = picture.cut(quad, (ART_WIDTH, round(ART_WIDTH * min(length / width, MAX_ASPECT - 0.01))), rim=0)
-    return _Shown(image, dragged, quad, art, min(1.0, length / max(picture.level(0).shape)))
+    return _Shown(photo.image, dragged, quad, art, min(1.0, length / max(picture.level(0).shape)))
 
 
 def _card_set(shown: Mapping[str, _Shown]) -> CardSet:
@@ -130,16 +139,14 @@ def _card_set(shown: Mapping[str, _Shown]) -> CardSet:
 
 def _check_reads(reader: Reader, name: str, shown: _Shown) -> None:
     if twin := reader.artwork.twin_of(name):
-        raise CalibrationError(
-            f'The pictures "{name}" and "{twin}" show the same card. Take the wrong one again with the right card.'
+        raise PictureError(
+            name, f"It shows the same card as the picture of {_called(twin)}. Take the wrong one again."
         )
     centre = shown.quad.mean(axis=0)
     found = [one for one in reader.read(Picture(shown.image)) if quads.contains(one.fit.quad, centre)]
     faces = [(one.fit.name, one.sure) for one in found if one.fit.name != BACK]
     if faces != ([] if name == BACK else [(name, True)]):
-        raise CalibrationError(
-            f'I cannot read {_called(name)} in its own picture, "{name}". Take it again, away from glare.'
-        )
+        raise PictureError(name, "The card cannot be read. Lay it flat and evenly lit, and take it again.")
 
 
 def _overlay(cards: CardSet, first: _Shown) -> Image:

@@ -46,9 +46,9 @@ def advise(image: Image, size: int) -> list[str]:
 def fault_in_empty(image: Image, size: int) -> str:
     spots = find_spots(find_outlines(image, whole(image)))
     if not spots or is_covered(image):
-        return "Nothing can be made out in the picture. Uncover the camera, light the table, and take it again."
+        return "Nothing can be made out. Uncover the camera, light the table, and take it again."
     if _shows_pattern(dots_on_white(image, spots), size):
-        return "A pattern is in view. Empty the grid, turn every card face down, and take the picture again."
+        return "A pattern is in view. Empty the grid, turn every card face down, and take it again."
     return ""
 
 

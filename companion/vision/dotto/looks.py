@@ -20,13 +20,13 @@ _FLAT = 0.06
 _SEE_THROUGH = 0.08
 
 
-def learn_looks(practices: Sequence[Practice], empty: Image, size: int) -> tuple[Look, Look]:
+def learn_looks(practices: Sequence[Practice], size: int) -> tuple[Look, Look]:
     """Of the dice and of the cards, still without their colours. Some practice must show a white face."""
     dice, dice_white = _learn_faces(practices, [practice.grid for practice in practices], size, printed=False)
     cards, _ = _learn_faces(practices, [practice.card for practice in practices], size, printed=True)
     dice = replace(dice, empty=np.zeros_like(dice.empty))
     if unmoved := [practice for practice in practices if practice.unmoved]:
-        dice = _with_empty_grid(dice, empty, unmoved[0], size, dice_white)
+        dice = _with_empty_grid(dice, unmoved[0], size, dice_white)
     return dice, cards
 
 
@@ -48,13 +48,15 @@ def _learn_faces(
     face_width = _face_width(_symmetric(edges[blank].mean(axis=0)))
     dot_width = 2 * np.sqrt((painted > 0.5).sum() / np.pi) / CELL
     is_round = ((painted > 0.5) != (dot_width / 2 > RADIUS)).sum() < 0.1 * (painted > 0.5).sum()
-    core = 0.34 * min(dot_width, face_width) > RADIUS
+    # Never less than the middle four pixels, however little a dark picture shows of its dots.
+    core = max(0.34 * min(dot_width, face_width), 1 / CELL) > RADIUS
     ring = (painted < 0.08) & (whiteness < 0.07) & (face_width / 2 - 0.04 > _OFF_CENTRE)
     ring &= ring.sum() >= 8
     white_ring = bool(ring.any() and abs(tiles[coloured][:, ring].mean(axis=(0, 1)) / white - 1).max() < 0.15)
 
+    diagonals = [hypot(*practice.image.shape[:2]) for practice in practices]
     look = Look(
-        span=float(np.mean([lattice.pitch for lattice in lattices]) / hypot(*practices[0].image.shape[:2])),
+        span=float(np.mean([lattice.pitch for lattice in lattices] / np.array(diagonals))),
         dot_width=float(dot_width) if is_round else 0.0,
         face_width=face_width,
         printed=printed,
@@ -122,7 +124,8 @@ def _frame(practices: Sequence[Practice], lattices: Sequence[Lattice], size: int
     return np.where(count > 0, total / np.maximum(count, 0.1), total.sum() / count.sum()).astype(np.float32)
 
 
-def _with_empty_grid(dice: Look, empty: Image, practice: Practice, size: int, white: Floats) -> Look:
+def _with_empty_grid(dice: Look, practice: Practice, size: int, white: Floats) -> Look:
+    empty = practice.photo.empty()
     middle = grid_middle(empty, practice.grid, np.ones((size, size), bool), size)
     lattice = practice.grid.moved(middle - middle_of(size))
     patch = lattice.rectify(empty, size, size, CELL)

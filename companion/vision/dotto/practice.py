@@ -15,6 +15,7 @@ from companion.vision.core.plane import whole
 from companion.vision.dotto.lattice import Cluster, Lattice, Widths, find_clusters, middle_of, nodes_of
 from companion.vision.dotto.outlines import Spot, find_outlines, find_spots, sample
 from companion.vision.dotto.placing import covered_by, straight_edges
+from companion.vision.photos.photo import Photo
 from hardware.camera import Image
 
 _FEWEST_DOTS = 3
@@ -32,13 +33,17 @@ _DIAGONALS = np.exp(1j * np.pi * np.array([0.25, 0.75, 1.25, 1.75]))
 class Practice:
     """A card and its finished grid, with lattices that list their cells in the same order."""
 
-    image: Image
+    photo: Photo
     grid: Lattice
     card: Lattice
     coloured: Floats
     blank: Floats
     unmoved: bool
     """Whether the grid lies where it did in the empty picture."""
+
+    @property
+    def image(self) -> Image:
+        return self.photo.image
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +66,11 @@ def changes(image: Image, empty: Image) -> Floats:
     return np.asarray(np.maximum(np.maximum(abs(step[..., 0]), abs(step[..., 1])), abs(step[..., 2])) > CHANGE)
 
 
-def find_practice(image: Image, empty: Image, size: int, corners: tuple[Point, ...] | None) -> Practice | None:
-    """Look for two lattices that show the same pattern."""
+def find_practice(
+    photo: Photo, size: int, corners: tuple[Point, ...] | None, *, wrong_dice: int = 0
+) -> Practice | None:
+    """Look for two lattices that show the same pattern, but for so many dice."""
+    image, empty = photo.image, photo.empty()
     changed = changes(image, empty)
     spots = [spot for spot in find_spots(find_outlines(image, whole(image))) if _is_new(spot, changed)]
     clusters = _clusters(spots, size)
@@ -79,7 +87,7 @@ def find_practice(image: Image, empty: Image, size: int, corners: tuple[Point, .
     dice = {grid: _read_dice(image, empty, changed, grid, size, outlined) for grid in {grid for grid, _ in pairs}}
     options = []
     for grid, card in pairs:
-        if (seen := dice[grid]) and (copy := _line_up(image, seen, card, size)):
+        if (seen := dice[grid]) and (copy := _line_up(image, seen, card, size, wrong_dice)):
             misfit, lattice = copy
             if abs(lattice.centre(size) - seen.lattice.centre(size)) < size / 2 * seen.lattice.pitch:
                 continue
@@ -88,7 +96,7 @@ def find_practice(image: Image, empty: Image, size: int, corners: tuple[Point, .
             likelier += 1.5 * log(seen.lattice.pitch / lattice.pitch)
             worth = seen.coloured.sum() - misfit / 10 + 3 * np.tanh(likelier)
             options.append(
-                (worth, Practice(image, seen.lattice, lattice, seen.coloured, seen.blank, seen.unmoved))
+                (worth, Practice(photo, seen.lattice, lattice, seen.coloured, seen.blank, seen.unmoved))
             )
     return max(options, key=lambda option: option[0])[1] if options else None
 
@@ -186,10 +194,10 @@ def grid_middle(empty: Image, lattice: Lattice, present: Floats, size: int) -> c
     return complex(*middles)
 
 
-def _line_up(image: Image, dice: _Dice, card: Cluster, size: int) -> tuple[float, Lattice] | None:
+def _line_up(image: Image, dice: _Dice, card: Cluster, size: int, wrong_dice: int) -> tuple[float, Lattice] | None:
     """Turn and slide the card's lattice until its colours lie on the dice's."""
     nodes, faces = nodes_of(size, size), dice.coloured | dice.blank
-    if dice.coloured.sum() < _FEWEST_DOTS:
+    if dice.coloured.sum() < _FEWEST_DOTS + wrong_dice:
         return None
     options = []
     for turn, anchor in product((1, 1j, -1, -1j), nodes):
@@ -198,6 +206,8 @@ def _line_up(image: Image, dice: _Dice, card: Cluster, size: int) -> tuple[float
         white = np.median(colours[dice.blank[faces]], axis=0) if dice.blank.any() else dice.white
         if white.mean() > dice.white.mean() / 2:
             apart = misfits(tint(colours, white), dice.tints[faces])
-            options.append((float(apart[dice.coloured[faces]].mean() + apart.max() / 4), apart.max(), lattice))
+            kept = np.argsort(apart)[: len(apart) - wrong_dice]
+            worst = apart[kept].max()
+            options.append((float(apart[kept][dice.coloured[faces][kept]].mean() + worst / 4), worst, lattice))
     misfit, worst, lattice = min(options, key=lambda option: option[0], default=(np.inf, np.inf, card.lattice))
     return (misfit, lattice) if misfit < _WORST_COPY and worst < _SAME_COLOUR else None

@@ -9,9 +9,11 @@ from calibration.colour import Floats
 from calibration.dotto import Symbol
 from companion.vision.base import Point
 from companion.vision.core.plane import box_round, similarity, straighten
+from companion.vision.dotto.lattice import Lattice
 from companion.vision.dotto.outlines import find_outlines
 from companion.vision.dotto.practice import Practice, changes
 from companion.vision.dotto.symbols import INSIDE, anchor_of, cut_out, distinct, flatten, placing_at
+from companion.vision.photos.photo import Photo
 from hardware.camera import Image
 
 # The pile is studied at this many pixels to the width of a card's pattern, the unit of the lengths below.
@@ -24,28 +26,33 @@ _SMALLEST_ANCHOR, _MOST_ANCHORS = 0.15, 4
 
 
 def learn_symbol(
-    image: Image, empty: Image, practices: Sequence[Practice], size: int, corners: tuple[Point, ...] | None
+    photo: Photo, practices: Sequence[Practice], size: int, corners: tuple[Point, ...] | None
 ) -> Symbol | None:
-    pitch = float(np.median([practice.card.pitch for practice in practices]))
-    changed = changes(image, empty)
-    places = [complex(*np.mean(corners, axis=0))] if corners else _piles(changed, practices, size)
+    image, changed = photo.image, changes(photo.image, photo.empty())
+    # Where the practice cards and the grid would lie, seen from where this picture was taken.
+    moves = [photo.matrix @ np.linalg.inv(practice.photo.matrix) for practice in practices]
+    cards = [Lattice(move @ practice.card.matrix) for move, practice in zip(moves, practices, strict=True)]
+    grid = Lattice(moves[-1] @ practices[-1].grid.matrix)
+    pitch = float(np.median([card.pitch for card in cards]))
+    places = [complex(*np.mean(corners, axis=0))] if corners else _piles(changed, cards, grid, size)
     for place in places:
         if (circle := _circle_round_sign(image, place, pitch * size)) is None:
             continue
         centre, radius = circle
         left, top, right, bottom = box_round([(centre.real, centre.imag)], radius, image)
-        if changed[top:bottom, left:right].mean() > 0.1 and (symbol := _symbol(image, centre, radius, pitch)):
+        inside = changed[top:bottom, left:right]
+        if inside.size and inside.mean() > 0.1 and (symbol := _symbol(image, centre, radius, pitch)):
             return symbol
     return None
 
 
-def _piles(changed: Floats, practices: Sequence[Practice], size: int) -> Iterator[complex]:
+def _piles(changed: Floats, cards: Sequence[Lattice], grid: Lattice, size: int) -> Iterator[complex]:
     """Where the practice cards lay, and then the middle of the broadest new thing that is not the grid."""
-    yield complex(np.mean([practice.card.centre(size) for practice in practices[-3:]]))
-    yield practices[-1].card.centre(size)
-    gap = np.ones((round(practices[-1].card.pitch / 2) | 1,) * 2, np.uint8)
+    yield complex(np.mean([card.centre(size) for card in cards[-3:]]))
+    yield cards[-1].centre(size)
+    gap = np.ones((round(cards[-1].pitch / 2) | 1,) * 2, np.uint8)
     fresh = cv2.morphologyEx(changed.astype(np.uint8), cv2.MORPH_CLOSE, gap)
-    cv2.fillConvexPoly(fresh, np.array(practices[-1].grid.corners(size), np.int32), (0,))
+    cv2.fillConvexPoly(fresh, np.array(grid.corners(size), np.int32), (0,))
     yield complex(*cv2.minMaxLoc(cv2.distanceTransform(fresh, cv2.DIST_L2, 3))[3])
 
 

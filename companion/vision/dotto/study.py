@@ -1,23 +1,22 @@
 """Everything that the practice pictures so far can teach."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.colour import Floats, cluster, lab, misfits
-from calibration.colour_names import name_colours
+from calibration.colour import Floats, misfits
 from calibration.dotto import DottoSet
 from companion.vision.core.plane import whole
 from companion.vision.dotto.cells import Reading, read_cells
+from companion.vision.dotto.colours import with_colours, with_wrong_dice
 from companion.vision.dotto.looks import learn_looks
 from companion.vision.dotto.placing import centred
 from companion.vision.dotto.practice import Practice, lies_as_before
 from companion.vision.dotto.search import search
+from companion.vision.photos.photo import Photo
 from hardware.camera import Image
 
-COLOURS = 10
-_ALIKE = 8.0
 _WORST_COPY = 28.0
 _SAME_SIZE = 0.15  # as a logarithm
 
@@ -33,6 +32,7 @@ class Copy:
 
 @dataclass(frozen=True, eq=False)
 class Study:
+    size: int
     learned: DottoSet | None
     """Still without the special cards."""
     copies: Mapping[str, Copy]
@@ -43,25 +43,34 @@ class Study:
     def practices(self) -> list[Practice]:
         return [copy.practice for copy in self.copies.values()]
 
+    @property
+    def faces(self) -> list[Floats]:
+        """For each copy, the rows and columns that hold its dice."""
+        return [np.argwhere((one.coloured | one.blank).reshape(self.size, -1)) for one in self.practices]
 
-def study(pictures: Mapping[str, Image], first_looks: Mapping[str, Practice], empty: Image, size: int) -> Study:
+
+def study(photos: Mapping[str, Photo], first_looks: Mapping[str, Practice], size: int) -> Study:
     """Learn rough looks from the pictures that gave a first look, read all with them, and learn again."""
-    result, practices = Study(None, {}), _agreeing(first_looks)
+    result, practices = Study(size, None, {}), _agreeing(first_looks)
     for _ in range(2):
         if not any(practice.blank.any() for practice in practices.values()):
             break
-        learned = DottoSet(size, (), *learn_looks(list(practices.values()), empty, size), {})
+        learned = DottoSet(size, (), *learn_looks(list(practices.values()), size), {})
         copies, differing = {}, []
-        for name, image in pictures.items():
-            for grid, card in _readings(image, practices.get(name), learned):
-                if copy := _copy(image, empty, grid, card, learned):
+        for name, photo in photos.items():
+            for grid, card in _readings(photo.image, practices.get(name), learned):
+                if copy := _copy(photo, grid, card, learned):
                     copies[name] = copy
                     break
             else:
-                differing += [name] * _both_clear(image, learned)
+                differing += [name] * _both_clear(photo.image, learned)
+        for name in with_wrong_dice({name: copy.tints for name, copy in copies.items()}):
+            differing.append(name)
+            del copies[name]
         if not copies:
-            break
-        result = Study(_with_colours(learned, list(copies.values())), copies, tuple(differing))
+            return result if result.copies else Study(size, None, {}, tuple(differing))
+        samples = np.concatenate([copy.tints for copy in copies.values()])
+        result = Study(size, with_colours(learned, samples), copies, tuple(differing))
         practices = {name: copy.practice for name, copy in copies.items()}
     return result
 
@@ -70,8 +79,8 @@ def _agreeing(first_looks: Mapping[str, Practice]) -> dict[str, Practice]:
     """The most that agree on the size of the cells. One that took the card for the grid would spoil the rest."""
 
     def alike(one: Practice, other: Practice) -> bool:
-        shares = one.grid.pitch / other.grid.pitch, one.card.pitch / other.card.pitch
-        return bool(abs(np.log(shares)).max() < _SAME_SIZE)
+        shares = np.array([one.grid.pitch / other.grid.pitch, one.card.pitch / other.card.pitch])
+        return bool(abs(np.log(shares * other.photo.zoom / one.photo.zoom)).max() < _SAME_SIZE)
 
     groups = [
         {name: other for name, other in first_looks.items() if alike(one, other)} for one in first_looks.values()
@@ -79,23 +88,32 @@ def _agreeing(first_looks: Mapping[str, Practice]) -> dict[str, Practice]:
     return max(groups, key=lambda group: sum(1 + practice.unmoved for practice in group.values()), default={})
 
 
+def overflows(studied: Study) -> int:
+    """In how many pictures coloured dice lie in line with the cells, but outside them."""
+    if (learned := studied.learned) is None:
+        return 0
+    return sum(
+        read_cells(one.image, one.grid.moved(-1 - 1j), studied.size + 2, learned.dice).coloured.sum()
+        > one.coloured.sum()
+        for one in studied.practices
+    )
+
+
+def outgrows(larger: Study, smaller: Study) -> bool:
+    """Whether a larger grid explains more dice, and needs its room to do so."""
+    spanning = sum(np.ptp(faces, axis=0).max() >= smaller.size for faces in larger.faces)
+    filled = any(np.ptp(faces, axis=0).max() == larger.size - 1 for faces in larger.faces)
+    return (
+        filled and 2 * spanning >= len(larger.faces) and sum(map(len, larger.faces)) > sum(map(len, smaller.faces))
+    )
+
+
 def other_size(studied: Study) -> str:
     """Says "smaller" if the dice always fill just a 3x3 block, or "larger" if they often lie outside."""
-    if (learned := studied.learned) is None:
-        return ""
-    size, blocks, overflows = learned.size, 0, 0
-    for practice in studied.practices:
-        dice = np.argwhere((practice.coloured | practice.blank).reshape(size, size))
-        blocks += size > 3 and len(dice) == 9 and np.ptp(dice, axis=0).max() == 2
-        around = read_cells(practice.image, practice.grid.moved(-1 - 1j), size + 2, learned.dice)
-        overflows += around.coloured.sum() > practice.coloured.sum()
-    return (
-        "smaller"
-        if blocks == len(studied.copies)
-        else "larger"
-        if overflows > max(1, len(studied.copies) / 3)
-        else ""
-    )
+    blocks = [len(faces) == 9 and np.ptp(faces, axis=0).max() == 2 for faces in studied.faces]
+    if studied.size > 3 and blocks and all(blocks):
+        return "smaller"
+    return "larger" if overflows(studied) > max(1, len(studied.copies) / 3) else ""
 
 
 def _readings(image: Image, practice: Practice | None, learned: DottoSet) -> Iterator[tuple[Reading, Reading]]:
@@ -112,7 +130,7 @@ def _both_clear(image: Image, learned: DottoSet) -> bool:
     return any(grid.seen.all() and card.seen.all() for grid, card in _readings(image, None, learned))
 
 
-def _copy(image: Image, empty: Image, grid: Reading, card: Reading, learned: DottoSet) -> Copy | None:
+def _copy(photo: Photo, grid: Reading, card: Reading, learned: DottoSet) -> Copy | None:
     size, copies = learned.size, []
     if grid.coloured.sum() == 0 or grid.faces.sum() < 2:
         return None
@@ -129,18 +147,5 @@ def _copy(image: Image, empty: Image, grid: Reading, card: Reading, learned: Dot
     if misfits(tints[:, 0], tints[:, 1]).max() > _WORST_COPY:
         return None
     lattices = centred(grid, size), centred(card, size).turned(turns, size)
-    unmoved = lies_as_before(image, empty, lattices[0], size)
-    return Copy(Practice(image, *lattices, grid.coloured, grid.blank | odd, unmoved), tints)
-
-
-def _with_colours(learned: DottoSet, copies: list[Copy]) -> DottoSet:
-    samples = np.concatenate([copy.tints for copy in copies])
-    tints = np.array([np.median(samples[group], axis=0) for group in cluster(samples, COLOURS, _ALIKE)])
-    _, a, b = lab(tints[:, 0]).T
-    tints = tints[np.argsort(np.arctan2(b, a) % (2 * np.pi))]
-    return replace(
-        learned,
-        names=name_colours(tints[:, 0]),
-        dice=replace(learned.dice, tints=tints[:, 0]),
-        cards=replace(learned.cards, tints=tints[:, 1]),
-    )
+    unmoved = lies_as_before(photo.image, photo.empty(), lattices[0], size)
+    return Copy(Practice(photo, *lattices, grid.coloured, grid.blank | odd, unmoved), tints)

@@ -1,129 +1,161 @@
-"""Dotto's set-up: the empty table, practice cards until all ten colours are seen, and the special cards."""
+"""Dotto's set-up: the empty table, practice cards until every colour is seen, and the special cards."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 
-import cv2
-
 from calibration.colour_names import likely_missing
 from calibration.dotto import GRID_SIZES, DottoSet, Symbol
-from calibration.errors import CalibrationError
+from calibration.errors import CalibrationError, PictureError
+from calibration.profile import Profile
 from companion.vision.base import Hints, Lesson, Progress, Step, Teacher
 from companion.vision.core.plane import whole
 from companion.vision.dotto.aiming import advise, fault_in_empty
+from companion.vision.dotto.colours import USUAL_COLOURS, with_known_colours
 from companion.vision.dotto.eyes import DottoEyes
-from companion.vision.dotto.practice import Practice, find_practice
+from companion.vision.dotto.faults import HAND, arm_hid_the_grid, practice_fault
 from companion.vision.dotto.search import search
 from companion.vision.dotto.sighting import PATTERN, REVERSE, SKIP, Judge
 from companion.vision.dotto.specials import learn_symbol
-from companion.vision.dotto.study import COLOURS, Study, other_size, study
+from companion.vision.dotto.study import Study, other_size
+from companion.vision.dotto.study_cache import StudyCache
 from companion.vision.dotto.symbols import Sign
+from companion.vision.photos.photo import ARM_IN_EMPTY
 from hardware.camera import Image
 
 EMPTY, DONE = "empty", "done-"
 MOST_PRACTICES = 30
-_MOST_FAILED = 0.34
-_KEPT_SIZE, _KEPT_QUALITY = 2048, 92
+_MOST_ASKED = 10  # practice cards. A colour that none of so many shows can wait to be met in play
+_MOST_FAILED = 0.34  # of the practice cards
+_UNREAD = "It does not read as a finished card. Take it again in even light, with the camera closer."
+_NO_WHITE = "No white face has been seen yet: build a card that has one."
+_FIXED_STEPS = (
+    Step(EMPTY, "Empty grid", "Put the empty grid in view with the dice round it, and no card face up."),
+    Step(SKIP, "Skip card", "Lay a skip card on top of the pile, and take your hands away.", "the card"),
+    Step(REVERSE, "Reverse card", "Lay a reverse card on top of the pile, and take your hands away.", "the card"),
+)
 
 
 class DottoTeacher(Teacher):
+    edition = 1
+
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
-        # Each holds the pictures that it was made from, so that their ids stay theirs.
-        self._first_looks: dict[str, tuple[object, object, Practice | None]] = {}
-        self._last_study: tuple[object, object, Study] | None = None
+        self._cache = StudyCache()
 
     def aim(self, image: Image, hints: Hints) -> list[str]:
-        return advise(image, hints.grid)
+        return advise(image, hints.grid or GRID_SIZES[0])
+
+    def step_for(self, picture: str) -> Step | None:
+        if picture.startswith(DONE):
+            return _practice_step(picture)
+        return next((step for step in _FIXED_STEPS if step.picture == picture), None)
+
+    def extra_step(self, pictures: Mapping[str, Image]) -> Step | None:
+        return _next_practice(pictures) if 0 < len(_practice_pictures(pictures)) < MOST_PRACTICES else None
+
+    def grid_found(self) -> int | None:
+        return self._cache.latest.size if self._cache.latest else None
+
+    def inherit(self, relearned: Profile, old: Profile) -> Profile:
+        return with_known_colours(DottoSet.from_profile(relearned), DottoSet.from_profile(old)).to_profile({})
 
     def next_step(self, pictures: Mapping[str, Image], hints: Hints) -> Step | None:
         if EMPTY not in pictures:
-            return Step(EMPTY, "Put the empty grid in view with the dice round it, and no card face up.")
-        _check_sizes(pictures, hints)
+            return self.step_for(EMPTY)
         newest = list(pictures)[-1]
-        if newest == EMPTY and (fault := fault_in_empty(pictures[EMPTY], hints.grid)):
-            raise CalibrationError(fault)
+        if newest == EMPTY and (fault := fault_in_empty(pictures[EMPTY], hints.grid or GRID_SIZES[0])):
+            raise PictureError(EMPTY, fault)
         studied = self._study(pictures, hints)
-        if newest.startswith(DONE) and newest not in studied.copies and self._could_tell(newest, studied):
-            raise CalibrationError(_practice_fault(newest, studied, hints))
-        _check_grid_size(studied, hints.grid)
-        if lack := _lack(studied):
-            return _practice_step(pictures, lack)
-        assert studied.learned
+        if newest.startswith(DONE) and self._is_at_fault(newest, studied):
+            raise PictureError(newest, self._fault(newest, pictures, hints, studied))
+        practices = _practice_pictures(pictures)
+        if studied.learned is None:
+            return _next_practice(pictures, _NO_WHITE if practices else "")
+        _check_empty(pictures[EMPTY], studied.learned, studied)
+        names = studied.learned.names
+        if len(names) < 2:
+            return _next_practice(pictures, "Only one colour has been seen: build a card with others.")
+        if len(names) < USUAL_COLOURS and len(practices) < _MOST_ASKED and not hints.enough:
+            return replace(_next_practice(pictures, _lack(names)), way_past="That's all the colours")
         self._symbols(pictures, hints, studied.learned, studied)
-        for kind in (SKIP, REVERSE):
-            if kind not in pictures:
-                return Step(kind, f"Lay a {kind} card on top of the pile, and take your hands away.", "the card")
-        return None
+        return next((self.step_for(kind) for kind in (SKIP, REVERSE) if kind not in pictures), None)
 
     def learn(self, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> Lesson:
         _check_names(pictures)
-        _check_sizes(pictures, hints)
         progress("Finding the grid and the practice cards")
         studied = self._study(pictures, hints)
-        _check_grid_size(studied, hints.grid)
-        unused = [name for name in _practice_pictures(pictures) if name not in studied.copies]
+        left_out = {
+            name: self._fault(name, pictures, hints, studied)
+            for name in _practice_pictures(pictures)
+            if self._is_at_fault(name, studied)
+        }
         if studied.learned is None or len(studied.learned.names) < 2:
-            lack = _lack(studied)
-            fault = _practice_fault(unused[0], studied, hints) if unused else ""
-            raise CalibrationError(f"{lack} {fault}".strip() if studied.copies or not fault else fault)
+            if left_out:
+                raise PictureError(*next(iter(left_out.items())))
+            raise CalibrationError("No practice card shows a white face and two colours. Add one that does.")
+        _check_empty(pictures[EMPTY], studied.learned, studied)
         progress("Learning the special cards")
         learned = replace(studied.learned, symbols=self._symbols(pictures, hints, studied.learned, studied))
         progress("Checking what was learned")
-        profile = learned.to_profile({name: _keep(image) for name, image in pictures.items()})
+        # Again, now that a special card left face up can be known.
+        _check_empty(pictures[EMPTY], learned, studied)
+        profile = learned.to_profile({})
         eyes = DottoEyes(profile, self._judge)
         sightings = {name: eyes.read(pictures[name]) for name in studied.copies}
         failed = [name for name, sighting in sightings.items() if not sighting.complete]
         if len(failed) > _MOST_FAILED * len(sightings):
-            raise CalibrationError(
-                f'What was learned does not read "{failed[0]}" as complete. '
-                "Check the grid's size, and take it again in even light, with the camera closer."
-            )
-        if _shows_a_card(pictures[EMPTY], learned, studied):
-            raise CalibrationError('A card is face up in "empty". Turn it over, and take that picture again.')
+            raise PictureError(failed[0], _UNREAD)
         shown = next(name for name in sightings if name not in failed)
-        return Lesson(
-            profile, _summary(learned, unused + failed), eyes.annotate(pictures[shown], sightings[shown])
-        )
+        size, names = learned.size, learned.names
+        summary = f"Learned a {size}x{size} grid, skip, reverse and {len(names)} colours: {', '.join(names)}."
+        overlay = eyes.annotate(pictures[shown], sightings[shown])
+        return Lesson(profile, summary, overlay, left_out | dict.fromkeys(failed, _UNREAD))
 
     def _study(self, pictures: Mapping[str, Image], hints: Hints) -> Study:
-        empty, practices = pictures[EMPTY], _practice_pictures(pictures)
-        keys = {
-            name: (id(image), id(empty), hints.grid, hints.corners.get(name)) for name, image in practices.items()
-        }
-        if self._last_study and self._last_study[0] == keys:
-            return self._last_study[2]
-        first_looks = {}
-        for name, image in practices.items():
-            if self._first_looks.get(name, [None])[0] != keys[name]:
-                found = find_practice(image, empty, hints.grid, hints.corners.get(name))
-                self._first_looks[name] = keys[name], (image, empty), found
-            if practice := self._first_looks[name][2]:
-                first_looks[name] = practice
-        self._last_study = keys, (practices, empty), study(practices, first_looks, empty, hints.grid)
-        return self._last_study[2]
+        if hints.grid not in (None, *GRID_SIZES):
+            raise CalibrationError(f"A Dotto grid cannot be {hints.grid}x{hints.grid}. Use 3x3, 4x4 or 5x5.")
+        if len(practices := _practice_pictures(pictures)) > MOST_PRACTICES:
+            raise CalibrationError(f"Set-up takes at most {MOST_PRACTICES} practice cards. Use fewer.")
+        studied = self._cache.study(practices, pictures[EMPTY], hints)
+        if hints.grid and (seems := other_size(studied)):
+            raise CalibrationError(
+                f"This grid looks {seems} than {hints.grid}x{hints.grid}. Set up again without giving its size."
+            )
+        return studied
 
-    def _could_tell(self, name: str, studied: Study) -> bool:
+    def _is_at_fault(self, name: str, studied: Study) -> bool:
         """Until a white face has been seen nothing can be learned, and a good first look has to do."""
-        return studied.learned is not None or self._first_looks[name][2] is None
+        if studied.learned:
+            return name not in studied.copies
+        look = self._cache.first_look(name, studied.size)
+        return look is None or bool(look.blank.any())
+
+    def _fault(self, name: str, pictures: Mapping[str, Image], hints: Hints, studied: Study) -> str:
+        photo = self._cache.photo(name, pictures[name], pictures[EMPTY], hints)
+        fault = practice_fault(name, photo, studied, hints.corners.get(name))
+        told = hints.grid and not studied.learned
+        return f"{fault} Check too that the grid is {hints.grid}x{hints.grid}." if told else fault
 
     def _symbols(
         self, pictures: Mapping[str, Image], hints: Hints, learned: DottoSet, studied: Study
     ) -> dict[str, Symbol]:
         symbols: dict[str, Symbol] = {}
-        for kind in (kind for kind in (SKIP, REVERSE) if kind in pictures):
-            image, again = pictures[kind], f"Lay the {kind} card flat on top of the pile, and take it again."
-            shown = _kind_in(image, replace(learned, symbols=symbols))
+        # In the order taken, so that of two alike the newer is blamed.
+        for kind in (name for name in pictures if name in (SKIP, REVERSE)):
+            photo = self._cache.photo(kind, pictures[kind], pictures[EMPTY], hints)
+            shown = _kind_in(photo.image, replace(learned, symbols=symbols))
             if shown == PATTERN:
-                raise CalibrationError(f'"{kind}" shows a pattern card. {again}')
-            symbol = learn_symbol(image, pictures[EMPTY], studied.practices, learned.size, hints.corners.get(kind))
-            if symbol is None:
-                raise CalibrationError(f'No sign could be made out on the card in "{kind}". {again}')
-            symbols[kind] = symbol
-            if any(_kind_in(pictures[known], replace(learned, symbols=symbols)) != known for known in symbols):
-                fault = f"looks like the {shown} card" if shown else "could not be found a second time"
-                raise CalibrationError(f'The card in "{kind}" {fault}. {again}')
+                fault = "It shows a pattern card."
+            elif symbol := learn_symbol(photo, studied.practices, learned.size, hints.corners.get(kind)):
+                symbols[kind] = symbol
+                if all(_kind_in(pictures[known], replace(learned, symbols=symbols)) == known for known in symbols):
+                    continue
+                fault = f"It looks like the {shown} card." if shown else "The card's sign is not clear."
+            else:
+                fault = "No sign could be made out on the card."
+            again = f"{fault} Lay the {kind} card flat on top of the pile, and take it again."
+            raise PictureError(kind, HAND if not shown and photo.arms()[0].any() else again)
         return symbols
 
 
@@ -132,22 +164,18 @@ def _kind_in(image: Image, learned: DottoSet) -> str | None:
     return card.kind if isinstance(card, Sign) else PATTERN if card and card.seen.all() else None
 
 
-def _shows_a_card(empty: Image, learned: DottoSet, studied: Study) -> bool:
-    """A few loose dice in a row can pass for a card, but not for one as full as those that were built."""
+def _check_empty(empty: Image, learned: DottoSet, studied: Study) -> None:
+    if all(arm_hid_the_grid(practice, learned.size) for practice in studied.practices):
+        raise PictureError(EMPTY, ARM_IN_EMPTY)
+    # A few loose dice in a row can pass for a card, but not for one as full as those that were built.
     card = search(empty, whole(empty), learned).card
-    fewest = min((practice.coloured | practice.blank).sum() for practice in studied.practices)
-    return isinstance(card, Sign) or bool(card and card.seen.all() and card.faces.sum() >= fewest)
+    fewest = min(map(len, studied.faces))
+    if isinstance(card, Sign) or (card and card.seen.all() and card.faces.sum() >= fewest):
+        raise PictureError(EMPTY, "A card is face up. Turn it over, and take it again.")
 
 
 def _practice_pictures(pictures: Mapping[str, Image]) -> dict[str, Image]:
     return {name: image for name, image in pictures.items() if name.startswith(DONE)}
-
-
-def _summary(learned: DottoSet, doubtful: list[str]) -> str:
-    size, colours = learned.size, ", ".join(learned.names)
-    doubt = f" Not read as a finished card: {', '.join(doubtful)}. If it was one, light the table better."
-    found = f"Learned a {size}x{size} grid, skip, reverse and {len(learned.names)} colours: {colours}."
-    return found + doubt * bool(doubtful)
 
 
 def _check_names(pictures: Mapping[str, Image]) -> None:
@@ -159,57 +187,17 @@ def _check_names(pictures: Mapping[str, Image]) -> None:
         )
 
 
-def _check_sizes(pictures: Mapping[str, Image], hints: Hints) -> None:
-    if hints.grid not in GRID_SIZES:
-        raise CalibrationError(f"A Dotto grid cannot be {hints.grid}x{hints.grid}. Use 3x3, 4x4 or 5x5.")
-    if len(_practice_pictures(pictures)) > MOST_PRACTICES:
-        raise CalibrationError(
-            f"Set-up takes at most {MOST_PRACTICES} practice cards. Start again in better light."
-        )
-    for name, image in pictures.items():
-        if image.shape != pictures[EMPTY].shape:
-            raise CalibrationError(
-                f'"{name}" is not the size of "{EMPTY}". Take every picture with one camera, without moving it.'
-            )
+def _lack(names: tuple[str, ...]) -> str:
+    *others, last = likely_missing(names) or ["another"]
+    listed = f"{', '.join(others)} or {last}" if others else last
+    return f"{len(names)} colours have been seen. If your set has more, such as {listed}, build a card with them."
 
 
-def _check_grid_size(studied: Study, size: int) -> None:
-    if seems := other_size(studied):
-        raise CalibrationError(
-            f"This grid looks {seems} than {size}x{size}. Start the set-up again with its size."
-        )
+def _next_practice(pictures: Mapping[str, Image], lack: str = "") -> Step:
+    return _practice_step(next(name for number in count(1) if (name := f"{DONE}{number}") not in pictures), lack)
 
 
-def _lack(studied: Study) -> str:
-    if studied.learned is None:
-        return "No white face has been seen yet: build a card that has one."
-    names = studied.learned.names
-    if len(names) >= COLOURS:
-        return ""
-    wanted, missing = COLOURS - len(names), likely_missing(names)
-    cards = "one more card" if wanted <= 3 else "more cards"
-    listed = f"{', '.join(missing[:-1])} or {missing[-1]}" if len(missing) > 1 else "".join(missing)
-    if len(missing) == wanted:
-        return f"No {listed} has been seen yet: build {cards}."
-    return f"Only {len(names)} of the ten colours have been seen, and no {listed or 'other'} yet: build {cards}."
-
-
-def _practice_step(pictures: Mapping[str, Image], lack: str) -> Step:
-    name = next(name for number in count(1) if (name := f"{DONE}{number}") not in pictures)
-    first = "Lay a pattern card face up beside the grid, and build it."
-    return Step(name, f"{lack if _practice_pictures(pictures) else first} Then take your hands away.", "the grid")
-
-
-def _practice_fault(name: str, studied: Study, hints: Hints) -> str:
-    if name in studied.differing:
-        return f'The dice in "{name}" do not match its card. Put them right, and take it again.'
-    return (
-        f'No card with its finished {hints.grid}x{hints.grid} grid could be made out in "{name}". Check the '
-        "grid's size, build a card with three colours or more, and keep it in full view and out of glare."
-    )
-
-
-def _keep(image: Image) -> bytes:
-    if (shrink := _KEPT_SIZE / max(image.shape[:2])) < 1:
-        image = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, _KEPT_QUALITY])[1].tobytes()
+def _practice_step(name: str, lack: str = "") -> Step:
+    build = lack or "Lay a pattern card face up beside the grid, and build it."
+    title = f"Practice card {name.removeprefix(DONE)}"
+    return Step(name, title, f"{build} Then take your hands away.", "the grid", spare=True)

@@ -1,5 +1,6 @@
 import math
 
+import cv2
 import numpy as np
 import pytest
 
@@ -30,7 +31,6 @@ def test_the_guided_set_up_asks_for_each_picture_once(pictures):
         taken[step.picture] = pictures[step.picture]
     assert list(taken) == ["empty", *FACES, "back"]
     lesson = teacher.learn(taken, Hints(), lambda _: None)
-    assert set(lesson.profile.pictures) == set(taken)
     assert lesson.overlay.shape == pictures["1"].shape
 
 
@@ -55,10 +55,17 @@ def test_a_card_left_in_the_picture_of_the_empty_table_does_no_harm(pictures):
     assert DittoTeacher().next_step(taken, Hints()).picture == "3"
 
 
+def test_a_hand_in_the_empty_picture_is_blamed_on_that_picture(pictures):
+    empty = pictures["empty"].copy()
+    cv2.line(empty, (400, 300), (450, 600), (20, 20, 160), 110)
+    with pytest.raises(CalibrationError, match='"empty": A hand'):
+        DittoTeacher().next_step({"empty": empty, "1": pictures["1"]}, Hints())
+
+
 def test_a_folder_that_lacks_or_repeats_a_card_is_refused(pictures):
     with pytest.raises(CalibrationError, match="no picture of: 3, back"):
         learn({name: image for name, image in pictures.items() if name not in ("3", "back")})
-    with pytest.raises(CalibrationError, match='"2" and "5" show the same card'):
+    with pytest.raises(CalibrationError, match='"2": It shows the same card as the picture of the 5'):
         learn({**pictures, "5": SCENE.picture([Laid("2", 20, 20, 100)])})
     with pytest.raises(CalibrationError, match='picture "boom": No card'):
         learn({**pictures, "boom": SCENE.picture(seed=3)})

@@ -6,10 +6,14 @@ import pytest
 
 from calibration.errors import CalibrationError
 from companion.games.dotto import DOTTO
+from companion.simulator.scene import scene_for
 from companion.vision.base import Hints
 from companion.vision.dotto.aiming import CUT_OFF, NO_DICE, TOO_FAR
+from companion.vision.dotto.faults import WRONG_DICE
+from companion.vision.dotto.looks import learn_looks
 from companion.vision.dotto.practice import find_practice
 from companion.vision.dotto.study import study
+from companion.vision.photos.photo import Photo
 
 
 def only(pictures, *names):
@@ -45,11 +49,11 @@ def test_a_missing_picture_is_named(pictures):
 
 
 def test_one_picture_in_which_the_card_was_taken_for_the_grid_spoils_nothing(pictures):
-    done = only(pictures, "done-1", "done-2", "done-3")
-    looks = {name: find_practice(image, pictures["empty"], 3, None) for name, image in done.items()}
-    rightly = study(done, looks, pictures["empty"], 3).learned
+    done = {name: Photo.beside(pictures[name], pictures["empty"]) for name in ("done-1", "done-2", "done-3")}
+    looks = {name: find_practice(photo, 3, None) for name, photo in done.items()}
+    rightly = study(done, looks, 3).learned
     looks["done-1"] = replace(looks["done-1"], grid=looks["done-1"].card, card=looks["done-1"].grid)
-    assert study(done, looks, pictures["empty"], 3).learned.dice.span == pytest.approx(rightly.dice.span, rel=0.01)
+    assert study(done, looks, 3).learned.dice.span == pytest.approx(rightly.dice.span, rel=0.01)
 
 
 def test_the_wrong_size_of_grid_is_refused(pictures):
@@ -60,7 +64,7 @@ def test_the_wrong_size_of_grid_is_refused(pictures):
 @pytest.mark.parametrize(
     ("name", "shown", "cause"),
     [
-        ("done-4", "empty", "No card with its finished 3x3 grid"),
+        ("done-4", "empty", "No card with its finished grid"),
         ("skip", "done-1", "shows a pattern card"),
         ("skip", "empty", "No sign could be made out"),
     ],
@@ -76,12 +80,55 @@ def test_one_card_cannot_be_both_special_cards(pictures):
         learn(only(pictures, "empty", "done-1", "done-2", "done-3", "skip") | {"reverse": pictures["skip"]})
 
 
-def test_a_wrongly_built_card_is_refused(pictures, scene):
+@pytest.mark.parametrize("earlier", [(), ("done-1",)])
+@pytest.mark.parametrize("missing", [False, True])
+def test_one_wrong_or_missing_die_is_named_as_the_cause(pictures, scene, earlier, missing):
     scene.pose("done-2")
     die = next(key for key in scene.loose() if scene.pieces[key].z)
     scene.pieces[die] = scene.poked(die)
-    with pytest.raises(CalibrationError, match="do not match its card"):
-        DOTTO.teacher().next_step(only(pictures, "empty", "done-1") | {"done-2": scene.picture()}, Hints())
+    if missing:
+        del scene.pieces[die]
+    with pytest.raises(CalibrationError, match=f'"done-2": {WRONG_DICE}'):
+        DOTTO.teacher().next_step(only(pictures, "empty", *earlier) | {"done-2": scene.picture()}, Hints())
+
+
+@pytest.mark.parametrize("size", [4, 5])
+def test_the_size_of_the_grid_is_found(size):
+    scene, teacher, taken = scene_for("dotto", 1, size), DOTTO.teacher(), {}
+    for name in ("empty", "done-1"):
+        scene.pose(name)
+        taken[name] = scene.picture()
+    assert (teacher.next_step(taken, Hints()).picture, teacher.grid_found()) == ("done-2", size)
+
+
+def test_an_arm_over_the_empty_grid_is_blamed_on_that_picture(pictures, eyes):
+    empty, (x, y) = pictures["empty"].copy(), np.mean(eyes.read(pictures["done-1"]).grid.corners, axis=0)
+    cv2.line(empty, (int(x), int(y)), (int(x), len(empty)), (150, 60, 40), len(empty) // 7)
+    with pytest.raises(CalibrationError, match='"empty": A hand'):
+        DOTTO.teacher().next_step({"empty": empty, "done-1": pictures["done-1"]}, Hints())
+
+
+def test_dots_too_faint_to_measure_still_leave_a_colour_to_sample(pictures):
+    photo = Photo.beside(pictures["done-1"], pictures["empty"])
+    faint = Photo.beside(photo.image // 40, pictures["empty"] // 40)
+    looks = learn_looks([replace(find_practice(photo, 3, None), photo=faint)], 3)
+    assert all(look.core.sum() >= 4 for look in looks)
+
+
+def test_photos_may_be_taken_from_anywhere_at_any_size(pictures, lesson):
+    def from_a_phone(name, degrees, zoom):
+        height, width = pictures[name].shape[:2]
+        move = 1.2 * cv2.getRotationMatrix2D((width / 2, height / 2), degrees, zoom)
+        size = round(1.2 * width), round(1.2 * height)
+        return cv2.warpAffine(pictures[name], move, size, borderMode=cv2.BORDER_REPLICATE)
+
+    taken = only(pictures, "empty", "done-2", "reverse")
+    taken |= {"done-1": from_a_phone("done-1", 9, 0.8), "skip": np.rot90(from_a_phone("skip", -7, 0.9)).copy()}
+    taken["done-3"] = from_a_phone("done-3", 175, 0.95)
+    learned = learn(taken)
+    assert (learned.summary, learned.left_out) == (lesson.summary, {})
+    eyes = DOTTO.eyes(learned.profile)
+    assert eyes.read(pictures["done-5"]).complete and eyes.read(pictures["skip"]).card.kind == "skip"
 
 
 def test_the_empty_picture_must_be_lit_and_show_no_pattern(pictures):

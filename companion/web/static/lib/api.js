@@ -2,12 +2,17 @@ import { toast } from "../parts/toast.js";
 import { redraw } from "./state.js";
 
 const PATIENCE_MS = 15000;
+const UPLOAD_PATIENCE_MS = 60000;
 const NO_ANSWER = "The table did not answer. Check that it is on, and that this phone is on its network.";
 
 export async function request(method, url, body) {
+  const isFile = body instanceof Blob;
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), PATIENCE_MS);
-  const content = body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const timer = setTimeout(() => abort.abort(), isFile ? UPLOAD_PATIENCE_MS : PATIENCE_MS);
+  const content = body && {
+    body: isFile ? body : JSON.stringify(body),
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+  };
   let response, answer;
   try {
     response = await fetch(url, { method, signal: abort.signal, ...content });

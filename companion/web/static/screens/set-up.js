@@ -1,8 +1,10 @@
-import { send } from "../lib/api.js";
+import { choose, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { redraw } from "../lib/state.js";
+import { gameNamed, redraw, state } from "../lib/state.js";
+import { album, photoButton, sending } from "../parts/album.js";
 import { liveView } from "../parts/camera.js";
-import { button, iconButton, note, sizedFor } from "../parts/controls.js";
+import { colourFields } from "../parts/colours.js";
+import { button, iconButton, note, panel, sizedFor } from "../parts/controls.js";
 import { outline, startingCorners } from "../parts/outline.js";
 
 /** The corners being dragged, and the picture that they are for. */
@@ -16,7 +18,9 @@ export function setUpScreen(setup) {
 }
 
 function aiming(setup) {
-  const { instruction, problem, taken, working, corners_of: outlined } = setup;
+  const { picture, picture_title: title, instruction, problem, taken, working, corners_of: outlined } = setup;
+  const { camera } = state.snapshot;
+  const place = setup.pictures.findIndex(({ name }) => name === picture);
   const beginOutline = () => {
     outlining = { picture: setup.picture, corners: startingCorners(), src: `/api/setup/taken.jpg?${Date.now()}` };
     redraw();
@@ -25,20 +29,28 @@ function aiming(setup) {
     h(
       "div.banner",
       { role: "status", class: sizedFor(instruction) },
-      h("small", `Picture ${taken + (working ? 0 : 1)}`),
+      h("small", place < 0 ? `Picture ${setup.pictures.length + 1}: ${title}` : `Again: ${title}`),
       h("p", instruction),
     ),
     h("div", { role: "alert" }, problem && note(problem, { look: "error" })),
     outlined && button(`Mark ${outlined} myself`, beginOutline, { sign: "target" }),
-    liveView(),
+    h("div.stack", choices(setup)),
+    camera
+      ? [liveView(), photoButton(picture, "Use a photo from this phone", "quiet")]
+      : h("p.soft.centred", "The table has no camera just now. Take each photo from above, with this phone."),
+    album(setup),
     h(
       "div.dock",
       taken > 0 &&
         iconButton("undo", "Take the last picture again", () => send("retake"), { disabled: !!working }),
-      mainButton(setup, "Take the picture", "camera", () => send("tap")),
+      camera || working || sending
+        ? mainButton(setup, "Take the picture", "camera", () => send("tap"))
+        : photoButton(picture, "Use a photo from this phone", "primary"),
     ),
   ];
 }
+
+const choices = (setup) => setup.choices.map((choice) => button(choice.label, () => choose(choice)));
 
 function corners(setup) {
   const stop = () => {
@@ -59,11 +71,13 @@ function corners(setup) {
 }
 
 function mainButton({ working }, label, sign, onclick) {
-  if (working) return button(`${working}…`, null, { look: "working", sign: "turn", disabled: true });
+  const busy = sending ? "Sending" : working;
+  if (busy) return button(`${busy}…`, null, { look: "working", sign: "turn", disabled: true });
   return button(label, onclick, { look: "primary", sign });
 }
 
-function learned({ summary, game }) {
+function learned(setup) {
+  const { summary, game } = setup;
   const finish = async () => (await send("leave_setup")) && location.replace(`#play/${game}`);
   return [
     h("div.banner.good", { role: "status" }, h("p", "All set!"), h("small", summary)),
@@ -71,7 +85,10 @@ function learned({ summary, game }) {
       "div.evidence",
       h("img", { src: "/api/setup/overlay.jpg", alt: "A set-up picture, marked with what was learned" }),
     ),
-    h("p.soft.centred", "The marks should sit on your pieces. If they do not, set up again."),
-    h("div.dock", button("Done", finish, { look: "primary", sign: "tick" })),
+    h("p.soft.centred", "The marks should sit on your pieces. If they do not, replace a picture."),
+    gameNamed(game).colours.length > 0 && panel("Colours", colourFields(gameNamed(game))),
+    album(setup),
+    choices(setup),
+    h("div.dock", mainButton(setup, "Done", "tick", finish)),
   ];
 }

@@ -4,8 +4,10 @@ import { send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { change, redraw, state } from "../lib/state.js";
 import { capitalised } from "../lib/words.js";
+import { colourFields } from "../parts/colours.js";
 import { button, iconButton, panel, segments, stepper, titleBar, toggle } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
+import { confirmFirst } from "../parts/sheet.js";
 import { toast } from "../parts/toast.js";
 import { emblem } from "./home.js";
 
@@ -28,7 +30,7 @@ function draftOf(game) {
     Object.fromEntries(switches.map(({ name, default: usual }) => [name, pick(rules[name]) ?? usual]));
   return {
     name: game.name,
-    grid: game.grids[0],
+    grid: null,
     players: players.map((name, seat) => ({
       name: name === standIn(game, seat) ? "" : name,
       rules: values(personal(game), (list) => list?.[seat]),
@@ -63,6 +65,7 @@ export function startScreen(game) {
       ),
       solo && button("Practise alone, against the clock", () => start(game, draft.players.slice(0, 1))),
       game.loads_text && loadButton(),
+      game.colours.length > 0 && fold("Colours", colourFields(game)),
       game.set_up && fold("Set up again", setUpControls(game)),
       h(
         "div.dock",
@@ -137,13 +140,21 @@ function setUpPanel(game) {
 }
 
 function setUpControls(game) {
-  const sizes = game.grids.map((size) => [size, `${size} × ${size}`]);
+  const sizes = [[null, "Any"], ...game.grids.map((size) => [size, `${size} × ${size}`])];
   const begin = () => send("setup", { game: game.name, grid: draft.grid });
   const look = game.needs_camera && !game.set_up ? "primary" : "plain";
+  const goBack = () =>
+    confirmFirst("Go back to the previous set-up?", "This one is kept, so you can swap again.", "Go back", () =>
+      send("previous_setup", { game: game.name }),
+    );
   return [
-    sizes.length > 1 && segments("Size of the grid", sizes, draft.grid, (grid) => change(draft, { grid })),
-    button(`Set up ${game.title}`, begin, { look, sign: "camera", disabled: !state.snapshot.camera }),
-    !state.snapshot.camera && h("p.soft", "Set-up needs a camera, and none is working."),
+    game.grids.length > 1 && [
+      h("p.soft", "The grid's size is found from the pictures, unless you choose one."),
+      segments("Size of the grid", sizes, draft.grid, (grid) => change(draft, { grid })),
+    ],
+    button(`Set up ${game.title}`, begin, { look, sign: "camera" }),
+    !state.snapshot.camera && h("p.soft", "No camera is working, but set-up can use photos from this phone."),
+    game.has_previous && button("Go back to the previous set-up", goBack, { sign: "undo" }),
   ];
 }
 

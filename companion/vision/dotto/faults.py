@@ -1,0 +1,43 @@
+"""Why a practice picture taught nothing."""
+
+import numpy as np
+
+from companion.vision.base import Point
+from companion.vision.core.plane import whole
+from companion.vision.dotto.cells import Reading
+from companion.vision.dotto.practice import Practice, find_practice
+from companion.vision.dotto.search import search
+from companion.vision.dotto.study import Study
+from companion.vision.photos.photo import Photo
+
+WRONG_DICE = "The dice do not match the card. Put them right, and take it again."
+HAND = "A hand is in the way. Take it again with nobody reaching in."
+NO_CARD = "No pattern card can be made out. Lay one flat beside the grid, in full view and out of glare."
+NO_GRID = "No finished grid can be made out. Build the card in the grid, and keep it in full view."
+
+_MOST_WRONG_DICE = 2
+
+
+def practice_fault(name: str, photo: Photo, studied: Study, corners: tuple[Point, ...] | None) -> str:
+    size = studied.size
+    if name in studied.differing:
+        return WRONG_DICE
+    if photo.arms()[0].any():
+        return HAND
+    if studied.learned:
+        scene = search(photo.image, whole(photo.image), studied.learned)
+        has_card = isinstance(scene.card, Reading) and scene.card.seen.all()
+        if has_card != bool(scene.grid and scene.grid.seen.all()):
+            return NO_GRID if has_card else NO_CARD
+    elif find_practice(photo, size, corners, wrong_dice=_MOST_WRONG_DICE):
+        return WRONG_DICE
+    return (
+        "No card with its finished grid could be made out. Build a card with three colours or more, and keep "
+        "the card and the grid in full view."
+    )
+
+
+def arm_hid_the_grid(practice: Practice, size: int) -> bool:
+    """In the empty picture. An arm anywhere else does no harm."""
+    hidden = practice.photo.arms()[1].astype(np.uint8)
+    return bool(practice.grid.rectify(hidden, size, size).any())
