@@ -132,6 +132,7 @@ def test_after_a_lamp_is_switched_on_the_set_up_is_accepted(evening, game, befor
     meterings = family.bench.meterings
     family.photograph(scene)
     assert family.page["setup"]["summary"]
+    assert Glance(family.station.setup.newest).burnt_share < 0.005
     # Ditto!'s first picture is of the bare table, so its first card may be too bright.
     assert family.bench.meterings <= meterings + (game == "ditto")
 
