@@ -1,6 +1,7 @@
 """Rebuild the pip reader's networks from nothing: `python -m tools.pips FOLDER`."""
 
 import argparse
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -9,13 +10,16 @@ import numpy as np
 import torch
 
 from companion.vision.pips import faces, spots
+from companion.vision.pips.network import Network
 from tools.pips import library, networks, samples
 from tools.pips.luck import Array, Luck
-from tools.pips.scene import Scene
+from tools.pips.scene import Scene, any_scene, glinting_scene
 
 SCENES = 7500
 SPOT_STEPS, SPOT_BATCH = 3000, 16
 FIRST_FACE_STEPS, SECOND_FACE_STEPS, FACE_BATCH = 1200, 7000, 96
+TUNING_SCENES, GLINTING_SCENES, TUNING_STEPS = 3000, 2500, 2500
+_SPOTS, _FACES = (Path(spots.__file__).with_name(part.NETWORK.file_name) for part in (spots, faces))
 _PROPOSALS = 40
 _DWELL = 8
 
@@ -23,33 +27,60 @@ _DWELL = 8
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where to keep the generated scenes")
-    folder = parser.parse_args().folder
+    parser.add_argument("--tune", type=Path, metavar="ONNX", help="run only the last pass, on this face network")
+    arguments = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_num_threads(1)  # more would change the order of sums, and so the weights
     torch.set_flush_denormal(True)
-    scenes, luck = library.scenes(folder, SCENES), Luck(1, 1)
-    package = Path(spots.__file__).parent
+    if not arguments.tune:
+        _train(arguments.folder)
+    _tune(arguments.folder, arguments.tune or _FACES)
 
+
+def _train(folder: Path) -> None:
+    scenes, luck = library.scenes(folder, any_scene, SCENES), Luck(1, 1)
     network = networks.spot_network()
     networks.train(network, lambda: samples.spot_batch(luck, scenes, SPOT_BATCH), networks.spot_loss, SPOT_STEPS)
-    networks.export(network, package / spots.NETWORK.file_name)
-
-    def face_batch(mistakes: Array) -> samples.Sample:
-        return samples.face_batch(luck, scenes, mistakes, FACE_BATCH)
+    networks.export(network, _SPOTS)
 
     # The first pass finds out which of the search's mistakes are hard, and the second dwells on those.
-    mistakes = np.array([row for number, scene in enumerate(scenes) for row in _mistakes(number, scene)])
+    mistakes = _mistakes(scenes)
     network = networks.face_network()
-    networks.train(network, partial(face_batch, mistakes), networks.face_loss, FIRST_FACE_STEPS)
-    networks.export(network, package / faces.NETWORK.file_name)
+    networks.train(network, _face_batches(luck, scenes, mistakes), networks.face_loss, FIRST_FACE_STEPS)
+    networks.export(network, _FACES)
     mistakes = np.repeat(mistakes, _weights(scenes, mistakes), axis=0)
-    networks.train(network, partial(face_batch, mistakes), networks.face_loss, SECOND_FACE_STEPS)
-    networks.export(network, package / faces.NETWORK.file_name)
+    networks.train(network, _face_batches(luck, scenes, mistakes), networks.face_loss, SECOND_FACE_STEPS)
+    networks.export(network, _FACES)
 
 
-def _mistakes(number: int, scene: Scene) -> list[tuple[float, ...]]:
-    proposed = [(*spot.at, spot.size) for spot in spots.propose(scene.image, _PROPOSALS)]
-    return [(number, *place) for place in proposed if not samples.shows_a_top(scene, *place)]
+def _tune(folder: Path, start: Path) -> None:
+    """The last pass adds glinting clutter, and dwells on what in it passes for a die."""
+    network = networks.exported_face_network(start)
+    networks.export(network, _FACES)
+    faces.NETWORK = Network(_FACES.name)  # the one in memory is from an earlier pass
+    scenes = library.scenes(folder, any_scene, TUNING_SCENES) + library.scenes(
+        folder, glinting_scene, GLINTING_SCENES
+    )
+    mistakes = _mistakes(scenes)
+    mistakes = np.repeat(mistakes, _weights(scenes, mistakes) ** 2, axis=0)
+    networks.tune(network, _face_batches(Luck(1, 2), scenes, mistakes), networks.face_loss, TUNING_STEPS)
+    networks.export(network, _FACES)
+
+
+def _face_batches(luck: Luck, scenes: list[Scene], mistakes: Array) -> Callable[[], samples.Sample]:
+    return partial(samples.face_batch, luck, scenes, mistakes, FACE_BATCH)
+
+
+def _mistakes(scenes: list[Scene]) -> Array:
+    """Rows of (scene number, x, y, size) that the search proposes wrongly."""
+    return np.array(
+        [
+            (number, *spot.at, spot.size)
+            for number, scene in enumerate(scenes)
+            for spot in spots.propose(scene.image, _PROPOSALS)
+            if not samples.shows_a_top(scene, *spot.at, spot.size)
+        ]
+    )
 
 
 def _weights(scenes: list[Scene], mistakes: Array) -> Array:

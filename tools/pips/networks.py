@@ -1,9 +1,10 @@
 """The two networks, how they learn, and their export. Only this module needs PyTorch."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -16,6 +17,7 @@ _OPSET = 11  # the newest that OpenCV 4.6 reads without surprises
 _RATE = 0.02
 _MOMENTUM = 0.9
 _DECAY = 0.02
+_TUNING_RATE = 4e-4
 
 
 def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1, padding: int = 1) -> nn.Sequential:
@@ -69,24 +71,31 @@ def face_loss(answers: Tensor, targets: Tensor) -> Tensor:
 
 def train(network: nn.Sequential, next_batch: Callable[[], Sample], loss_of: Loss, steps: int) -> None:
     """Muon for the inner filters and Adam for the rest: on one core, it needs far fewer steps than Adam alone."""
+    filters = [weights for weights in network[:-1].parameters() if weights.ndim == 4]
+    momenta = [torch.zeros_like(weights, memory_format=torch.channels_last) for weights in filters]
+    adam = torch.optim.Adam([rest for rest in network.parameters() if all(rest is not f for f in filters)])
+    for rate in _descend(network, next_batch, loss_of, steps):
+        adam.param_groups[0]["lr"] = _RATE * rate / 4
+        adam.step()
+        for weights, momentum in zip(filters, momenta, strict=True):
+            _muon_step(weights.data, torch.as_tensor(weights.grad), momentum, _RATE * rate)
+
+
+def _descend(
+    network: nn.Sequential, next_batch: Callable[[], Sample], loss_of: Loss, steps: int
+) -> Iterator[float]:
+    """Works out the gradients of each batch, and yields the share of the full rate at which to follow them."""
     network.train()
     for weights in network.parameters():
         if weights.ndim == 4:
             weights.data = weights.data.contiguous(memory_format=torch.channels_last)
-    filters = [weights for weights in network[:-1].parameters() if weights.ndim == 4]
-    momenta = [torch.zeros_like(weights) for weights in filters]
-    adam = torch.optim.Adam([rest for rest in network.parameters() if all(rest is not f for f in filters)])
     began, recent = time.process_time(), 0.0
     for step in range(1, steps + 1):
-        rate = _RATE * min(step / 30, 1.005 - step / steps)
         pictures, targets = (torch.from_numpy(array) for array in next_batch())
         loss = loss_of(network(pictures.permute(0, 3, 1, 2)).permute(0, 2, 3, 1), targets)
         network.zero_grad()
         torch.autograd.backward(loss)
-        adam.param_groups[0]["lr"] = rate / 4
-        adam.step()
-        for weights, momentum in zip(filters, momenta, strict=True):
-            _muon_step(weights.data, torch.as_tensor(weights.grad), momentum, rate)
+        yield min(step / 30, 1.005 - step / steps)
         recent += (loss.item() - recent) / min(step, 100)
         if step % 250 == 0:
             print(f"step {step} of {steps}: loss {recent:.3f}, {time.process_time() - began:.0f} s", flush=True)
@@ -100,6 +109,25 @@ def _muon_step(weights: Tensor, gradient: Tensor, momentum: Tensor, rate: float)
         gram = step @ step.T
         step = 3.4445 * step + (-4.775 * gram + 2.0315 * gram @ gram) @ step
     weights.mul_(1 - rate * _DECAY).sub_(step.reshape(weights.shape), alpha=rate)
+
+
+def exported_face_network(path: Path) -> nn.Sequential:
+    """The network as it is shipped, with each normalisation folded into the filters before it."""
+    *blocks, head = face_network()
+    graph = onnx.load(path).graph
+    stored = {array.name: torch.tensor(onnx.numpy_helper.to_array(array)) for array in graph.initializer}
+    filters = [next(block.children()) for block in blocks]
+    for layer, node in zip([*filters, head], (node for node in graph.node if node.op_type == "Conv"), strict=True):
+        layer.weight, layer.bias = (nn.Parameter(stored[name]) for name in node.input[1:])
+    return nn.Sequential(*(nn.Sequential(layer, nn.ReLU(inplace=True)) for layer in filters), head)
+
+
+def tune(network: nn.Sequential, next_batch: Callable[[], Sample], loss_of: Loss, steps: int) -> None:
+    """Small steps, so that a trained network keeps what it knows."""
+    adam = torch.optim.Adam(network.parameters())
+    for rate in _descend(network, next_batch, loss_of, steps):
+        adam.param_groups[0]["lr"] = _TUNING_RATE * rate
+        adam.step()
 
 
 def export(network: nn.Sequential, path: Path) -> None:

@@ -1,12 +1,13 @@
 """A random picture of dice on a table, with the truth about it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from tools.pips import clutter, surfaces
+from tools.pips import clutter, relief, surfaces
 from tools.pips.die import GAMMA, Die, any_make, lookalike, paint
 from tools.pips.film import develop
 from tools.pips.luck import Array, Luck, soften
@@ -31,13 +32,21 @@ class Scene:
 
 
 def any_scene(luck: Luck) -> Scene:
-    on_board = luck.odds(0.22)
+    return _scene(luck, surfaces.any_surface, on_board=luck.odds(0.22))
+
+
+def glinting_scene(luck: Luck) -> Scene:
+    """Half of these have no dice, so that more of the clutter shows."""
+    return _scene(luck, relief.any_relief, bare=luck.odds(0.5))
+
+
+def _scene(luck: Luck, surface: Callable[[Luck], Array], *, on_board: bool = False, bare: bool = False) -> Scene:
     edge = luck.scale(27, 46) if on_board or luck.odds(0.88) else luck.scale(46, 200)
     camera = any_camera(luck, edge, overhead=on_board)
     pitch = luck.between(1.04, 1.5)
-    dice = _in_rows(luck, SIDE / edge, pitch) if on_board else _thrown(luck, SIDE / edge)
+    dice = [] if bare else _in_rows(luck, SIDE / edge, pitch) if on_board else _thrown(luck, SIDE / edge)
     dice.sort(key=lambda die: -math.dist(camera.eye[:2], (die.x, die.y)))
-    table = surfaces.board(luck, pitch * edge) if on_board else surfaces.any_surface(luck)
+    table = surfaces.board(luck, pitch * edge) if on_board else surface(luck)
     if dice and not on_board and luck.odds(0.1):  # dice that barely stand out from the table
         table = table * (dice[0].make.body * luck.between(0.8, 1.05) / (table.mean(axis=(0, 1)) + 0.01))
     ambient, lamps = any_lamps(luck)

@@ -22,6 +22,7 @@ _SURE = 0.75
 _PLAIN = 0.95
 _CROWDED = 0.7  # in edges of the larger die: two tops cannot be closer
 _PIP_SHARE = 1 / 3  # of an edge, at most
+_FAR_SMALLER = 0.6  # of the edge of the smallest plain die; the dice of one box differ less
 _DIE_REACH = 0.9  # in edges from the top's centre, to take in the side faces
 _BENEFIT_OF_DOUBT = 4  # a die claims a one as its pip unless it is this many times more doubtful
 # (turn in degrees, zoom). The turns are small because, in a slanted photo, the top is the face that points up.
@@ -95,6 +96,7 @@ def _vote(image: Image, spot: Spot) -> SeenDie | None:
 def _one_for_each_place(dice: list[SeenDie]) -> list[SeenDie]:
     dice = [die for die in dice if not any(_is_a_tray_for(die, other) for other in dice)]
     dice = [die for die in dice if not any(_is_a_pip_of(die, other) for other in dice)]
+    dice = [die for die in dice if not _is_a_glint_among(die, dice)]
     kept: list[SeenDie] = []
     for die in sorted(dice, key=lambda die: -die.confidence):
         if all(math.dist(die.at, other.at) >= _CROWDED * max(die.size, other.size) for other in kept):
@@ -111,6 +113,13 @@ def _is_a_pip_of(small: SeenDie, large: SeenDie) -> bool:
     """Close up, a dark pip with a glint in it looks like a black die showing one."""
     credible = 1 - large.confidence < _BENEFIT_OF_DOUBT * (1 - small.confidence)
     return small.value in (1, None) and large.value is not None and credible and _lies_on(small, large, _DIE_REACH)
+
+
+def _is_a_glint_among(small: SeenDie, dice: list[SeenDie]) -> bool:
+    """Any bump may show a glint or two. Among far larger dice, such a reading must be plain to be believed."""
+    sizes = [die.size for die in dice if die.confidence >= _PLAIN and die.value not in (1, 2)]
+    doubtful = small.value in (1, 2, None) and small.confidence < _PLAIN
+    return doubtful and small.size < _FAR_SMALLER * min(sizes, default=0)
 
 
 def _lies_on(small: SeenDie, large: SeenDie, reach: float) -> bool:

@@ -19,9 +19,9 @@ def test_a_seed_fixes_the_scene(scenes):
 
 def test_the_library_draws_each_scene_once(tmp_path, monkeypatch):
     monkeypatch.setattr(library, "SHELF", 2)
-    first = library.scenes(tmp_path, 3)
-    monkeypatch.delattr(library, "any_scene")
-    again = library.scenes(tmp_path, 3)
+    first = library.scenes(tmp_path, any_scene, 3)
+    monkeypatch.delattr(library, "Luck")
+    again = library.scenes(tmp_path, any_scene, 3)
     assert len(again) == 3
     assert all(np.array_equal(one.image, other.image) for one, other in zip(first, again, strict=True))
 

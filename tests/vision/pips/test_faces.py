@@ -30,9 +30,12 @@ def test_a_five_under_a_finger_is_not_a_three():
 
 def test_says_how_to_centre_a_crop():
     image = draw_die(table(), 4, MIDDLE, 60)
-    seen = examine([cut_face(image, (232, 186), 52)])
-    assert (232, 186) + seen.shifts[0] * 52 == pytest.approx(MIDDLE, abs=2.5)
-    assert seen.scales[0] * 52 == pytest.approx(60, rel=0.12)
+    starts = MIDDLE + 8 * (np.array(list(np.ndindex(3, 3))) - 1)
+    seen = examine([cut_face(image, start, 52) for start in starts])
+    errors = abs(starts + seen.shifts * 52 - MIDDLE).max(axis=1)
+    assert errors.mean() < 2.5
+    assert errors.max() < 8 / 2
+    assert seen.scales * 52 == pytest.approx(np.full(9, 60), rel=0.12)
 
 
 def test_no_crops_give_no_rows():

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from companion.vision import drawing
-from companion.vision.pips.finder import SeenDie, annotate, find_dice
+from companion.vision.pips.finder import SeenDie, _one_for_each_place, annotate, find_dice
 from tests.vision.pips.drawn import BLACK, IVORY, RED, draw_die, table
 from tools.pips.luck import Luck
-from tools.pips.scene import any_scene
+from tools.pips.scene import any_scene, glinting_scene
 
 
 def values(image):
@@ -76,6 +76,21 @@ def test_dice_lined_up_like_pips_on_a_square_tray_are_still_dice(roll):
     for value, place in zip(roll, (230, 320, 410), strict=True):
         draw_die(image, value, (place, place), 56, turn=place, body=BLACK, ink=IVORY)
     assert values(image) == list(roll)
+
+
+def test_a_small_one_among_large_dice_is_read_only_if_it_is_plain():
+    plain = draw_die(draw_die(table(), 5, (130, 180), 110), 1, (340, 180), 36)
+    assert sorted(values(plain)) == [1, 5]
+    glint = SeenDie(1, (340, 180), 36, 0.85)
+    assert _one_for_each_place([glint]) == [glint]
+    assert glint not in _one_for_each_place([glint, SeenDie(5, (130, 180), 110, 0.99)])
+
+
+def test_pebbled_plastic_slate_and_pens_that_training_never_saw_hold_no_dice():
+    scenes = [glinting_scene(Luck(99, number)) for number in range(60)]
+    bare = [scene.image for scene in scenes if not len(scene.tops)]
+    assert len(bare) > 20
+    assert [value for image in bare for value in values(image) if value] == []
 
 
 def test_a_fading_pip_passes_through_doubt():
