@@ -18,6 +18,7 @@ from calibration.dittle import (
     project,
     similarity,
 )
+from companion.vision.dittle import thresholds
 from companion.vision.dittle.picture import Picture, log_grey
 from hardware.camera import Image
 
@@ -28,19 +29,23 @@ PIECES = np.stack([_UPRIGHT, _UPRIGHT[..., ::-1]])
 """Each piece's middle, by direction (between files, between ranks), place along the line, and line."""
 EVERY_PIECE = np.ones(PIECES.shape[:-1], bool)
 
-_SLACK = 3  # pixels by which a bent lens may move a line
-_REACH = 7  # pixels within which a line is sought
-_EDGE_BLUR = 1.3  # merges the two edges of a thin line
-_FIT_TOLERANCES = (0.25, 0.15, 0.1, 0.07, 0.06)  # squares
-_LOST = 0.12  # squares
-_STIFFNESS = 0.05
-_SETTLED = 0.03  # squares
-_MOST_SNAPS = 3
+_REACH = FLOOR_SCALE // 4  # pixels within which a line is sought
+_SLACK = _REACH // 2  # pixels by which a bent lens may move a line
 _WINDOWS = FLOOR_SCALE * np.arange(1, SIZE + 2)[:, None] + np.arange(-_REACH, _REACH + 1)
-_USUAL_RANK, _MOST_FLATTERY = 0.6, 2.5
-_BESIDE = np.arange(6, 15)  # pixels from a line, where a board is plain and a patterned sleeve is not
-_MOST_CLUTTER = 0.4
-_SAME_SHAPE = 0.7
+_SHIFTED = (np.arange(2 * _REACH + 1)[:, None] + np.arange(-2, 3)) % (2 * _REACH + 1)
+_TOLERANCES = np.geomspace(_REACH / FLOOR_SCALE, thresholds.ON_THE_LINE, 5)
+
+
+def _motion_terms() -> Array:
+    """How far each of a small homography's eight numbers carries each piece across its line."""
+    x, y = np.moveaxis((PIECES - CENTRE) / CENTRE, -1, 0)
+    zero, one = np.zeros_like(x[0]), np.ones_like(x[0])
+    across = np.stack([x[0], y[0], one, zero, zero, zero, -x[0] * x[0], -x[0] * y[0]], axis=-1)
+    down = np.stack([zero, zero, zero, x[1], y[1], one, -x[1] * y[1], -y[1] * y[1]], axis=-1)
+    return np.stack([across, down])
+
+
+_MOTION_TERMS = _motion_terms()
 
 
 def _steps(view: Image) -> Array:
@@ -55,7 +60,8 @@ def _steps(view: Image) -> Array:
 
 
 def _smoothed(steps: Array) -> Array:
-    return cv2.GaussianBlur(steps, (7, 1), _EDGE_BLUR).reshape(2, len(_ALONG), FLOOR_PIXELS)
+    """Merges the two edges of a thin line."""
+    return cv2.GaussianBlur(steps, (7, 1), 1.3).reshape(2, len(_ALONG), FLOOR_PIXELS)
 
 
 def edge_profiles(view: Image) -> Array:
@@ -78,53 +84,45 @@ class Lines:
         """In squares, from where the line should be."""
 
     def share_in_place(self, among: Array) -> float:
-        in_place = self.found & (np.abs(self.offsets) < _FIT_TOLERANCES[-1])
+        in_place = self.found & (np.abs(self.offsets) < thresholds.ON_THE_LINE)
         return float(in_place[among].sum() / max(1, among.sum()))
 
     def misfit(self, among: Array) -> float:
         """How far the pieces lie from their lines, in squares, with the worst counted as lost."""
-        errors = np.where(self.found, np.minimum(np.abs(self.offsets), _LOST), _LOST)
+        lost = 2 * thresholds.ON_THE_LINE
+        errors = np.where(self.found, np.minimum(np.abs(self.offsets), lost), lost)
         return float(errors[among].mean())
 
     def relative_strength(self, among: Array) -> Array:
-        """Against the usual strength. A lamp flatters carved lines of one direction, but not in its shadows."""
+        """Against the usual strength in the weaker direction, since a lamp flatters carved lines of the other."""
         ranked = [np.sort(strength[chosen]) for strength, chosen in zip(self.strength, among, strict=True)]
-        each = np.array(
-            [pieces[round(_USUAL_RANK * (len(pieces) - 1))] if len(pieces) else 0 for pieces in ranked]
-        )
-        usual = np.maximum(each.min(), each / _MOST_FLATTERY)
-        relative: Array = self.strength / np.maximum(usual, 1e-3)[:, None, None]
+        usual = min(pieces[int(thresholds.USUAL_RANK * len(pieces))] if len(pieces) else 0 for pieces in ranked)
+        relative: Array = self.strength / max(usual, 1e-3)
         return relative
 
-    def true_to_shape(self, among: Array) -> Array:
-        """The pieces that look like the other lines, rather than like any edge. Either sign suits a chequer."""
+    def lacking(self, among: Array) -> Array:
+        """How far each piece is fainter than the other lines, or unlike them. Either sign suits a chequer."""
         shapes = _smoothed(self._steps)[..., _WINDOWS]
         shapes /= np.linalg.norm(shapes, axis=-1, keepdims=True) + 1e-6
-        true = np.zeros_like(among)
+        likeness = np.zeros(among.shape)
         for direction, chosen in enumerate(among):
             examples = shapes[direction][chosen]
             usual = np.linalg.eigh(examples.T @ examples)[1][:, -1]
-            fits = [np.abs(shapes[direction] @ np.roll(usual, shift)) for shift in range(-2, 3)]
-            true[direction] = np.max(fits, axis=0) > _SAME_SHAPE
-        clutter = np.minimum(
-            *(self._edges[..., _WINDOWS[:, _REACH, None] + side * _BESIDE].mean(axis=-1) for side in (-1, 1))
-        )
-        alone: Array = clutter < _MOST_CLUTTER * self.strength
-        return true & alone
+            likeness[direction] = np.abs(shapes[direction] @ usual[_SHIFTED]).max(axis=-1)
+        faded = np.interp(self.relative_strength(among), (0, thresholds.FAINT_LINE), (1, 0))
+        misshapen = np.interp(likeness, thresholds.SHAPE, (1, 0))
+        lacking: Array = faded / thresholds.FADED + misshapen / thresholds.MISSHAPEN
+        return lacking
 
     def correction(self, among: Array) -> Array:
         """The small homography that best lays the grid on the lines. Dice and hands are outvoted."""
-        x, y = np.moveaxis((PIECES - CENTRE) / CENTRE, -1, 0)
-        zero, one = np.zeros_like(x[0]), np.ones_like(x[0])
-        across = np.stack([x[0], y[0], one, zero, zero, zero, -x[0] * x[0], -x[0] * y[0]], axis=-1)
-        down = np.stack([zero, zero, zero, x[1], y[1], one, -x[1] * y[1], -y[1] * y[1]], axis=-1)
         usable = among & self.found
-        terms, offsets = np.stack([across, down])[usable], self.offsets[usable]
+        terms, offsets = _MOTION_TERMS[usable], self.offsets[usable]
         change = np.zeros(8)
-        for tolerance in _FIT_TOLERANCES:
+        for tolerance in _TOLERANCES:
             weights = np.maximum(0, 1 - ((offsets - terms @ change) / tolerance) ** 2) ** 2
             weighted = terms.T * weights
-            change = np.linalg.solve(weighted @ terms + _STIFFNESS * np.eye(8), weighted @ offsets)
+            change = np.linalg.solve(weighted @ terms + thresholds.STIFFNESS * np.eye(8), weighted @ offsets)
         to_board = similarity(SIZE / 2, shift=CENTRE)
         motion: Array = (
             to_board @ (np.eye(3) + np.append(change / (SIZE / 2), 0).reshape(3, 3)) @ np.linalg.inv(to_board)
@@ -139,9 +137,9 @@ def displacement(motion: Array) -> float:
 
 def snap(picture: Picture, placement: Placement, among: Array) -> Placement:
     """Pull a placement that is within a fifth of a square onto the lines."""
-    for _ in range(_MOST_SNAPS):
+    for _ in range(3):
         motion = Lines(picture.board(placement.floor)).correction(among)
         placement = placement.moved(motion)
-        if displacement(motion) < _SETTLED:
+        if displacement(motion) < thresholds.ON_THE_LINE / 2:
             break
     return placement

@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 
 from calibration.dittle import FLOOR_PIXELS, FLOOR_SCALE, Array, Placement, similarity
+from companion.vision.core.plane import straighten
 from hardware.camera import Image
 
 _WORKING_SQUARE_PIXELS = 42
-_BLACK_LEVEL = 6  # keeps the noise of a deep shadow from looking like contrast
+_BLACK_LEVEL = 6  # keeps the noise of a deep shadow from looking like contrast. Stored shades depend on it.
 _LOGS = np.log(np.arange(256, dtype=np.float32) + _BLACK_LEVEL).astype(np.float32)
 
 
@@ -43,13 +44,7 @@ class Picture:
                 self._shrink @ from_unit, np.array([bend, 0, 0, 0]), to_view, np.eye(3), (side, side), cv2.CV_16SC2
             )
             return cv2.remap(self._small, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return cv2.warpPerspective(
-            self._small,
-            self._shrink @ to_picture,
-            (side, side),
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderMode=cv2.BORDER_REPLICATE,
-        )
+        return straighten(self._small, self._shrink @ to_picture, (side, side))
 
     def board(self, plane: Array) -> Image:
         return self.cut(plane @ from_view(FLOOR_SCALE, 1), FLOOR_PIXELS)

@@ -2,33 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from calibration.dittle import CENTRE, CENTRES, Array, DittleSet, Placement, project
-from companion.vision.dittle.cover import Cover, Floor, covered_squares, missing_lines
+from companion.vision.dittle import thresholds
+from companion.vision.dittle.cover import Cover, Floor, beside, missing_lines, out_of_picture
 from companion.vision.dittle.lines import PIECES
 from companion.vision.dittle.picture import Picture
 from companion.vision.dittle.sighting import EMPTY, SQUARES, UNKNOWN, BoardSighting
 from companion.vision.dittle.silhouettes import sample, silhouettes
-from companion.vision.dittle.tops import Top, TopsView
+from companion.vision.dittle.tops import Top, TopsView, shade_distances
 from companion.vision.pips.faces import standardise
 
 SIDES = "WB"
-_ABSENT = 0.3
-_SURE = 0.8
-_BEYOND_DOUBT = 0.95
-_SYMMETRIC = 0.5
-_FLAWLESS = 0.88
-_SAME_SHADE = 0.7
-_SAME_BODY = 0.2  # a difference of logarithms
-_CLOSEST_DICE = 0.85  # in die edges
-_SHADE_WEIGHTS = np.array([1.0, 0.35, 0.35, 0.35])
-_CLEARLY_ONE_SIDE = 0.6  # distance to its own side's shade, over that to the other's
-_KNOT_CONTRAST = 0.7  # as a share of the contrast of this set's pips
-_MOST_SECOND_TRIES = 6
-_CROP_CHANGED = 0.6  # in the crop's own standard deviations
-_GLIMPSE = 10  # pixels across a remembered crop
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,30 +46,47 @@ class Reader:
         tops, glimpses, changed = _read_tops(view, last)
         reading = self._interpret(tops, glimpses, floor)
         doubtful = [index for index, cell in enumerate(reading.sighting.cells) if cell == UNKNOWN]
-        if len(doubtful) <= _MOST_SECOND_TRIES:
-            tries = {index: view.read_aside(index) for index in doubtful}
-            if better := {
-                index: top for index, top in tries.items() if _is_clear(top) and not _is_clear(tops[index])
-            }:
+        if len(doubtful) <= thresholds.SECOND_TRIES:
+            tries = {index: view.read_again(index, tops) for index in doubtful if not tops[index].is_clear}
+            if better := {index: top for index, top in tries.items() if top.is_clear}:
                 reading = self._interpret([better.get(at, top) for at, top in enumerate(tops)], glimpses, floor)
         hidden = reading.sighting.covered | (last.sighting.covered if last else set())
         return replace(reading, changed=sum(SQUARES[index] not in hidden for index in np.flatnonzero(changed)))
 
     def _interpret(self, tops: list[Top], glimpses: Array, floor: Floor) -> Reading:
         placement, centres = floor.placement, np.array([top.centre for top in tops])
-        clear = np.array([_is_clear(top) for top in tops])
-        light = self.cover.wood.light(floor.colours, silhouettes(placement, centres[clear]) | floor.outside)
+        clear = np.array([top.is_clear for top in tops])
+        light = self.cover.wood.light(floor.colours, silhouettes(placement, centres[clear]))
         shades = np.array([top.shade for top in tops])
         shades[:, 1:] -= sample(light, centres)
-        clear |= [self._is_of_this_set(top, shade) for top, shade in zip(tops, shades, strict=True)]
-        occupied = self._dice_among(tops, shades, clear, floor)
+        distances = shade_distances(self._shades, shades[:, None])
+        unlikeness = distances.min(axis=1)
+        # The pip reader doubts a dark die on a dark square, which has no outline. Its shade tells.
+        clear |= (unlikeness < thresholds.SAME_SHADE) & [top.is_clear_if_a_die for top in tops]
+
+        # A doubtful top, or a one that may be a knot, is a die only if its square does not look bare.
+        found = _apart(tops, clear, placement.die)
+        dark_ones = np.array([top.value == 1 for top in tops]) & (shades[:, 0] < 0)
+        wooden = self.cover.wood.could_be(shades[:, 1:], project(placement.lift, centres))
+        occupied = found & clear & ~(dark_ones & wooden)
+        unseen = silhouettes(placement, centres[occupied])
+        doubts = self.cover.doubts(floor, light, unseen)
+        needed = thresholds.KNOT * unlikeness + thresholds.GRAIN_ALONE
+        clear &= occupied | (doubts > needed)
+        if (further := found & ~occupied & (doubts > np.minimum(needed, 1))).any():
+            occupied |= further
+            unseen = silhouettes(placement, centres[occupied])
+            doubts = self.cover.doubts(floor, light, unseen)
         centres[~occupied] = CENTRES[~occupied]
 
-        unseen = silhouettes(placement, centres[occupied]) | floor.outside
-        covered = covered_squares(self.cover.find(floor, light, unseen), placement, centres, occupied)
+        covered = ~occupied & (doubts > 1)
+        covered |= beside(covered) & np.where(occupied, ~clear, doubts > thresholds.NEAR_A_HAND)
+        covered |= beside(covered) & occupied & [top.may_lack_pips for top in tops]
+        covered |= out_of_picture(placement, centres)
         cells = [UNKNOWN if doubtful else EMPTY for doubtful in covered | occupied]
-        for index in np.flatnonzero(occupied & clear & ~covered):
-            cells[index] = self._name(tops[index], shades[index])
+        one_side = unlikeness <= thresholds.CLEARLY_ONE_SIDE * distances.max(axis=1)
+        for index in np.flatnonzero(occupied & clear & one_side & ~covered):
+            cells[index] = f"{SIDES[distances[index].argmin()]}{tops[index].value}"
         sighting = BoardSighting(
             tuple(cells),
             frozenset(SQUARES[index] for index in np.flatnonzero(covered)),
@@ -94,68 +97,24 @@ class Reader:
         middle = np.append(0, sample(light, CENTRE))
         return Reading(sighting, tops, shades, middle, drift, in_place, missing_lines(floor.lines), glimpses)
 
-    def _dice_among(self, tops: list[Top], shades: Array, clear: Array, floor: Floor) -> Array:
-        """The pip reader's finds, less the knots in the wood and the sides of other dice."""
-        placement, centres = floor.placement, np.array([top.centre for top in tops])
-        under, off_centre = project(placement.lift, centres), np.abs(centres - CENTRES).max(axis=1)
-        wooden = self.cover.wood.could_be(shades[:, 1:], under)
-        occupied = np.zeros(len(tops), bool)
-        found = [index for index, top in enumerate(tops) if clear[index] or top.presence >= _ABSENT]
-        for index in sorted(found, key=lambda at: (not clear[at], off_centre[at])):
-            others = centres[occupied]
-            if (np.abs(others - centres[index]).max(axis=1) < _CLOSEST_DICE * placement.die).any():
-                continue
-            # Dice may be of the board's own wood, so colour alone does not make a knot.
-            if wooden[index] and self._is_a_mark(tops[index], shades[index], floor, under[index]):
-                continue
-            occupied[index] = clear[index] or not sample(silhouettes(placement, others), under[index])
-        return occupied
 
-    def _is_a_mark(self, top: Top, shade: Array, floor: Floor, at: Array) -> bool:
-        """A doubtful top that is fainter than this set's pips, or a mark that the bare board has there."""
-        doubtful = not _is_clear(top) or (_could_be_a_knot(top) and top.sureness < _BEYOND_DOUBT)
-        contrasts = _KNOT_CONTRAST * self._shades[:, 0]
-        if doubtful and contrasts.min() < top.shade[0] < max(0, contrasts.max()):
-            return True
-        # A die of its square's own colour changes little of a chequer, so a plain top needs a knot to explain it.
-        plain = _is_clear(top) or self._is_of_this_set(top, shade)
-        return (not plain or self.cover.has_a_knot(at, top.shade[0])) and self.cover.is_as_learned(floor, at)
-
-    def _is_of_this_set(self, top: Top, shade: Array) -> bool:
-        """The pip reader doubts a dark die on a dark square, which has no outline. Its shade tells."""
-        one_value = top.sureness >= _BEYOND_DOUBT * top.presence > 0
-        if _could_be_a_knot(top):
-            one_value &= (
-                top.presence >= _ABSENT and abs(self._shades - shade)[:, 1:].max(axis=1).min() < _SAME_BODY
-            )
-        alike = self._distances(shade).min() < _SAME_SHADE * (1 + top.presence)
-        return one_value and top.symmetry >= _FLAWLESS and bool(alike)
-
-    def _name(self, top: Top, shade: Array) -> str:
-        distances = self._distances(shade)
-        if distances.min() > _CLEARLY_ONE_SIDE * distances.max():
-            return UNKNOWN
-        return f"{SIDES[distances.argmin()]}{top.value}"
-
-    def _distances(self, shade: Array) -> Array:
-        distances: Array = np.linalg.norm((self._shades - shade) * _SHADE_WEIGHTS, axis=1)
-        return distances
-
-
-def _is_clear(top: Top) -> bool:
-    return top.sureness >= _SURE and top.symmetry >= _SYMMETRIC
-
-
-def _could_be_a_knot(top: Top) -> bool:
-    return top.value == 1 and bool(top.shade[0] < 0)
+def _apart(tops: list[Top], clear: Array, die: float) -> Array:
+    """The pip reader's finds, less those so close to a better one that they must be its side."""
+    centres = np.array([top.centre for top in tops])
+    off_centre = np.abs(centres - CENTRES).max(axis=1)
+    crowded = np.abs(centres[:, None] - centres).max(axis=-1) < die - thresholds.LEEWAY
+    found = [index for index, top in enumerate(tops) if top.presence >= thresholds.PRESENT]
+    kept = np.zeros(len(tops), bool)
+    for index in sorted(found, key=lambda at: (not clear[at], off_centre[at])):
+        kept[index] = not crowded[index] @ kept
+    return kept
 
 
 def _read_tops(view: TopsView, last: Reading | None) -> tuple[list[Top], Array, Array]:
-    small = [cv2.resize(view.crop(centre), (_GLIMPSE,) * 2, interpolation=cv2.INTER_AREA) for centre in CENTRES]
-    glimpses = standardise(np.array(small))
+    glimpses = standardise(view.thumbnails())
     if last is None:
         return view.read(range(len(CENTRES))), glimpses, np.ones(len(CENTRES), bool)
-    changed = np.abs(glimpses - last.glimpses).max(axis=(1, 2, 3)) > _CROP_CHANGED
+    changed = np.abs(glimpses - last.glimpses).max(axis=(1, 2, 3)) > thresholds.CROP_CHANGED
     due = changed | (np.array(last.sighting.cells) == UNKNOWN)
     glimpses[~due] = last.glimpses[~due]
     tops, squares = list(last.tops), np.flatnonzero(due).tolist()

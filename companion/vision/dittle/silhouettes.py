@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.dittle import CENTRES, SIZE, Array, Placement, project
+from companion.vision.dittle import thresholds
 
 SCALE = 12
 """Pixels to a square in a mask. Masks have one square of margin, as straightened views do."""
@@ -15,13 +16,12 @@ BASE_ROWS = np.r_[:SIZE, SIZE * (SIZE - 1) : SIZE * SIZE]
 """Indices of Black's starting squares, then White's."""
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 _SUBPIXEL_BITS = 4
-_LEEWAY = 0.1  # squares; a die is seldom straight
 
 
 def silhouettes(placement: Placement, centres: Array) -> Array:
     """A mask of the board that is hidden by dice at these centres: their tops, sides and feet."""
     mask = np.zeros((PIXELS, PIXELS), np.uint8)
-    feet = centres[:, None] + _SQUARE * (placement.die + 2 * _LEEWAY)
+    feet = centres[:, None] + _SQUARE * (placement.die + 2 * thresholds.LEEWAY)
     for outline in np.concatenate([feet, project(placement.lift, feet)], axis=1):
         points = np.rint(((outline + 1) * SCALE - 0.5) * 2**_SUBPIXEL_BITS).astype(np.int32)
         cv2.fillConvexPoly(mask, cv2.convexHull(points), (1,), shift=_SUBPIXEL_BITS)

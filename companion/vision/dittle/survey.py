@@ -17,19 +17,13 @@ from calibration.dittle import (
     project,
     similarity,
 )
+from companion.vision.dittle import thresholds
 from companion.vision.dittle.lines import PIECES, PIECES_A_SQUARE, Lines, edge_profiles, snap
 from companion.vision.dittle.picture import Picture
 from companion.vision.dittle.silhouettes import BASE_ROWS, sample, starting_silhouettes
 from hardware.camera import Image
 
-LINED = 0.4
-"""The share of line pieces that must be in place on a board that has lines."""
-_TYPICAL_FOCAL_LENGTH = 0.9  # in picture widths. Only a first guess rests on it.
-_RISES = np.arange(1.02, 1.3, 0.005)
-_PARALLAX_DOUBT = 0.45  # squares
-_BENDS = (0.0, -0.03, 0.03, -0.06, -0.09, -0.12, -0.15, -0.18)
-_STRAIGHT_ENOUGH = 0.015  # squares
-_CLEARLY_STRAIGHTER = 0.92
+_RISES = np.arange(*thresholds.RISES, 0.005)
 _STARTS = CENTRES[BASE_ROWS]
 
 
@@ -51,12 +45,12 @@ def guess_from_tops(tops: Array, die: float, lens: Lens) -> Placement:
 def survey(image: Image, centres: Array, guess: Placement) -> Placement:
     """`centres` are the pixels of the starting dice, a7 to g7 and a1 to g1. Without lines, the guess stands."""
     best, lines, in_view = _through(guess.lens, image, centres, guess.die)
-    if lines.misfit(in_view) > _STRAIGHT_ENOUGH:
-        for bend in _BENDS:
+    if lines.misfit(in_view) > thresholds.ON_THE_LINE / 4:
+        for bend in thresholds.BENDS:
             other, other_lines, among = _through(replace(guess.lens, bend=bend), image, centres, guess.die)
-            if other_lines.misfit(among) < _CLEARLY_STRAIGHTER * lines.misfit(in_view):
+            if other_lines.misfit(among) < thresholds.STRAIGHTER * lines.misfit(in_view):
                 best, lines, in_view = other, other_lines, among
-    return best if lines.share_in_place(in_view) >= LINED else guess
+    return best if lines.share_in_place(in_view) >= thresholds.LINED else guess
 
 
 def seen_anew(last: Placement, moved: Placement) -> Placement:
@@ -80,7 +74,7 @@ def _through(lens: Lens, image: Image, centres: Array, die: float) -> tuple[Plac
 
 def _camera_over(plane: Array, lens: Lens) -> tuple[Array, float]:
     """The point of a plane that is below the camera, and the camera's height in squares."""
-    pinhole = lens.from_unit @ similarity(2 * _TYPICAL_FOCAL_LENGTH)
+    pinhole = lens.from_unit @ similarity(2 * thresholds.FOCAL_LENGTH)
     points = np.column_stack([CENTRES, np.zeros(len(CENTRES))])
     _, turn, shift = cv2.solvePnP(points, project(plane, CENTRES), pinhole, np.zeros(4))
     camera = (-cv2.Rodrigues(turn)[0].T @ shift).ravel()
@@ -103,7 +97,7 @@ def _comb(picture: Picture, guess: Placement) -> Placement:
     for axis in range(2):
         places = expected[axis] + errors[:, None] + teeth[axis] / _RISES[:, None, None]
         strength = np.interp((places + 1) * FLOOR_SCALE, np.arange(FLOOR_PIXELS), edges[axis]).mean(axis=-1)
-        fits.append(strength * np.exp(-0.5 * (errors / _PARALLAX_DOUBT) ** 2))
+        fits.append(strength * np.exp(-0.5 * (errors / thresholds.PARALLAX_DOUBT) ** 2))
     best = int(np.argmax(fits[0].max(axis=1) * fits[1].max(axis=1)))
     rise, middle = float(_RISES[best]), expected + np.array([errors[fit[best].argmax()] for fit in fits])
     return _under(guess.tops, (middle * rise - CENTRE) / (rise - 1), rise, guess.die, guess.lens)

@@ -11,7 +11,8 @@ from calibration.profile import Profile
 from companion.vision.base import Hints, Lesson, Point, Progress, Step, Teacher
 from companion.vision.dittle.overlay import draw
 from companion.vision.dittle.sighting import START, BoardSighting
-from companion.vision.dittle.start import SMALLEST_DIE, learn_set, locate
+from companion.vision.dittle.start import learn_set, locate
+from companion.vision.dittle.thresholds import SMALLEST_DIE
 from companion.vision.pips.finder import find_dice
 from hardware.camera import Image
 

@@ -46,6 +46,13 @@ class Watched:
             for key, piece in self.scene.pieces.items()
         }
 
+    def put(self, key, place, value, degrees=0):
+        """Set a die down elsewhere, counting squares right and up from a1."""
+        die = self.scene.pieces[key]
+        die = die.showing(self.scene._pips[key].index(value))
+        at = tuple((np.array(place) - 3) * self.scene.set.pitch)
+        self.scene.pieces[key] = replace(die, at=at, angle=die.angle + degrees)
+
     def pixel(self, square):
         return project(self.placement.tops, CENTRES[SQUARES.index(square)]).astype(int).tolist()
 

@@ -104,7 +104,11 @@ def swap_two(pieces):
         (dict.clear, "No dice are in view"),
         (turn_one, "The die on c1 shows 1"),
         (lambda pieces: pieces.pop("B d7"), "Only 13 of the 14"),
-        (lambda pieces: pieces.pop("B a7"), "13 dice are in view, but not two facing rows"),
+        (lambda pieces: pieces.pop("B a7"), "Only 13 of the 14"),
+        (
+            lambda pieces: [pieces.pop(f"B {file}7") for file in "abc"],
+            "11 dice are in view, but not two facing rows",
+        ),
         (swap_two, "c7 is not as a game starts"),
     ],
 )

@@ -1,0 +1,38 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from companion.vision.dittle import rows, tops
+from companion.vision.dittle.eyes import DittleEyes
+from companion.vision.dittle.sighting import START
+from companion.vision.dittle.start import learn_set
+from companion.vision.pips.finder import find_dice
+from tests.vision.dittle.boards import Watched
+from tests.vision.dittle.rounded import starting_position
+
+
+@pytest.mark.parametrize(("seed", "lean"), [(4, 19), (13, 19), (18, 15), (39, 15)])
+def test_rounded_dice_with_fat_pips_are_learned_under_a_leaning_camera(seed, lean):
+    image = starting_position(seed, lean)
+    learned = learn_set(image)
+    assert np.sign(learned.shades[:, 0]).tolist() == [-1, 1]
+    assert DittleEyes(learned.to_profile({})).read(image).cells == START
+
+
+@pytest.mark.parametrize("square", ["a1", "d1", "g7"])
+def test_a_die_that_the_pip_reader_cannot_see_is_known_by_the_others_in_its_row(square, monkeypatch):
+    table = Watched()
+    image, pixel = table.scene.picture(), table.pixel(square)
+    found = sorted(find_dice(image), key=lambda die: np.hypot(*np.subtract(die.at, pixel)))[1:]
+    place = ("abcdefg".index(square[0]) + 0.5, 7.5 - int(square[1]))
+    examine = tops.TopsView._examine
+
+    def blind_there(view, centres):
+        seen = examine(view, centres)
+        there = np.abs(centres - place).max(axis=1, initial=0) < 0.5
+        return replace(seen, chances=np.where(there[:, None], np.eye(7)[0], seen.chances))
+
+    monkeypatch.setattr(rows, "find_dice", lambda picture: found if picture is image else [])
+    monkeypatch.setattr(tops.TopsView, "_examine", blind_there)
+    assert DittleEyes(learn_set(image).to_profile({})).read(image).cells == START
