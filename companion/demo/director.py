@@ -10,7 +10,7 @@ from companion.demo import visitor
 from companion.errors import OWNER_ERRORS, CompanionError
 from companion.events import Command, Json
 from companion.games import GAME_NAMES, all_games, game_named
-from companion.simulator.habits import Habits
+from companion.simulator.habits import EVERY_HABIT
 from companion.simulator.lens import HEIGHT, WIDTH, Spot
 from companion.simulator.motion import Script
 from companion.simulator.panel import Panel
@@ -30,7 +30,7 @@ class Director:
         self._panel = panel
         self._watching = watching
         self._light = 100
-        self._habits = Habits(own_piles=True, onlookers=True)
+        self._habits = EVERY_HABIT
         self._now = 0.0
         self._games_played = count()
         self._grids: dict[str, int | None] = {}

@@ -27,3 +27,18 @@ def play(simulated_profiles, home):
 def test_dotto(play):
     rig = play(scene_for("dotto"), {"tokens": 1, "timer_min": 30, "timer_max": 32}, fps=8)
     assert len(kinds(rig, "turn")) >= 4
+
+
+@pytest.mark.parametrize("game", ["dittle", "clash"])
+def test_dittle(play, game):
+    scene = scene_for(game)
+    scene.longest_game = 11
+    assert len(kinds(play(scene, {}, fps=5), "foul")) == 2
+
+
+def test_ditto(play):
+    scene = scene_for("ditto")
+    scene.cards_each = 4
+    reveals = kinds(play(scene, {}, fps=4), "reveal")
+    assert len(reveals) >= 4
+    assert all(reveal.data["seen"] for reveal in reveals)

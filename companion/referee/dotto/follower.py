@@ -128,7 +128,7 @@ class Follower:
             return None
         at = self._arriving.since
         self._top, self._arriving.value = card, None
-        return _Laid(card, at) if at - self._first_look >= FIRST_LOOK else None
+        return _Laid(card, at) if card.serial and at - self._first_look >= FIRST_LOOK else None
 
     def _read_again(self, card: Card) -> None:
         """A later look at the top card replaces an earlier one, unless it shows less."""

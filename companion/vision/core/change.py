@@ -1,13 +1,11 @@
 """What is moving, what differs from the table as it was last read, and what merely changed in brightness."""
 
-from math import inf
-
 import cv2
 import numpy as np
 
 from companion.vision.core.illumination import local_light, logarithm, overall_light
 from companion.vision.core.plane import Array, Mask, Plane
-from companion.vision.core.thresholds import ARM_RESTS, JOIN, LEAST_STEP, SPECK, STEP_OVER_NOISE
+from companion.vision.core.thresholds import JOIN, LEAST_STEP, RELIGHT, RENEW, SPECK, STEP_OVER_NOISE
 from hardware.camera import Frame, Image
 
 _AROUND = np.ones((JOIN, JOIN), np.uint8)
@@ -40,24 +38,26 @@ class Change:
         """Since it was settled."""
         self.shifted = False
         """Whether the camera has moved since the frame before."""
-        self._checked_at = -inf
+        self._checked_at = self._relit_at = first.time
         plane.follow(self.logs, self.changed)
 
     def see(self, frame: Frame) -> None:
-        before, due = self.logs, abs(frame.time - self._checked_at) > 2 * ARM_RESTS
-        light, noise = self._compare(frame.image, before)
-        self.shifted = (due or self._plane.may_have_shifted(self.moving)) and self._plane.follow(
-            self.logs, self.changed
-        )
+        before, plane = self.logs, self._plane
+        relight = frame.time - self._relit_at >= RELIGHT
+        check = relight and frame.time - self._checked_at >= RENEW
+        noise = self._compare(frame.image, before)
+        self.shifted = (check or plane.may_have_shifted(self.moving)) and plane.follow(self.logs, self.changed)
         if self.shifted:
-            light, noise = self._compare(frame.image, before)
+            noise = self._compare(frame.image, before)
         self._noise += (min(noise, LEAST_STEP) - self._noise) / 8
-        steps = self.logs - self._settled
-        self.changed = self._beyond(steps, light)
-        bare = ~grown(self.changed | self.moving)
-        self._settled += local_light(steps, bare)
-        if due:
-            # The edge of a sunbeam is too sharp to be followed as light, but it creeps.
+        if relight or self.shifted or any_in(self.moving):
+            steps = self.logs - self._settled
+            self.changed = self._solid(steps, overall_light(steps)[0])
+        if relight:
+            bare = ~grown(self.changed | self.moving)
+            self._relit_at, self._settled = frame.time, self._settled + local_light(steps, bare)
+        if check:
+            # The edge of a sunbeam is too sharp to be followed as light, but it only creeps.
             self._checked_at = frame.time
             cv2.copyTo(self.logs, bare, self._settled)
 
@@ -67,22 +67,39 @@ class Change:
         self.changed = self.changed & ~cells
 
     def since(self, logs: Array) -> Mask:
-        """Where the view differs from an earlier one, other than by the overall light."""
+        """Where the view differs from an earlier one, if only by a shadow."""
         steps = self.logs - logs
         return self._beyond(steps, overall_light(steps)[0])
 
-    def _compare(self, image: Image, before: Array) -> tuple[Array, float]:
+    def _compare(self, image: Image, before: Array) -> float:
         self.logs = self._logs(image)
         steps = self.logs - before
         light, noise = overall_light(steps)
-        self.moving = self._beyond(steps, light)
-        return light, noise
+        self.moving = self._solid(steps, light)
+        return noise
 
     def _logs(self, image: Image) -> Array:
         return logarithm(self._plane.view(image))
 
+    @property
+    def _step(self) -> float:
+        return max(LEAST_STEP, STEP_OVER_NOISE * self._noise)
+
     def _beyond(self, steps: Array, light: Array) -> Mask:
-        """Black takes less of a change of light than white does, so anything from none to all of it is light."""
-        step = max(LEAST_STEP, STEP_OVER_NOISE * self._noise)
-        low, high = np.minimum(light, light / 2) - step, np.maximum(light, light / 2) + step
-        return ~cv2.inRange(steps, tuple(low.tolist()), tuple(high.tolist()))
+        """Black takes less of a change of light than white does, so anything from half to all of it is light."""
+        ends = [sorted((channel / 2, channel)) for channel in light.tolist()]
+        low, high = tuple(low - self._step for low, _ in ends), tuple(high + self._step for _, high in ends)
+        return ~cv2.inRange(steps, low, high)
+
+    def _solid(self, steps: Array, light: Array) -> Mask:
+        """The steps that a thing has made. A passing shadow has no sharp edge, and hides none."""
+        beyond = self._beyond(steps, light)
+        if not any_in(beyond):
+            return beyond
+        grey = cv2.cvtColor(steps, cv2.COLOR_BGR2GRAY)
+        broad = cv2.blur(grey, (JOIN, JOIN))
+        # Dark things take less of a shadow than pale ones, so a deep one has faint edges within it.
+        sharp = cv2.compare(
+            cv2.scaleAdd(abs(broad), -0.2, cv2.absdiff(grey, broad)), (self._step / 2,), cv2.CMP_GT
+        )
+        return beyond & grown(grown(sharp))

@@ -52,10 +52,11 @@ def without_shadow_edges(tiles: Array, plain: Array) -> Array:
     fit = fits[np.arange(len(best)), best]
     depth = fit / power[best]
     depth *= (depth * fit > SHADOW_FIT * np.square(levels).sum(axis=1)) & (abs(depth) > LEAST_STEP)
-    depth = np.clip(depth, -deepest, deepest)
-    return (
-        (pixels * np.exp(-depth[:, None] * edges[best])[..., None]).reshape(tiles.shape) if depth.any() else tiles
-    )
+    crossed, evened = np.flatnonzero(depth), pixels.copy()
+    evened[crossed] *= np.exp(-np.clip(depth[crossed], -deepest, deepest)[:, None] * edges[best[crossed]])[
+        ..., None
+    ]
+    return evened.reshape(tiles.shape)
 
 
 @lru_cache(maxsize=8)

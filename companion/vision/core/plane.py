@@ -81,7 +81,7 @@ class Plane:
     def view(self, image: Image) -> Image:
         """Four pixels to a cell are enough, and this is most of what a quiet frame costs."""
         matrix = self.to_picture @ self.from_view @ similarity(0.5, -0.25 - 0.25j)
-        flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (2 * self.size[0], 2 * self.size[1])
+        flags, size = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP, (2 * self.size[0], 2 * self.size[1])
         samples = cv2.warpAffine(image, matrix[:2], size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
         return cv2.resize(cv2.blur(samples, (3, 3)), self.size, interpolation=cv2.INTER_AREA)
 

@@ -15,6 +15,10 @@ BLACK_LEVEL = 24
 """Grey levels added before a logarithm, so that the noise in black is not taken for contrast."""
 LIGHT_GRAIN = 8
 """Cells. Light varies more broadly than this, and print more finely."""
+RELIGHT = 0.19
+"""Seconds between corrections for the light. Someone leaning over the table shades little in that time."""
+RENEW = 0.75
+"""Seconds between fresh views of the bare table. Sun fades by less than a step in that time."""
 DEEPEST_SHADE = 0.62
 """A share of the brightness beside it. Daylight and a room's lamps leave at least this in a shadow."""
 SHADOW_FIT = 0.6

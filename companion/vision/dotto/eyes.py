@@ -50,16 +50,16 @@ class DottoEyes(Eyes[DottoSighting]):
         if stream and stream.watcher.follows(frame):
             stream.see(frame)
         else:
-            stream = self._stream = Stream(self._learned, frame, stream.piles.serial - 1 if stream else 0)
+            stream = self._stream = Stream(self._learned, frame, stream)
         face, grid = stream.piles.newest_in_view, stream.grid.trusted()
-        if (face, grid, stream.shows_empty_grid) != self._watched:
+        if (face, grid, empty := stream.grid.is_seen_empty) != self._watched:
             card, named = self._sighting.card, self._sighting.grid
             if face is not self._watched[0]:
                 card = self._card(face and face.seen.carried(stream.watcher.plane.to_picture), stream.piles.serial)
             if grid is not self._watched[1]:
                 named = self._grid(grid)
-            self._watched = face, grid, stream.shows_empty_grid
-            self._sighting = replace(self._compared(card, named), empty_grid=stream.shows_empty_grid)
+            self._watched = face, grid, empty
+            self._sighting = replace(self._compared(card, named), empty_grid=empty)
         sighting = self._sighting
         if face and grid and isinstance(face.seen, Reading):
             self._learn_a_colour(sighting, face.seen, grid, frame.time)

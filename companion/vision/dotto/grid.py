@@ -8,19 +8,21 @@ import numpy as np
 
 from calibration.colour import Floats
 from calibration.dotto import DottoSet
-from companion.vision.core.change import any_in, grown
-from companion.vision.core.plane import Mask
+from companion.vision.core.change import any_in, grown, share
+from companion.vision.core.plane import Mask, project
 from companion.vision.core.thresholds import LEAST_STEP
 from companion.vision.core.watcher import Watcher
 from companion.vision.dotto.cells import Reading, read_cells
-from companion.vision.dotto.lattice import Lattice, nodes_of
+from companion.vision.dotto.lattice import Lattice, middle_of, nodes_of
 from companion.vision.dotto.placing import centred
 from companion.vision.dotto.search import IN_PLACE, SCALE_TOLERANCE
+from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
 
 _LOST_AFTER = 2.0
 _FEWEST_DICE = 3
 _DRIFT = 0.05
+_LONGEST_SKIP = 0.25
 
 
 class GridTracker:
@@ -32,12 +34,14 @@ class GridTracker:
         self.reading: Reading | None = None
         """In the picture's coordinates."""
         self.zone: Mask = self._watcher.nothing
+        self.expected: Corners = ()
+        """Where on the table it was seen empty, until there is a reading."""
         self.proved = False
         """Whether dice have reached every side, which shows where it ends."""
         self._as_read = self._watcher.change.logs
         self._to_table = self._watcher.plane.to_table
         self._unread_since = -inf
-        self._hidden_unread = False
+        self._skipped, self._read_at = False, -inf
 
     @property
     def placed(self) -> Reading | None:
@@ -52,21 +56,48 @@ class GridTracker:
     def has_a_hand_near(self) -> bool:
         return any_in(self._watcher.arms & grown(self.zone))
 
+    @property
+    def corners(self) -> Corners:
+        """In the picture."""
+        if self.reading:
+            return self.reading.lattice.corners(self._learned.size)
+        return tuple(
+            map(tuple, project(self._watcher.plane.to_picture, np.reshape(self.expected, (-1, 2))).tolist())
+        )
+
+    @property
+    def is_seen_empty(self) -> bool:
+        return bool(self.expected) and share(self._watcher.arms, self.zone) < 0.5
+
+    def expect(self, corners: Corners) -> None:
+        """The empty grid lies here in the picture."""
+        plane = self._watcher.plane
+        self.expected = tuple(map(tuple, project(plane.to_table, corners).tolist()))
+        self.zone = plane.zone(self.expected)
+
     def update(self, image: Image) -> None:
         """Once a frame. A photo finish turns on a single frame, so the grid is read without waiting for rest."""
-        plane = self._watcher.plane
-        if self.reading and self._watcher.change.shifted:
-            self.reading, self._to_table = self.reading.carried(plane.to_picture @ self._to_table), plane.to_table
-        change = self._watcher.change
-        if self.reading is None:
+        grid, plane, change = self.reading, self._watcher.plane, self._watcher.change
+        if grid is None:
             return
-        if any_in(change.moving & self.zone) and (hidden := self._under_a_hand(self.reading)).any():
-            # A reading would cost far more, and could not show a finished pattern.
-            self._hidden_unread = True
-            if self.reading.seen[hidden].any():
-                self.reading = self.reading.hiding(hidden)
-        elif self._hidden_unread or any_in(change.since(self._as_read) & self.zone):
+        if change.shifted:
+            self.reading = grid = grid.carried(plane.to_picture @ self._to_table)
+            self._to_table = plane.to_table
+        moving, due = any_in(change.moving & self.zone), self._watcher.now - self._read_at >= _LONGEST_SKIP
+        if not (moving or due or self._skipped):
+            return
+        unread = change.since(self._as_read) & self.zone
+        if not (self._skipped or any_in(unread)):
+            self._read_at = self._watcher.now
+            return
+        # A reading is costly, and can wait while some cell is sure to be hidden.
+        touched = self._cell_shares(unread) > 0
+        hidden = self._under_a_hand(grid) if moving else np.zeros_like(touched)
+        self._skipped = bool(hidden.any() or (not due and self.proved and (self._unseen & ~touched).any()))
+        if not self._skipped:
             self.reread(image)
+        elif grid.seen[hidden].any():
+            self.reading = grid.hiding(hidden)
 
     def reread(self, image: Image, lattice: Lattice | None = None) -> None:
         if self.reading:
@@ -88,16 +119,28 @@ class GridTracker:
         self.proved = grid.spans or (self.proved and (beside_a_hand or len(offsets) >= _FEWEST_DICE))
         return self.proved and bool(grid.seen.all() or (beside_a_hand and unmoved))
 
-    def offer(self, found: Reading | None, cards: list[Mask]) -> None:
+    def offer(self, image: Image, found: Reading | None, cards: list[Mask]) -> None:
         """Take it only for a better reading: a search beside a hand can put the grid a row out."""
-        if found is None or found.seen.mean() <= IN_PLACE or found.faces.sum() < _FEWEST_DICE:
+        if found is None or found.faces.sum() < _FEWEST_DICE:
+            return
+        if self.expected:
+            # The empty grid has shown where it ends, so a few dice beside a hand are enough.
+            size = self._learned.size
+            astray = np.round(found.lattice.nodes_at(complex(*np.mean(self.corners, axis=0))) - middle_of(size))
+            if abs(astray) < size / 2:
+                self._hold(found)
+                self.reread(image, found.lattice.moved(0 if found.spans else complex(astray)))
+                self._unread_since = self._watcher.now
+                return
+        if found.seen.mean() <= IN_PLACE:
             return
         held = self.placed
         if held and self.proved and not _could_have_moved(held, found):
             return
         gain = int(found.faces.sum()) - (int(held.faces.sum()) if held else 0)
         doubted = held is None or not (held.seen.all() and self.proved)
-        zone = self._zone(found)
+        plane = self._watcher.plane
+        zone = plane.zone(found.lattice.carried(plane.to_table).corners(self._learned.size))
         if (gain > 0 or (gain == 0 and doubted and found.seen.all())) and not any(any_in(zone & c) for c in cards):
             self._hold(found)
             self.proved = found.spans
@@ -105,14 +148,16 @@ class GridTracker:
     def trusted(self) -> Reading | None:
         """Without the empty cells that may be a hand, since skin can be the colour of a floor."""
         grid, watcher = self.reading, self._watcher
-        if grid is None or not grid.empty.any() or not any_in(watcher.arms & (nearby := self._zone(grid, 1))):
+        if grid is None or not grid.empty.any() or not any_in(watcher.arms & self._nearby):
             return grid
         if not self.proved:
             # It may lie a row out, so a hand beside it may be over it.
             return grid.hiding(grid.empty)
-        cells, covered = self._centres(grid)[grid.empty], grid.empty.copy()
+        cells, covered = self._centres[grid.empty], grid.empty.copy()
         barrier = self.zone & ~watcher.change.changed
-        covered[grid.empty] = [leads_out(watcher.change.logs, cell, nearby, barrier) for cell in cells.tolist()]
+        covered[grid.empty] = [
+            leads_out(watcher.change.logs, cell, self._nearby, barrier) for cell in cells.tolist()
+        ]
         return grid.hiding(covered) if covered.any() else grid
 
     def _fullest(self, around: Reading) -> Lattice:
@@ -126,28 +171,29 @@ class GridTracker:
         """The cells that are mostly of the colour of whatever lies across the grid's rim."""
         change, arms = self._watcher.change, self._watcher.arms & self._watcher.change.changed
         crossing = change.logs[(_rim(self.zone) & arms) > 0]
-        across = round(grid.lattice.pitch / self._watcher.plane.cell) | 1
-        if len(crossing) < across:
+        if len(crossing) < self._across:
             return np.zeros_like(grid.empty)
         colour = np.sort(crossing, axis=0)[len(crossing) // 2].astype(float)
         alike = cv2.inRange(change.logs, tuple(colour - 2 * LEAST_STEP), tuple(colour + 2 * LEAST_STEP)) & arms
-        columns, rows = self._centres(grid).T
-        return np.asarray(cv2.blur(alike, (across, across))[rows, columns] > 255 / 2)
+        return self._cell_shares(alike) > 0.5
 
-    def _centres(self, grid: Reading) -> Floats:
-        """Each cell's column and row in the watcher's view."""
-        points = grid.lattice.carried(self._to_table).at(nodes_of(self._learned.size, self._learned.size))
-        return self._watcher.plane.cells_at(np.column_stack([points.real, points.imag]))
-
-    def _zone(self, grid: Reading, margin: int = 0) -> Mask:
-        plane = self._watcher.plane
-        return plane.zone(grid.lattice.carried(plane.to_table).corners(self._learned.size, margin))
+    def _cell_shares(self, mask: Mask) -> Floats:
+        """How much of each cell the mask covers."""
+        columns, rows = self._centres.T
+        return np.asarray(cv2.blur(mask, (self._across,) * 2)[rows, columns] / 255)
 
     def _hold(self, grid: Reading) -> None:
-        self.reading, self._as_read, self._to_table = grid, self._watcher.change.logs, self._watcher.plane.to_table
-        self.zone, self._hidden_unread = self._zone(grid), False
-        self.proved |= grid.spans
-        self._unread_since = inf if grid.seen.mean() > IN_PLACE else min(self._unread_since, self._watcher.now)
+        watcher, size = self._watcher, self._learned.size
+        if self.reading is None or grid.lattice is not self.reading.lattice:
+            on_table = grid.lattice.carried(watcher.plane.to_table)
+            centres = on_table.at(nodes_of(size, size))
+            self._centres = watcher.plane.cells_at(np.column_stack([centres.real, centres.imag]))
+            self._across = round(grid.lattice.pitch / watcher.plane.cell) | 1
+            self.zone, self._nearby = (watcher.plane.zone(on_table.corners(size, margin)) for margin in (0, 1))
+        self.reading, self._as_read, self._to_table = grid, watcher.change.logs, watcher.plane.to_table
+        self._read_at, self._skipped, self._unseen = watcher.now, False, ~grid.seen
+        self.proved, self.expected = self.proved or grid.spans, ()
+        self._unread_since = inf if grid.seen.mean() > IN_PLACE else min(self._unread_since, watcher.now)
 
 
 def _could_have_moved(held: Reading, found: Reading) -> bool:

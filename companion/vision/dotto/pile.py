@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from math import inf
+from math import inf, isqrt
 
 import cv2
 import numpy as np
@@ -46,11 +46,13 @@ class Face:
 
 
 class Piles:
-    def __init__(self, learned: DottoSet, watcher: Watcher, serial: int) -> None:
+    def __init__(self, learned: DottoSet, watcher: Watcher, earlier: "Piles | None") -> None:
+        """`earlier` followed the same table until the picture changed too much."""
         self._learned, self._palette = learned, learned.palette(learned.cards)
-        self.serial = serial
-        """Goes up with each card that is laid."""
+        self.serial: int = earlier.serial if earlier else 0
+        """Goes up with each card that is laid. It is 0 for a card that was there from the first."""
         self.newest: Card[Face] | None = None
+        self._in_play: Cells = earlier.newest.face.cells if earlier and earlier.newest else ()
         self._watcher = watcher
         self._cards: Cards[Face] = Cards()
         self._laid: list[Card[Face]] = []
@@ -110,8 +112,10 @@ class Piles:
     def _enter(self, image: Image, face: Face) -> None:
         outline = np.array(outline_of(face.seen, self._learned))
         card, arrival = self._cards.find(face, outline, self._watcher.now, partial(self._likeness, image, face))
-        if arrival is Arrival.LAID and (self._is_fresh(face) or not (self.newest or self._laid)):
+        if arrival is Arrival.LAID and self._is_fresh(face):
             self._laid.append(card)
+        elif not self.newest and (_same_face(face.cells, self._in_play) if self._in_play else not self._laid):
+            self.newest = card
 
     def _is_fresh(self, face: Face) -> bool:
         """A card that an earlier search overlooked is not new."""
@@ -199,9 +203,14 @@ def _pattern_likeness(new: Reading, cells: Cells, old: Reading, known: Cells, si
         there = dict(zip(nodes_of(size, size).tolist(), known, strict=True))
         if _differences(cells, tuple(there.get(node, EMPTY) for node in nodes.round().tolist())) <= 1:
             return Likeness.IN_PLACE
-    turned = (np.rot90(np.array(known, object).reshape(size, size), turns).ravel() for turns in range(4))
-    alike = any(_differences(cells, tuple(other)) <= 1 for other in turned)
-    return Likeness.SAME_FACE if alike else Likeness.OTHER
+    return Likeness.SAME_FACE if _same_face(cells, known) else Likeness.OTHER
+
+
+def _same_face(one: Cells, other: Cells) -> bool:
+    if len(one) == 1 or len(one) != len(other):
+        return one == other
+    square = np.array(other, object).reshape(isqrt(len(other)), -1)
+    return any(_differences(one, tuple(np.rot90(square, turns).ravel())) <= 1 for turns in range(4))
 
 
 def _differences(one: Cells, other: Cells) -> int:

@@ -85,7 +85,10 @@ def search_for_cards(
     )
     patterns = [card.reading for card in found if card.reading.seen.all()]
     known += [pattern.lattice.corners(learned.size) for pattern in patterns]
-    sign = _sign(image, box, apart_from(known, outlines), learned, pitch, known)
+    if patterns:
+        sign = find_sign(image, apart_from(known, outlines), learned.symbols, card_pitch(pitch, learned))
+    else:
+        sign = _sign(image, box, outlines, learned, pitch, known)
     return [sign, *patterns] if sign else [*patterns]
 
 

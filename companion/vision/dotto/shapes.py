@@ -1,5 +1,6 @@
 """What each cell of a straightened lattice could be, going by its edges alone."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -22,6 +23,7 @@ _WAY_OUT = 0.25
 _BANDS = CELL * np.multiply.outer(
     np.exp(2j * np.pi * np.arange(24) / 24), np.linspace(0.2, 0.95, 19)[:, None] + [-0.12j, 0, 0.12j]
 )
+_SHIFTS = nodes_of(2 * SLACK + 1, 2 * SLACK + 1) - SLACK * (1 + 1j)
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
@@ -58,28 +60,58 @@ class Shapes(NamedTuple):
 
 
 def shapes_of(edges: Floats, size: int, look: Look) -> Shapes:
-    as_coloured, coloured_at = best_fits(edges, look.coloured, SLACK)
-    as_blank, blank_at = best_fits(edges, look.blank, SLACK)
-    match, offsets = np.maximum(as_coloured, as_blank), np.where(as_coloured > as_blank, coloured_at, blank_at)
-    offsets[match < _FAINT_MATCH] = 0
+    """`edges` has a margin of SLACK."""
+    scores = _templates(look).scores(edges, size)
+    best, at = scores.max(axis=2), scores.argmax(axis=2)
+    as_coloured, as_blank, as_empty, as_dot = best
+    match, chosen = np.maximum(as_coloured, as_blank), np.where(as_coloured > as_blank, at[0], at[1])
+    chosen[match < _FAINT_MATCH] = len(_SHIFTS) // 2
     coloured = as_coloured > FACE_MATCH
     if look.dot_width:
         # A white die in a white grid may show little but its dot, and a lit side draws the outline off the top.
-        rim = max(1, round(CELL * (0.5 - look.dot_width / 2 - _ROUND_A_DOT)))
-        dot_at = best_fits(edges[rim:-rim, rim:-rim], look.coloured[rim:-rim, rim:-rim], SLACK)[1]
-        in_face, alone = (_as_dot(cut_cells(edges, size, at), look) for at in (offsets, dot_at))
-        offsets = np.where(alone > np.maximum(in_face, _DOT_MATCH), dot_at, offsets)
-        coloured = (coloured & (in_face > FACE_MATCH)) | (np.maximum(in_face, alone) > _DOT_MATCH)
-    tiles = cut_cells(edges, size, offsets)
+        in_face = scores[3, np.arange(len(chosen)), chosen]
+        chosen = np.where(as_dot > np.maximum(in_face, _DOT_MATCH), at[3], chosen)
+        coloured = (coloured & (in_face > FACE_MATCH)) | (as_dot > _DOT_MATCH)
+    tiles = cut_cells(edges, size, _SHIFTS[chosen])
     blank = (as_blank > _FAINT_MATCH) & _is_fenced(tiles, look)
-    outlined = best_fits(edges, look.empty, SLACK)[0] if look.empty.any() else None
-    return Shapes(coloured, blank, match, offsets, tiles.mean(axis=(1, 2)), outlined)
+    outlined = as_empty if look.empty.any() else None
+    return Shapes(coloured, blank, match, _SHIFTS[chosen], tiles.mean(axis=(1, 2)), outlined)
 
 
-def _as_dot(tiles: Floats, look: Look) -> Floats:
-    near = look.dot_width / 2 + _ROUND_A_DOT > RADIUS
-    seen, known = tiles[:, near] - tiles[:, near].mean(axis=1, keepdims=True), look.coloured[near]
-    return np.asarray(seen @ (known - known.mean()) / (known.std() * len(known)) / (seen.std(axis=1) + 1e-3))
+class _Templates:
+    """A coloured cell, a white one, an empty one and a dot alone, each at every shift, as rows of one matrix.
+
+    One product then correlates them all with every cell, several times faster than matching each.
+    """
+
+    def __init__(self, look: Look) -> None:
+        everywhere, near = np.ones((CELL, CELL), bool), look.dot_width / 2 + _ROUND_A_DOT > RADIUS
+        parts = [(look.coloured, everywhere), (look.blank, everywhere), (look.empty, everywhere)]
+        centred = [(picture - picture[part].mean()) * part for picture, part in (*parts, (look.coloured, near))]
+        self._pictures = self._shifted([picture / (np.linalg.norm(picture) + 1e-6) for picture in centred])
+        self._parts = self._shifted([everywhere, near])
+        self._areas = np.array([CELL * CELL, near.sum()], np.float32)[:, None, None]
+
+    def scores(self, edges: Floats, size: int) -> Floats:
+        """By template, cell and shift."""
+        side, corners = CELL + 2 * SLACK, range(0, size * CELL, CELL)
+        tiles = np.array([edges[y : y + side, x : x + side] for y in corners for x in corners]).reshape(
+            size**2, -1
+        )
+        sums = np.concatenate([tiles, tiles * tiles]) @ self._parts
+        total, power = sums.reshape(2, size**2, 2, -1).transpose(0, 2, 1, 3)
+        spread = np.sqrt(np.maximum(power - total * total / self._areas, 1e-4))
+        return np.asarray((tiles @ self._pictures).reshape(size**2, 4, -1).swapaxes(0, 1) / spread[[0, 0, 0, 1]])
+
+    @staticmethod
+    def _shifted(pictures: list[Floats]) -> Floats:
+        moved = np.zeros((len(pictures), len(_SHIFTS), CELL + 2 * SLACK, CELL + 2 * SLACK), np.float32)
+        for index, corner in enumerate((_SHIFTS + SLACK * (1 + 1j)).tolist()):
+            moved[:, index, int(corner.imag) :, int(corner.real) :][:, :CELL, :CELL] = pictures
+        return moved.reshape(len(pictures) * len(_SHIFTS), -1).T
+
+
+_templates = lru_cache(maxsize=2)(_Templates)
 
 
 def _is_fenced(edges: Floats, look: Look) -> Floats:

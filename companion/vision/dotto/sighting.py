@@ -38,7 +38,8 @@ class Card:
     kind: str
     cells: Cells = ()
     serial: int = 0
-    """In a stream, this changes when another card is laid, and not when one is hidden, slid or uncovered."""
+    """In a stream, this changes when another card is laid, and not when one is hidden, slid or uncovered.
+    It is 0 for a card that nobody was seen to lay."""
     corners: Corners = ()
 
 

@@ -16,6 +16,7 @@ from companion.vision.dotto.pile import Piles, outline_of, pitch_of
 from companion.vision.dotto.search import (
     IN_PLACE,
     SCALE_TOLERANCE,
+    Scene,
     card_pitch,
     search,
     search_for_cards,
@@ -27,20 +28,17 @@ from hardware.camera import Frame
 
 _CELLS_ACROSS = 128
 _LOOK_AROUND = 1.0
-_SLOW_TO_BEGIN = 6.0
+_MOST_CARDS = 6
 
 
 class Stream:
-    def __init__(self, learned: DottoSet, first: Frame, serial: int = 0) -> None:
+    def __init__(self, learned: DottoSet, first: Frame, earlier: "Stream | None") -> None:
         self._learned, self._image = learned, first.image
         self.watcher = Watcher(first, whole(first.image), _CELLS_ACROSS)
         self.grid = GridTracker(learned, self.watcher)
-        self.piles = Piles(learned, self.watcher, serial)
+        self.piles = Piles(learned, self.watcher, earlier.piles if earlier else None)
         self._may_hold_grid, self._sought_at, self._hand_near = self.grid.zone, -inf, False
-        self._empty_grid: Mask | None = None
-        self._empty_grid_sought_at = first.time
-        self._search(whole(first.image))
-        self.piles.advance(first.image)
+        self._search_everywhere()
 
     def see(self, frame: Frame) -> None:
         self._image, watcher = frame.image, self.watcher
@@ -50,14 +48,9 @@ class Stream:
             self._examine(patch)
         self._follow_a_push()
         self._seek_grid()
-        self._seek_empty_grid()
         if not any_in(watcher.change.moving & self.grid.zone) and (wait := watcher.take_retry()):
             self._retry(wait)
         self.piles.advance(frame.image)
-
-    @property
-    def shows_empty_grid(self) -> bool:
-        return self._empty_grid is not None and share(self.watcher.change.changed, self._empty_grid) < 0.5
 
     @property
     def _known_pitch(self) -> float | None:
@@ -80,40 +73,34 @@ class Stream:
         on_grid = any_in(patch.cells & grid.zone)
         if on_grid or missing:
             self.watcher.retry_soon()
-        if grid.placed and on_grid and not by_arm:
-            self._check_grid(patch.cells)
+        if on_grid and (grid.expected or (grid.placed and not by_arm)):
+            self._check_grid(grid.zone if by_arm else patch.cells)
+        if grid.expected and not by_arm and share(patch.new, grid.zone) > 0.5:
+            grid.forget()
+            self._seek_empty_grid()
         places = [self._box(None, outline, size / 2) for outline in missing]
         places += [self._box(part, (), 0.5) for part in self._card_sized(patch.new & ~grid.zone)]
         if everything:
             if grid.reading and grid.reading.seen.mean() <= IN_PLACE:
                 grid.forget()
-            self._search(whole(self._image), anew=True)
+            self._search_everywhere()
         for box in [] if everything else _merged(places):
             self._search_for_cards(box)
-        if not (grid.placed and grid.proved):
+        if not (grid.expected or (grid.placed and grid.proved)):
             self._may_hold_grid = self._may_hold_grid | patch.new
+            self._sought_at = self._sought_at if by_arm or grid.placed else -inf
 
     def _seek_grid(self) -> None:
         """Loose dice can pass for a grid, so until one is proved a new die may show the real one."""
         if self.watcher.now - self._sought_at < _LOOK_AROUND or not self.piles.newest:
+            return
+        if self.grid.proved and self.grid.has_a_hand_near:
             return
         cells = self._may_hold_grid & ~grown(grown(self.grid.zone)) if self.grid.placed else self._may_hold_grid
         if any_in(cells) and not (self.grid.placed and self.grid.proved):
             self._sought_at = self.watcher.now
             self._search_for_grid(self._box(cells, (), self._learned.size - 1))
         self._may_hold_grid = np.zeros_like(cells)
-
-    def _seek_empty_grid(self) -> None:
-        """Only once players have been slow to begin, since the first dice usually show where it is."""
-        now, zone = self.watcher.now, self._empty_grid
-        if zone is not None and any(share(patch.new, zone) > 0.5 for patch in self.watcher.rested):
-            self._empty_grid = None
-        if self.grid.reading:
-            self._empty_grid, self._empty_grid_sought_at = None, now
-        elif self._empty_grid is None and now - self._empty_grid_sought_at > _SLOW_TO_BEGIN:
-            self._empty_grid_sought_at, plane = now, self.watcher.plane
-            corners = find_empty_grid(self._image, self._learned, self._pitch, self.piles.outlines_in_view)
-            self._empty_grid = plane.zone(project(plane.to_table, corners)) if corners else None
 
     def _card_sized(self, cells: Mask) -> list[Mask]:
         """Beside the piles, a narrower change is only a die being moved, or the edge of a restless arm."""
@@ -124,11 +111,15 @@ class Stream:
         return [cv2.compare(labels, (label,), cv2.CMP_EQ) for label in range(1, count)]
 
     def _follow_a_push(self) -> None:
-        """The pattern may be finished, so a grid that has been pushed does not wait for the picture to rest."""
-        grid, had_a_hand_near, self._hand_near = self.grid.placed, self._hand_near, self.grid.has_a_hand_near
-        stirred = had_a_hand_near or any_in(self.watcher.change.moving & self.grid.zone)
-        if grid and stirred and not self._hand_near and grid.seen.mean() <= IN_PLACE:
-            self._check_grid(self.grid.zone)
+        """The pattern may be finished, so a grid that is not where it was read is sought as the hand leaves."""
+        grid, had_a_hand_near, self._hand_near = self.grid, self._hand_near, self.grid.has_a_hand_near
+        stirred = had_a_hand_near or any_in(self.watcher.change.moving & grid.zone)
+        if (
+            stirred
+            and not self._hand_near
+            and (grid.expected or (grid.placed and grid.placed.seen.mean() <= IN_PLACE))
+        ):
+            self._check_grid(grid.zone)
 
     def _retry(self, wait: float) -> None:
         """Where things were at first, and later everywhere."""
@@ -141,18 +132,22 @@ class Stream:
             if not any_in(self.watcher.arms & zone):
                 for outline in self.piles.recheck(self._image, zone, self.grid.white, beside_an_arm=True):
                     self._search_for_cards(self._box(None, outline, self._learned.size / 2))
-        if wait > 4 * _LOOK_AROUND and not (grid and self.piles.newest):
-            self._search(whole(self._image), anew=True)
+        lost = self.grid.reading and not grid and not self.grid.has_a_hand_near
+        if wait > (1 if lost else 4) * _LOOK_AROUND and not ((grid or self.grid.expected) and self.piles.newest):
+            self._search_everywhere()
 
     def _check_grid(self, change: Mask | None) -> None:
-        grid = self.grid.reading
-        if grid and not self.grid.is_in_place(self._image, beside_a_hand=change is not None):
-            self._search_for_grid(self._box(change, grid.lattice.corners(self._learned.size), 0.5))
+        if not self.grid.is_in_place(self._image, beside_a_hand=change is not None):
+            self._search_for_grid(self._box(change, self.grid.corners, 0.5))
+
+    def _seek_empty_grid(self) -> None:
+        if corners := find_empty_grid(self._image, self._learned, self._pitch, self.piles.outlines_in_view):
+            self.grid.expect(corners)
 
     def _search_for_grid(self, box: Box) -> None:
         known = self.piles.outlines_in_view
         found = search_for_grid(self._image, box, self._learned, self._pitch, self.grid.white, known)
-        self.grid.offer(found, self.piles.zones)
+        self.grid.offer(self._image, found, self.piles.zones)
 
     def _search_for_cards(self, box: Box) -> None:
         grid = self.grid.placed
@@ -163,23 +158,32 @@ class Stream:
         for card in search_for_cards(self._image, box, self._learned, grid, self.piles.outlines_in_view):
             self.piles.find(self._image, card)
 
-    def _search(self, box: Box, *, anew: bool = False) -> None:
-        """`anew` assumes nothing of sizes, in case the camera has been moved."""
-        pitch, known = (None, []) if anew else (self._known_pitch, self.piles.outlines_in_view)
-        scene = search(self._image, box, self._learned, pitch, known)
-        if isinstance(scene.card, Sign) or (scene.card and scene.card.seen.all()):
-            self.piles.find(self._image, scene.card)
-            self._drop_grid_unless_it_suits(scene.card)
-        self.grid.offer(scene.grid, self.piles.zones)
+    def _search_everywhere(self) -> None:
+        """The first search assumes nothing of sizes, in case the camera has been moved."""
+        box = whole(self._image)
+        found = self._take(search(self._image, box, self._learned))
+        for _ in range(_MOST_CARDS):
+            found = found and self._search(box)
+        if not (self.grid.reading or self.grid.expected):
+            self._seek_empty_grid()
+
+    def _search(self, box: Box) -> bool:
+        return self._take(search(self._image, box, self._learned, self._known_pitch, self.piles.outlines_in_view))
+
+    def _take(self, scene: Scene) -> bool:
+        """True if it has a card in full view."""
+        card = scene.card if isinstance(scene.card, Sign) or (scene.card and scene.card.seen.all()) else None
+        if card:
+            self.piles.find(self._image, card)
+            self._drop_grid_unless_it_suits(card)
+        self.grid.offer(self._image, scene.grid, self.piles.zones)
+        return card is not None
 
     def _drop_grid_unless_it_suits(self, card: Reading | Sign) -> None:
         plane, grid, learned = self.watcher.plane, self.grid.reading, self._learned
         zone = plane.zone(project(plane.to_table, outline_of(card, learned)))
-        overlaps = 2 * cv2.countNonZero(zone & self.grid.zone) > cv2.countNonZero(zone)
-        if grid and (
-            overlaps
-            or abs(log(card_pitch(grid.lattice.pitch, learned) / pitch_of(card, learned))) > SCALE_TOLERANCE
-        ):
+        misfit = abs(log(card_pitch(grid.lattice.pitch, learned) / pitch_of(card, learned))) if grid else 0
+        if misfit > SCALE_TOLERANCE or share(self.grid.zone, zone) > 0.5:
             self.grid.forget()
 
     def _box(self, change: Mask | None, corners: Corners, margin: float) -> Box:

@@ -26,6 +26,7 @@ class Players:
     def __init__(self, players=3, *, seed=0, camera=True, card=None, **rules):
         self.now, self.camera, self.covered = 0.0, camera, False
         self.card, self.grid, self._serial = None, pattern("black"), 0
+        self.unnamed = 0
         self.buzzer, self.views = ListeningBuzzer(), []
         self.table = self._table(DOTTO.match(players, rules), seed)
         self.table.begin(0.0, sighted=camera)
@@ -40,7 +41,9 @@ class Players:
 
     def watch(self, frame):
         card = None if self.covered else self.card
-        return DottoSighting(card, self.grid and Grid(self.grid), swatches={"red": "#dd2222"})
+        return DottoSighting(
+            card, self.grid and Grid(self.grid, unnamed=self.unnamed), swatches={"red": "#dd2222"}
+        )
 
     def restart(self):
         record, self.table = self.table.record, self._table(self.table.match, 1)

@@ -1,5 +1,6 @@
 import pytest
 
+from calibration.profile import load_profile
 from companion.games.dotto import DOTTO
 from companion.simulator.scene import scene_for
 from companion.vision.base import Hints
@@ -22,6 +23,11 @@ def lesson(pictures):
     return DOTTO.teacher().learn(pictures, Hints(), lambda _: None)
 
 
+@pytest.fixture(scope="session")
+def profile(simulated_profiles):
+    return load_profile(simulated_profiles("dotto") / "dotto.profile", "dotto")
+
+
 @pytest.fixture
-def eyes(lesson):
-    return DOTTO.eyes(lesson.profile)
+def eyes(profile):
+    return DOTTO.eyes(profile)

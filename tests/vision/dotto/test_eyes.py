@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from math import dist
 
 import cv2
 import numpy as np
@@ -85,23 +86,27 @@ def test_a_wrong_and_a_missing_die_are_pointed_out(eyes, scene):
     assert sighting.describe().count("should be") == 2
 
 
-def test_a_cell_under_a_hand_is_unknown(eyes, scene):
+@pytest.mark.parametrize("skin", [None, "f2f0ea"], ids=["any hand", "as white as a die"])
+@pytest.mark.parametrize("reach", [(-30, -25), (10, -30), (25, -20)])
+def test_cells_under_a_hand_are_unknown_and_the_rest_are_read(eyes, scene, skin, reach):
     scene.pose("done-1")
-    x, y = scene.pieces["walls"].at
-    for at in ((x, y), (x - 30, y + 10), (x + 10, y + 25)):
-        scene.pieces["hand"] = scene.hand(1, at, 25)
-        sighting = eyes.read(scene.picture())
-        assert not sighting.complete
-        assert sighting.comparison is None or "wrong" not in sighting.comparison.marks
+    hand = scene.hand(1, tuple(np.add(scene.pieces["walls"].at, reach)), 25)
+    scene.pieces["hand"] = replace(hand, skin=rgb(skin)) if skin else hand
+    marks = eyes.read(scene.picture()).comparison.marks
+    assert set(marks) == {"right", "unknown"}
+    assert marks.count("right") >= 5
 
 
-def test_a_hand_as_white_as_a_die_is_not_a_white_face(eyes, scene):
-    scene.pose("done-1")
-    x, y = scene.pieces["walls"].at
-    for at in ((x + 10, y + 30), (x + 20, y + 30), (x + 30, y + 20)):
-        scene.pieces["hand"] = replace(scene.hand(1, at, 25), skin=rgb("f2f0ea"))
-        comparison = eyes.read(scene.picture()).comparison
-        assert comparison is None or "wrong" not in comparison.marks
+@pytest.mark.parametrize("degrees", [10, 75, 130])
+@pytest.mark.parametrize("edge", [-0.8, -0.1, 0.3])
+def test_the_edge_of_a_sunbeam_may_cross_any_face(eyes, pictures, degrees, edge):
+    image = pictures["done-2"]
+    clear = eyes.read(image)
+    (x, y), turn = np.indices(image.shape[:2], np.float32)[::-1], np.radians(degrees)
+    for part in (clear.grid, clear.card):
+        (middle_x, middle_y), cell = np.mean(part.corners, axis=0), dist(*part.corners[:2]) / 3
+        across = (x - middle_x) * np.cos(turn) + (y - middle_y) * np.sin(turn) - edge * cell
+        assert eyes.read((image * np.clip(0.85 + across / 30, 0.7, 1)[..., None]).astype(np.uint8)).complete
 
 
 def test_a_card_alone_is_not_taken_for_the_grid(eyes, scene):

@@ -1,11 +1,16 @@
 from dataclasses import replace
+from itertools import compress
+from random import Random
 
 import cv2
 import numpy as np
 import pytest
 
+from calibration.dotto import DottoSet
 from companion.games.dotto import DOTTO
+from companion.replay import replay_clip
 from companion.simulator.scene import scene_for
+from companion.table import Table
 from companion.vision.base import Hints
 from hardware.camera import Frame
 
@@ -127,3 +132,111 @@ def test_loose_dice_that_pass_for_a_grid_do_not_hide_the_first_card():
         sighting = [eyes.watch(Frame(image, frame / 15)) for frame in range(start, start + 3)][-1]
         assert sighting.card.kind == "pattern"
     assert sighting.complete
+
+
+def lay(scene, step, key, at, angle=0):
+    """Add the top card of a set-up picture to the table as it is."""
+    table = scene.pieces
+    scene.pose(step)
+    card = scene.pieces["card 0"]
+    scene.pieces = table | {key: replace(card, at=at, angle=card.angle + angle, z=0.4 * len(table) / 10)}
+
+
+LEFT, RIGHT = (-70, 88), (70, 88)
+
+
+@pytest.fixture
+def two_piles(scene, watch):
+    scene.pose("done-1")
+    scene.pieces = {
+        key: piece for key, piece in scene.pieces.items() if not key.startswith(("card", "deck", "tok"))
+    }
+    watch()
+    lay(scene, "skip", "left", LEFT)
+    watch(6)
+    lay(scene, "done-1", "right", RIGHT)
+    assert (watch(6).complete, watch().card.serial) == (True, 2)
+
+
+def test_the_newest_card_is_in_play_wherever_it_is_laid(two_piles, scene, watch):
+    lay(scene, "done-2", "left again", LEFT, 20)
+    assert (watch(6).card.serial, watch().comparison.wrong) == (3, True)
+    lay(scene, "skip", "right again", RIGHT, 30)
+    assert (watch(6).card.serial, watch().card.kind) == (4, "skip")
+
+
+def test_a_skip_is_new_while_another_lies_on_another_pile(two_piles, scene, watch):
+    scene.pieces["right again"] = replace(scene.pieces["left"], at=RIGHT, z=3)
+    assert (watch(6).card.serial, watch().card.kind) == (3, "skip")
+
+
+@pytest.mark.parametrize("key", ["left", "right"])
+def test_a_card_that_is_slid_is_not_new(two_piles, scene, watch, key):
+    x, y = scene.pieces[key].at
+    scene.pieces[key] = replace(scene.pieces[key], at=(1.9 * x, y - 10), angle=scene.pieces[key].angle + 25)
+    assert (watch(12).card.serial, watch().complete) == (2, True)
+
+
+def test_collecting_a_card_and_so_uncovering_another_lays_neither(two_piles, scene, watch):
+    lay(scene, "done-2", "collected", LEFT, 20)
+    pattern = watch(6).card
+    scene.pieces["collected"] = replace(scene.pieces["collected"], at=RIGHT)
+    assert (watch(12).card.serial, sorted(watch().card.cells)) == (3, sorted(pattern.cells))
+
+
+def test_cards_that_lay_there_from_the_start_never_count(scene, watch):
+    scene.pose("done-1")
+    del scene.pieces["deck"]
+    lay(scene, "skip", "left", LEFT)
+    assert watch().card.serial == 0
+    for key, step in (("left", -25), ("card 0", 20)):
+        scene.pieces[key] = replace(scene.pieces[key], at=(scene.pieces[key].at[0] + step, 88))
+        assert watch(12).card.serial == 0
+
+
+def test_a_wide_picture_is_followed(scene, watch):
+    def wide():
+        return cv2.copyMakeBorder(scene.picture(), 0, 0, 214, 214, cv2.BORDER_REPLICATE)
+
+    watch(3, wide())
+    scene.pose("done-1")
+    assert watch(2, wide()).complete
+
+
+def play(eyes, scene, steps):
+    """The record of a round, from seconds and what the table shows for them."""
+    total = sum(seconds for seconds, _ in steps)
+    table = Table(
+        DOTTO, DOTTO.match(2, {"buzz_at": total - 1}), eyes=eyes, chance=Random(0), listener=lambda *_: None
+    )
+    pictures = [picture for seconds, picture in steps for _ in range(5 * seconds)]
+    list(replay_clip(table, (Frame(picture, number / 5) for number, picture in enumerate(pictures))))
+    return [(event.kind, event.data.get("because")) for event in table.record[1:]]
+
+
+def test_a_long_wait_beside_the_empty_grid_is_not_a_lost_camera(eyes, scene):
+    scene.pose("empty")
+    empty = scene.picture()
+    lay(scene, "done-1", "card", RIGHT)
+    assert play(eyes, scene, [(12, empty), (12, scene.picture())]) == [("buzz", "time")]
+
+
+def test_a_camera_that_shows_no_grid_takes_no_token(eyes, scene):
+    scene.pose("empty")
+    scene.pieces = {key: piece for key, piece in scene.pieces.items() if key not in ("walls", "floor")}
+    assert play(eyes, scene, [(12, scene.picture())]) == [("buzz", "unwatched")]
+
+
+@pytest.mark.parametrize("colour", ["red", "yellow", "purple"])
+def test_a_colour_first_met_in_play_is_learned(profile, scene, pictures, colour):
+    learned = DottoSet.from_profile(profile)
+    kept = [name != colour for name in learned.names]
+    dice, cards = (replace(look, tints=look.tints[kept]) for look in (learned.dice, learned.cards))
+    fewer = replace(learned, names=tuple(compress(learned.names, kept)), dice=dice, cards=cards)
+    eyes = DOTTO.eyes(fewer.to_profile({"empty": b"kept"}))
+    assert not eyes.read(pictures["done-1"]).complete
+    record = play(eyes, scene, [(1, pictures["empty"]), (4, pictures["done-1"])])
+    assert record == [("colour", None), ("turn", "complete"), ("buzz", "time")]
+    refreshed = eyes.take_refreshed_profile()
+    assert (set(refreshed.facts["colours"]), refreshed.pictures) == (set(learned.names), {"empty": b"kept"})
+    assert DOTTO.eyes(refreshed).read(pictures["done-1"]).complete
