@@ -17,7 +17,7 @@ from companion.vision.photos.quality import Flaw, Quality, flaws_in
 from hardware.camera import Image
 
 MAX_PICTURES = 40
-LONGEST_SIDE = 1600
+_LONGEST_SIDE = 1600
 _UNUSED = "Set-up has no use for a picture of this name."
 
 
@@ -44,7 +44,7 @@ def load_folder(folder: Path, teacher: Teacher) -> tuple[dict[str, Image], dict[
         if name in pictures:
             raise CompanionError(f"{folder} holds two pictures called {name!r}. Keep one of them.")
         try:
-            pictures[name] = load_picture(path, LONGEST_SIDE)
+            pictures[name] = load_picture(path, _LONGEST_SIDE)
         except CompanionError as error:
             if not step.spare:
                 raise

@@ -247,7 +247,7 @@ class GuidedSetUp:
     def _accept(self, job: _Job, result: Step | Lesson) -> None:
         if isinstance(result, Step):
             self._adopt(job, result, {})
-            hold = f' Or hold the button to say "{result.way_past}".' if result.way_past else ""
+            hold = f" {result.way_past}? Hold the button." if result.way_past else ""
             self._asked = replace(result, instruction=result.instruction + hold)
             self._notices.say(self._asked.instruction, Sound.ACCEPTED)
             return

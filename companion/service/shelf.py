@@ -84,10 +84,11 @@ class Shelf:
         path = self._home.profile(game.set_name)
         # On failure the old profile still serves, and a full disk has a warning of its own.
         with suppress(CalibrationError):
-            if profile.pictures:
+            stored = load_profile(path, profile.kind)
+            if profile.pictures and profile.pictures != stored.pictures:
                 profile = replace(profile, edition=game.teacher().edition)
             else:
-                profile = replace(load_profile(path, profile.kind), facts=profile.facts, arrays=profile.arrays)
+                profile = replace(stored, facts=profile.facts, arrays=profile.arrays)
             save_profile(profile, path)
         if game.colours:
             self.take_stock()

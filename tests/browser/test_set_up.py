@@ -97,6 +97,7 @@ def test_photos_from_the_phone_are_shown_replaced_and_their_colours_renamed(lay_
             phone.get_by_label(label).set_input_files(file)
 
     send_photo(photos["empty"])
+    expect(headline(phone)).to_contain_text("Practice card 1")
     send_photo(photos["done-1"] // 8)
     expect(phone.locator(".note.error")).to_contain_text("Practice card 1: It is too dark")
     send_photo(photos["done-1"])
@@ -107,6 +108,7 @@ def test_photos_from_the_phone_are_shown_replaced_and_their_colours_renamed(lay_
     tap(phone, "That's all the colours")
     expect(headline(phone)).to_contain_text("Skip card")
     send_photo(photos["skip"])
+    expect(headline(phone)).to_contain_text("Reverse card")
     send_photo(photos["reverse"])
     expect(headline(phone)).to_contain_text("All set!")
 
@@ -117,6 +119,6 @@ def test_photos_from_the_phone_are_shown_replaced_and_their_colours_renamed(lay_
     assert_fits_a_hand(phone)
     tap(phone, "Done")
     phone.get_by_text("Set up again").tap()
-    tap(phone, "Go back to the previous set-up")
+    tap(phone, "Use the previous set-up")
     sheet(phone).get_by_role("button", name="Go back").tap()
     expect(phone.get_by_label("Name of")).to_have_count(10)

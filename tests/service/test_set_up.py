@@ -6,11 +6,14 @@ from functools import cache
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pytest
 
+from calibration.dotto import DottoSet
 from calibration.errors import CalibrationError
 from calibration.profile import load_profile, save_profile
 from calibration.versions import original_of, previous_of
+from companion.cli.keyboard import _Keyboard
 from companion.errors import CompanionError
 from companion.games import game_named
 from companion.home import Home
@@ -171,6 +174,19 @@ def test_an_older_profile_whose_pictures_teach_nothing_stays_as_it_is(owner, tmp
     assert owner.warnings == {}
 
 
+def test_a_colour_met_in_play_can_be_renamed_and_loses_nothing_else(owner, tmp_path, simulated_profiles):
+    path = Home(tmp_path).profile("dotto")
+    stored = replace(load_profile(simulated_profiles("dotto") / path.name, "dotto"), corners={"skip": ((1, 2),)})
+    save_profile(stored, path)
+    known = DottoSet.from_profile(stored)
+    dice, cards = (replace(look, tints=np.vstack([look.tints, [0.4] * 3])) for look in (known.dice, known.cards))
+    wider = replace(known, names=(*known.names, "grey"), dice=dice, cards=cards)
+    owner.station.shelf.keep_refreshed(game_named("dotto"), wider.to_profile(stored.pictures))
+    owner.ask("rename_colours", game="dotto", names={"grey": "silver"})
+    assert owner.page["games"][0]["colours"][-1]["name"] == "silver"
+    assert load_profile(path, "dotto").corners == stored.corners and not previous_of(path).exists()
+
+
 def test_colours_are_not_renamed_under_a_game(owner):
     owner.ask("start", game="dotto")
     with pytest.raises(CompanionError, match="being played"):
@@ -189,3 +205,14 @@ def test_a_folder_loses_only_its_bad_spare_pictures():
     assert "10 colours" in lesson.summary and set(pictures) <= set(lesson.profile.pictures)
     with pytest.raises(CalibrationError, match=f'"empty": {TOO_DARK}'):
         teach(empty=lit(pictures["empty"], 0.12))
+
+
+def test_the_terminal_lists_the_pictures_and_picks_choices_by_number(owner, capsys):
+    owner.begin("dotto")
+    keys = _Keyboard(owner.loop)
+    assert [owner.take(), owner.take()] == [None, None]
+    for word, asked in (("1", "skip"), ("r", "skip"), ("2", "done-1"), ("1", "skip")):
+        keys.type(word)
+        owner.wait(0.2)
+        assert owner.setup["picture"] == asked
+    assert "2: Practice card 1" in capsys.readouterr().out

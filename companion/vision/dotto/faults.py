@@ -15,8 +15,6 @@ HAND = "A hand is in the way. Take it again with nobody reaching in."
 NO_CARD = "No pattern card can be made out. Lay one flat beside the grid, in full view and out of glare."
 NO_GRID = "No finished grid can be made out. Build the card in the grid, and keep it in full view."
 
-_MOST_WRONG_DICE = 2
-
 
 def practice_fault(name: str, photo: Photo, studied: Study, corners: tuple[Point, ...] | None) -> str:
     size = studied.size
@@ -29,7 +27,7 @@ def practice_fault(name: str, photo: Photo, studied: Study, corners: tuple[Point
         has_card = isinstance(scene.card, Reading) and scene.card.seen.all()
         if has_card != bool(scene.grid and scene.grid.seen.all()):
             return NO_GRID if has_card else NO_CARD
-    elif find_practice(photo, size, corners, wrong_dice=_MOST_WRONG_DICE):
+    elif any(find_practice(photo, size, corners, wrong_dice=count) for count in (1, 2)):
         return WRONG_DICE
     return (
         "No card with its finished grid could be made out. Build a card with three colours or more, and keep "

@@ -197,7 +197,7 @@ def grid_middle(empty: Image, lattice: Lattice, present: Floats, size: int) -> c
 def _line_up(image: Image, dice: _Dice, card: Cluster, size: int, wrong_dice: int) -> tuple[float, Lattice] | None:
     """Turn and slide the card's lattice until its colours lie on the dice's."""
     nodes, faces = nodes_of(size, size), dice.coloured | dice.blank
-    if dice.coloured.sum() < _FEWEST_DOTS + wrong_dice:
+    if dice.coloured.sum() < max(_FEWEST_DOTS, 2 * wrong_dice + 1):
         return None
     options = []
     for turn, anchor in product((1, 1j, -1, -1j), nodes):

@@ -26,6 +26,7 @@ from hardware.camera import Image
 EMPTY, DONE = "empty", "done-"
 MOST_PRACTICES = 30
 _MOST_ASKED = 10  # practice cards. A colour that none of so many shows can wait to be met in play
+_MOST_SUGGESTED = 3  # colours
 _MOST_FAILED = 0.34  # of the practice cards
 _UNREAD = "It does not read as a finished card. Take it again in even light, with the camera closer."
 _NO_WHITE = "No white face has been seen yet: build a card that has one."
@@ -188,9 +189,8 @@ def _check_names(pictures: Mapping[str, Image]) -> None:
 
 
 def _lack(names: tuple[str, ...]) -> str:
-    *others, last = likely_missing(names) or ["another"]
-    listed = f"{', '.join(others)} or {last}" if others else last
-    return f"{len(names)} colours have been seen. If your set has more, such as {listed}, build a card with them."
+    such_as = ", ".join(likely_missing(names)[:_MOST_SUGGESTED])
+    return f"{len(names)} colours have been seen. Build a card with more, such as {such_as}."
 
 
 def _next_practice(pictures: Mapping[str, Image], lack: str = "") -> Step:

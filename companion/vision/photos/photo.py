@@ -12,10 +12,10 @@ from hardware.camera import Image
 
 ARM_IN_EMPTY = "A hand or a sleeve was in the way. Take it again with nobody reaching in."
 
-_MATCHED_SIDE, _COMPARED_SIDE = 800, 320  # pixels
+_MATCHED_SIDE, _COMPARED_SIDE = 480, 320  # pixels. Matching takes 40 MB at this size, and 100 MB at 800
 _MOST_FEATURES, _FEWEST_MATCHES = 1500, 10
 _CLEAR_MATCH = 0.8  # of the runner-up's distance
-_SLACK = 2.0  # pixels, at the matched size
+_SLACK = 1.5  # pixels, at the matched size
 _MOST_ZOOM = 3.0
 # Correlations of fine detail: enough to show that the camera stayed, and the gain that shows that it moved.
 _SAME_VIEW, _BETTER_VIEW = 0.5, 0.1

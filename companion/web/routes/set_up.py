@@ -6,7 +6,6 @@ from concurrent.futures import Executor
 from aiohttp import web
 
 from companion.events import Command
-from companion.lessons import LONGEST_SIDE
 from companion.pictures import from_upload, to_jpeg
 from companion.service.loop import Loop
 from companion.web import limits
@@ -15,7 +14,7 @@ from companion.web.limits import Clock, Throttle
 from companion.web.messages import RefusedError, jpeg_reply
 from hardware.camera import Image
 
-_STILL_SIDE, _PREVIEW_SIDE = 1280, 640
+_STILL_SIDE, _PREVIEW_SIDE = 1280, 640  # pixels. Photos are kept at the first, like the camera's own
 
 
 class SetUpRoutes:
@@ -63,7 +62,7 @@ class SetUpRoutes:
             raise RefusedError(429, "Another photo is on its way. Wait a moment.")
         async with self._uploading:
             content = await request.content.read()
-            image = await asyncio.wrap_future(self._coder.submit(from_upload, content, LONGEST_SIDE))
+            image = await asyncio.wrap_future(self._coder.submit(from_upload, content, _STILL_SIDE))
         command = Command("upload", {"image": image, "picture": request.query.get("picture")})
         await asyncio.wrap_future(self._loop.ask(command))
         return web.json_response(self._loop.snapshot)

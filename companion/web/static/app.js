@@ -75,7 +75,7 @@ function react(snapshot, previous) {
   if (noticed && !shownInPlace) toast(notice.text, notice);
   const news = game ? newEvents(game, previous.game) : [];
   say([noticed && notice.text, ...news.map(({ text }) => text)].filter(Boolean).join(" "));
-  if (mode !== previous.mode) scrollTo(0, 0);
+  if (mode !== previous.mode || (noticed && shownInPlace)) scrollTo(0, 0);
   if (noticed || mode !== previous.mode || lastSeq(game) !== lastSeq(previous.game)) refresh();
 }
 

@@ -40,7 +40,7 @@ function enlarged(name) {
   const retake = closing(() => send("retake", { picture: name }));
   return (
     picture && [
-      h("div.evidence", h("img", { src: address(picture), alt: picture.title })),
+      h("img.enlarged", { src: address(picture), alt: picture.title }),
       picture.problem && note(picture.problem, { look: "error" }),
       camera && button("Take it again", retake, { look: "primary", sign: "camera", disabled: !!setup.working }),
       photoButton(name, "Replace it with a photo", camera ? "plain" : "primary"),

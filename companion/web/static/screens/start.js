@@ -154,7 +154,7 @@ function setUpControls(game) {
     ],
     button(`Set up ${game.title}`, begin, { look, sign: "camera" }),
     !state.snapshot.camera && h("p.soft", "No camera is working, but set-up can use photos from this phone."),
-    game.has_previous && button("Go back to the previous set-up", goBack, { sign: "undo" }),
+    game.has_previous && button("Use the previous set-up", goBack, { sign: "undo" }),
   ];
 }
 
