@@ -9,6 +9,7 @@ from companion.games.dotto import DOTTO
 from companion.simulator.scene import scene_for
 from companion.vision.base import Hints
 from companion.vision.dotto.aiming import CUT_OFF, NO_DICE, TOO_FAR
+from companion.vision.dotto.cells import read_cells
 from companion.vision.dotto.faults import WRONG_DICE
 from companion.vision.dotto.looks import learn_looks
 from companion.vision.dotto.practice import find_practice
@@ -110,9 +111,11 @@ def test_an_arm_over_the_empty_grid_is_blamed_on_that_picture(pictures, eyes):
 
 def test_dots_too_faint_to_measure_still_leave_a_colour_to_sample(pictures):
     photo = Photo.beside(pictures["done-1"], pictures["empty"])
-    faint = Photo.beside(photo.image // 40, pictures["empty"] // 40)
-    looks = learn_looks([replace(find_practice(photo, 3, None), photo=faint)], 3)
-    assert all(look.core.sum() >= 4 for look in looks)
+    faint = Photo.beside(np.random.default_rng(1).integers(8, 12, photo.image.shape, np.uint8), pictures["empty"])
+    practice = replace(find_practice(photo, 3, None), photo=faint)
+    for look in learn_looks([practice], 3):
+        assert not read_cells(faint.image, practice.grid, 3, look).coloured.any()
+        assert look.core.sum() >= 4
 
 
 def test_photos_may_be_taken_from_anywhere_at_any_size(pictures, lesson):
