@@ -1,14 +1,26 @@
 """What is moving, what differs from the table as it was last read, and what merely changed in brightness."""
 
+from math import log
+
 import cv2
 import numpy as np
 
 from companion.vision.core.illumination import local_light, logarithm, overall_light
 from companion.vision.core.plane import Array, Mask, Plane
-from companion.vision.core.thresholds import JOIN, LEAST_STEP, RELIGHT, RENEW, SPECK, STEP_OVER_NOISE
+from companion.vision.core.thresholds import (
+    DEEPEST_SHADE,
+    JOIN,
+    LEAST_STEP,
+    RELIGHT,
+    RENEW,
+    SPECK,
+    STEP_OVER_NOISE,
+)
 from hardware.camera import Frame, Image
 
 _AROUND = np.ones((JOIN, JOIN), np.uint8)
+_GREY_AND_HUES = np.array([(1 / 3, 1 / 3, 1 / 3), (1, -1, 0), (0, -1, 1)], np.float32)
+_DEEPEST = -log(DEEPEST_SHADE)
 
 
 def any_in(mask: Mask) -> bool:
@@ -46,7 +58,9 @@ class Change:
         relight = frame.time - self._relit_at >= RELIGHT
         check = relight and frame.time - self._checked_at >= RENEW
         noise = self._compare(frame.image, before)
-        self.shifted = (check or plane.may_have_shifted(self.moving)) and plane.follow(self.logs, self.changed)
+        self.shifted = (check or plane.may_have_shifted(self.moving)) and plane.follow(
+            self.logs, self.changed | self.moving
+        )
         if self.shifted:
             noise = self._compare(frame.image, before)
         self._noise += (min(noise, LEAST_STEP) - self._noise) / 8
@@ -71,6 +85,20 @@ class Change:
         steps = self.logs - logs
         return self._beyond(steps, overall_light(steps)[0])
 
+    def has_gone(self, cells: Mask) -> bool:
+        """Whether the change here is a thing that has left: its outline is in the settled view, and not in this."""
+        near = _AROUND[:3, :3]
+        outline = cv2.morphologyEx(
+            cv2.morphologyEx(self.changed & cells, cv2.MORPH_CLOSE, near), cv2.MORPH_GRADIENT, near
+        )
+        now, before = (
+            cv2.mean(cv2.morphologyEx(cv2.cvtColor(logs, cv2.COLOR_BGR2GRAY), cv2.MORPH_GRADIENT, near), outline)[
+                0
+            ]
+            for logs in (self.logs, self._settled)
+        )
+        return bool(before > 1.2 * now)
+
     def _compare(self, image: Image, before: Array) -> float:
         self.logs = self._logs(image)
         steps = self.logs - before
@@ -87,19 +115,19 @@ class Change:
 
     def _beyond(self, steps: Array, light: Array) -> Mask:
         """Black takes less of a change of light than white does, so anything from half to all of it is light."""
-        ends = [sorted((channel / 2, channel)) for channel in light.tolist()]
-        low, high = tuple(low - self._step for low, _ in ends), tuple(high + self._step for _, high in ends)
-        return ~cv2.inRange(steps, low, high)
+        step, channels = self._step, light.tolist()
+        low, high = [min(c, c / 2) - step for c in channels], [max(c, c / 2) + step for c in channels]
+        return ~cv2.inRange(steps, tuple(low), tuple(high))
 
     def _solid(self, steps: Array, light: Array) -> Mask:
-        """The steps that a thing has made. A passing shadow has no sharp edge, and hides none."""
+        """The steps that a thing has made. A passing shadow is grey and not deep, has no sharp edge and hides none."""
         beyond = self._beyond(steps, light)
         if not any_in(beyond):
             return beyond
-        grey = cv2.cvtColor(steps, cv2.COLOR_BGR2GRAY)
+        tones, step = cv2.transform(steps, _GREY_AND_HUES), self._step
+        shade = cv2.inRange(tones, (-_DEEPEST, -2 * step, -2 * step), (_DEEPEST, 2 * step, 2 * step))
+        grey = cv2.extractChannel(tones, 0)
         broad = cv2.blur(grey, (JOIN, JOIN))
         # Dark things take less of a shadow than pale ones, so a deep one has faint edges within it.
-        sharp = cv2.compare(
-            cv2.scaleAdd(abs(broad), -0.2, cv2.absdiff(grey, broad)), (self._step / 2,), cv2.CMP_GT
-        )
-        return beyond & grown(grown(sharp))
+        sharp = cv2.compare(cv2.scaleAdd(abs(broad), -0.2, cv2.absdiff(grey, broad)), (step / 2,), cv2.CMP_GT)
+        return beyond & cv2.dilate(sharp | ~shade, _AROUND)

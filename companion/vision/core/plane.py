@@ -73,17 +73,19 @@ class Plane:
         self.to_picture: Array = np.eye(3)
         self.to_table: Array = np.eye(3)
         self._to_view = np.linalg.inv(self.from_view)
+        self._from_samples = self.from_view @ similarity(0.5, 0.25 + 0.25j)
         self._key: Image = np.zeros(self.size[::-1], np.uint8)
         self._landmarks: Array = np.zeros((0, 2), np.float32)
+        self._marked: Mask = self._key
         self._anchors = self._landmarks
         """Where the landmarks would be in a view that had been followed exactly."""
 
     def view(self, image: Image) -> Image:
         """Four pixels to a cell are enough, and this is most of what a quiet frame costs."""
-        matrix = self.to_picture @ self.from_view @ similarity(0.5, -0.25 - 0.25j)
         flags, size = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP, (2 * self.size[0], 2 * self.size[1])
-        samples = cv2.warpAffine(image, matrix[:2], size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-        return cv2.resize(cv2.blur(samples, (3, 3)), self.size, interpolation=cv2.INTER_AREA)
+        matrix = self.to_picture[:2] @ self._from_samples
+        samples = cv2.warpAffine(image, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.blur(cv2.resize(samples, self.size, interpolation=cv2.INTER_AREA), (2, 2))
 
     def zone(self, outline: ArrayLike) -> Mask:
         """The cells inside a convex outline on the table."""
@@ -95,15 +97,14 @@ class Plane:
         return np.asarray(np.clip(np.rint(project(self._to_view, points)), 0, np.subtract(self.size, 1)), int)
 
     def may_have_shifted(self, moving: Mask) -> bool:
-        columns, rows = self._landmarks.astype(int).T
-        return bool(np.count_nonzero(moving[rows, columns]) > DISSENT / 2 * len(rows))
+        return cv2.countNonZero(moving & self._marked) > DISSENT / 2 * len(self._landmarks)
 
     def follow(self, logs: Array, unsettled: Mask) -> bool:
         """From a view's logarithms. True if the camera has shifted, so that the view must be taken again."""
         grey = cv2.cvtColor(logs, cv2.COLOR_BGR2GRAY)
         detail = cv2.addWeighted(grey, _DETAIL_GAIN, cv2.blur(grey, (7, 7)), -_DETAIL_GAIN, 128, dtype=cv2.CV_8U)
         shift, agreeing = self._measure(detail)
-        if agreeing < 1 - 2 * DISSENT:
+        if agreeing < 1 - 2 * DISSENT and cv2.countNonZero(unsettled) < DISSENT / 2 * unsettled.size:
             self._choose_landmarks(detail, unsettled, np.eye(3) if shift is None else shift)
         if shift is None:
             return False
@@ -126,7 +127,7 @@ class Plane:
             return None, stayed
         shift, fits = cv2.estimateAffinePartial2D(anchors, found, ransacReprojThreshold=STRAY, maxIters=50)
         fits = fits.ravel() > 0
-        agreeing, dissenting = fits.sum() / len(visible), (travel[~fits] < STRAY).sum() / len(visible)
+        agreeing, dissenting = fits.sum() / len(visible), (travel[~fits] < STRAY).sum() / len(found)
         if shift is None or agreeing < 2 * DISSENT or dissenting > DISSENT or fits.sum() < _FEWEST_LANDMARKS:
             return None, stayed
         shift = np.vstack([shift, (0, 0, 1)])
@@ -140,4 +141,7 @@ class Plane:
         corners = cv2.goodFeaturesToTrack(detail, _LANDMARKS, 0.01, max(self.size) / 16, mask=usable)
         if corners is not None:
             self._key, self._landmarks = detail, corners.reshape(-1, 2)
+            columns, rows = self._landmarks.astype(int).T
+            self._marked = np.zeros_like(detail)
+            self._marked[rows, columns] = 255
             self._anchors = project(np.linalg.inv(shift), self._landmarks).astype(np.float32)

@@ -41,32 +41,34 @@ class Watcher:
         self._border = cv2.rectangle(self.nothing.copy(), (0, 0, *self.plane.size), (255,))
         self._shape, self._rest = first.image.shape, rest
         self._moved_at = np.full(self.nothing.shape, -inf)
-        self._parts_at = -inf
+        self._parts_at, self._drifted = -inf, False
         self.retry_soon()
 
     def follows(self, frame: Frame) -> bool:
         """False if the picture's size has changed, or the camera has drifted too far for this view to serve."""
-        height, width = self._shape[:2]
-        x, y, _ = self.plane.to_picture @ (width / 2, height / 2, 1)
-        near = max(abs(x - width / 2), abs(y - height / 2)) < min(width, height) / 10
-        return bool(near) and frame.image.shape == self._shape and frame.time >= self.now
+        return not self._drifted and frame.image.shape == self._shape and frame.time >= self.now
 
     def see(self, frame: Frame) -> None:
         change, before = self.change, self.change.changed
         change.see(frame)
-        self.now, self.rested, self.arms = frame.time, [], self.nothing
-        self._moved_at[change.moving > 0] = frame.time
-        differs = change.changed | self._read_under_arms
-        self.unread = (self.unread | change.moving | (change.changed ^ before)) & differs
-        if not any_in(differs):
+        self.now, self.rested = frame.time, []
+        if change.shifted:
+            middle = np.array(self._shape[1::-1]) / 2
+            self._drifted = bool(abs(project(self.plane.to_picture, middle) - middle).max() > middle.min() / 5)
+        if change.changed is before and not any_in(self.unread):
             return
-        moving, lately = self.moved_within(self._rest), self.moved_within(max(self._rest, ARM_RESTS))
+        self._moved_at[change.moving > 0] = frame.time
+        differs, self.arms = change.changed | self._read_under_arms, self.nothing
+        self.unread = (self.unread | change.moving | (change.changed ^ before)) & differs
+        lately, at_border = self.moved_within(max(self._rest, ARM_RESTS)), change.changed & self._border
+        moving = self.moved_within(self._rest) if self._rest else change.moving
         for cells in _connected(differs):
-            if reaches_in := any_in(cells & change.changed & self._border):
+            reaches_in = any_in(cells & at_border) and (_stirs(cells, moving) or not change.has_gone(cells))
+            if reaches_in:
                 self.arms = self.arms | cells
             if not _stirs(cells, lately if reaches_in else moving):
                 self._give(cells, reaches_in)
-        if frame.time - self._parts_at >= ARM_RESTS:
+        if frame.time - self._parts_at >= ARM_RESTS and any_in(differs):
             # Somebody is always fidgeting, so what keeps still beside them does not wait for the rest.
             self._parts_at = frame.time
             self._give(~grown(lately), True)
@@ -106,6 +108,7 @@ class Watcher:
             unread = cv2.morphologyEx(unread, cv2.MORPH_OPEN, np.ones((SPECK, SPECK), np.uint8))
             self._read_under_arms = (self._read_under_arms & ~cells) | (self._read_under_arms | unread) & changed
         else:
+            unread |= cells & changed & ~self._read_under_arms
             self.settle(cells)
         if any_in(unread):
             self.rested.append(Patch(unread, unread & changed, beside_an_arm))

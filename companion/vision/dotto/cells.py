@@ -15,6 +15,7 @@ from companion.vision.dotto.shapes import SLACK, Shapes, cut_cells, edge_map, ru
 from hardware.camera import Image
 
 _AS_SQUARE, _PLAIN_SQUARE = 0.88, 0.75
+_LIKE_THE_OTHERS = 0.55
 _EMPTY_MATCH, _FAINTER, _EMPTY_EDGES, _PLAIN_EMPTY = (0.12, 0.35), 0.4, 0.1, 0.3
 # A ring is taken at its lighter pixels: the darker ones are where the dot or the face's edge has crept in.
 _RING_RANK = 0.65
@@ -103,6 +104,8 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
             empty[rest] = shows_ground(tiles[rest], fenced[rest], floors, look, white)
             empty &= _could_be_empty(shapes, rest, floors, white)
         match = np.where(empty, _PLAIN_EMPTY if shapes.outlined is None else shapes.outlined, match)
+    if not look.printed and coloured.any():
+        blank &= shapes.match > _LIKE_THE_OTHERS * shapes.match[coloured].mean()
     if not look.printed and (doubted := blank & (shapes.match < _PLAIN_SQUARE)).any():
         blank[doubted] = ~runs_on(image, lattice, size, doubted)
     whites = white * (ring.sum(axis=1, keepdims=True) / white.sum() if look.white_ring else 1)

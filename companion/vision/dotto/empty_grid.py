@@ -9,7 +9,7 @@ import numpy as np
 from calibration.dotto import CELL, GRID_MARGIN, DottoSet
 from companion.vision.core.plane import similarity, whole
 from companion.vision.dotto.lattice import Lattice, Widths, find_clusters, middle_of
-from companion.vision.dotto.outlines import Spot, apart_from, find_outlines, find_spots
+from companion.vision.dotto.outlines import Edges, Spot, find_spots
 from companion.vision.dotto.placing import straight_edges
 from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
@@ -22,7 +22,7 @@ _MOST_GUESSES = 32
 
 def find_empty_grid(image: Image, learned: DottoSet, pitch: float, cards: Sequence[Corners]) -> Corners | None:
     """`pitch` is roughly how wide its cells should be."""
-    size, outlines = learned.size, apart_from(cards, find_outlines(image, whole(image), bridged=True))
+    size, outlines = learned.size, Edges(image, whole(image), cards).bridged
     frame = learned.dice.frame
     squares = [spot for spot in find_spots(outlines) if not spot.round]
     for lattice in _guesses(squares, size, pitch):

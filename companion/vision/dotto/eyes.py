@@ -5,7 +5,7 @@ from math import isqrt
 
 import numpy as np
 
-from calibration.colour import css
+from calibration.colour import Floats, css
 from calibration.dotto import DottoSet
 from calibration.profile import Profile
 from companion.vision import drawing
@@ -13,9 +13,9 @@ from companion.vision.base import Eyes
 from companion.vision.core.observation import Streak
 from companion.vision.core.plane import whole
 from companion.vision.dotto.cells import Reading
+from companion.vision.dotto.faces import Face
 from companion.vision.dotto.lattice import SQUARE, Lattice, middle_of, nodes_of
 from companion.vision.dotto.naming import names_in, with_new_colour
-from companion.vision.dotto.pile import Face
 from companion.vision.dotto.search import search, shows_dice
 from companion.vision.dotto.sighting import EMPTY, PATTERN, WHITE, Card, Cells, Corners, DottoSighting, Grid, Judge
 from companion.vision.dotto.stream import Stream
@@ -39,6 +39,7 @@ class DottoEyes(Eyes[DottoSighting]):
         self._dice, self._print = learned.palette(learned.dice), learned.palette(learned.cards)
         self._swatches = dict(zip(learned.names, map(css, learned.dice.tints), strict=True)) | {WHITE: "#ffffff"}
         self._watched: tuple[Face | None, Reading | None, bool] = None, None, False
+        self._named: tuple[Floats, Floats, Cells] | None = None
         self._sighting = DottoSighting(swatches=self._swatches)
 
     def read(self, image: Image) -> DottoSighting:
@@ -118,8 +119,12 @@ class DottoEyes(Eyes[DottoSighting]):
     def _grid(self, seen: Reading | None) -> Grid | None:
         if seen is None:
             return None
-        cells = names_in(seen, self._dice)
-        return Grid(cells, seen.lattice.corners(self._learned.size), cells.count(None) - int((~seen.seen).sum()))
+        # A hand that hides more of one reading does not change what its colours are called.
+        if self._named is None or self._named[0] is not seen.tints or (seen.seen & ~self._named[1]).any():
+            self._named = seen.tints, seen.seen, names_in(seen, self._dice)
+        shown = seen.seen.tolist()
+        cells = tuple(name if in_view else None for name, in_view in zip(self._named[2], shown, strict=True))
+        return Grid(cells, seen.lattice.corners(self._learned.size), cells.count(None) - shown.count(False))
 
 
 def _draw_cells(picture: Image, corners: Corners, cells: Cells, marks: list[str | None]) -> None:

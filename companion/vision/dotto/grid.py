@@ -54,7 +54,8 @@ class GridTracker:
 
     @property
     def has_a_hand_near(self) -> bool:
-        return any_in(self._watcher.arms & grown(self.zone))
+        near = self._watcher.arms & grown(self.zone)
+        return any_in(near) and any_in(near & self._watcher.moved_within(_LOST_AFTER / 2))
 
     @property
     def corners(self) -> Corners:

@@ -5,6 +5,7 @@ Points are complex numbers, x + iy, so that a turn and a scale are one multiplic
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import pi, radians, sqrt
 
 import cv2
@@ -62,35 +63,51 @@ class Spot:
     angle: float = 0.0
 
 
-def find_outlines(image: Image, box: Box, *, bridged: bool = False) -> list[Outline]:
-    """`bridged` mends the gaps that sharp corners leave in an edge, at the cost of joining near neighbours."""
-    left, top, right, bottom = box
-    scale = max(1.0, max(image.shape[:2]) / WORKING_SIZE)
-    if min(right - left, bottom - top) < 4 * SMALLEST_RADIUS * scale:
-        return []
-    crop = image[top:bottom, left:right]
-    if scale > 1:
-        crop = cv2.resize(crop, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA)
-    edges = cv2.dilate(_edges(crop), np.ones((3, 3), np.uint8)) if bridged else _edges(crop)
-    contours, _ = cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-    origin = complex(left, top) + (scale - 1) * (0.5 + 0.5j)
-    found = (_measure(contour, origin, scale) for contour in contours if len(contour) > 5 * SMALLEST_RADIUS)
-    return [outline for outline in found if outline]
+class Edges:
+    """The edges in one part of a picture, apart from some outlines that are known already."""
+
+    def __init__(self, image: Image, box: Box, known: Sequence[Corners] = ()) -> None:
+        left, top, right, bottom = box
+        self._scale = scale = max(1.0, max(image.shape[:2]) / WORKING_SIZE)
+        self._origin, self._known = complex(left, top) + (scale - 1) * (0.5 + 0.5j), known
+        self._edges: Image = np.zeros((1, 1), np.uint8)
+        if min(right - left, bottom - top) >= 4 * SMALLEST_RADIUS * scale:
+            crop = image[top:bottom, left:right]
+            self._edges = _edges(cv2.resize(crop, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
+
+    @cached_property
+    def outlines(self) -> list[Outline]:
+        return self._trace(self._edges)
+
+    @cached_property
+    def bridged(self) -> list[Outline]:
+        """With the gaps that sharp corners leave mended, at the cost of joining near neighbours."""
+        return self._trace(cv2.dilate(self._edges, np.ones((3, 3), np.uint8)))
+
+    def _trace(self, edges: Image) -> list[Outline]:
+        contours, _ = cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+        found = (_measure(one, self._origin, self._scale) for one in contours if len(one) > 5 * SMALLEST_RADIUS)
+        return apart_from(self._known, [outline for outline in found if outline])
+
+
+def find_outlines(image: Image, box: Box) -> list[Outline]:
+    return Edges(image, box).outlines
 
 
 def _edges(image: Image) -> Image:
     smooth = log_levels(cv2.GaussianBlur(image, (5, 5), 1.0))
     steps = cv2.absdiff(smooth[::8, 2:], smooth[::8, :-2])
-    noise = np.minimum(steps, _LARGEST_NOISE).mean()
+    noise = sum(cv2.mean(np.minimum(steps, _LARGEST_NOISE))) / 3
     weak = max(_WEAK_EDGE, _EDGE_OVER_NOISE * float(noise))
     return cv2.Canny(smooth, weak, weak * _STRONG_EDGE / _WEAK_EDGE, L2gradient=True)
 
 
 def _measure(contour: Image, origin: complex, scale: float) -> Outline | None:
     hull = cv2.convexHull(contour)
-    area = cv2.contourArea(hull)
+    if (area := cv2.contourArea(hull)) < pi * SMALLEST_RADIUS**2:
+        return None
     _, sides, angle = cv2.minAreaRect(hull)
-    if area < pi * SMALLEST_RADIUS**2 or min(sides) < 0.15 * max(sides):
+    if min(sides) < 0.15 * max(sides):
         return None
     moments = cv2.moments(hull)
     spread = (moments["mu20"] + moments["mu02"]) / area

@@ -13,7 +13,7 @@ from companion.vision.core.plane import Box, whole
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import find_clusters
 from companion.vision.dotto.outlines import (
-    Outline,
+    Edges,
     Spot,
     apart_from,
     colours_of,
@@ -51,8 +51,8 @@ def search(
     image: Image, box: Box, learned: DottoSet, pitch: float | None = None, known: Sequence[Corners] = ()
 ) -> Scene:
     """The grid and one card, apart from the `known` ones. `pitch` is the width of the grid's cells, if known."""
-    outlines = apart_from(known, find_outlines(image, box))
-    spots = find_spots(outlines)
+    edges = Edges(image, box, known)
+    spots = find_spots(edges.outlines)
     grids = sorted(_candidates(image, spots, learned, learned.dice, pitch), key=lambda placed: -_worth(placed))
     white = grids[0].reading.white if grids else None
     cards = list(_candidates(image, spots, learned, learned.cards, pitch and card_pitch(pitch, learned), white))
@@ -60,8 +60,7 @@ def search(
     grid, card = _choose(grids, cards, learned, image, pitch)
     # A lone lattice may yet be the grid, with a special card on the pile.
     if card is None or grid is None or not card.seen.all():
-        pitch = grid.lattice.pitch if grid else pitch
-        return Scene(grid, _sign(image, box, outlines, learned, pitch, known) or card)
+        return Scene(grid, _sign(image, edges, learned, grid.lattice.pitch if grid else pitch) or card)
     return Scene(grid, card)
 
 
@@ -69,7 +68,7 @@ def search_for_grid(
     image: Image, box: Box, learned: DottoSet, pitch: float, white: Floats | None, known: Sequence[Corners]
 ) -> Reading | None:
     """One whose cells are about this wide."""
-    spots = find_spots(apart_from(known, find_outlines(image, box)))
+    spots = find_spots(Edges(image, box, known).outlines)
     grids = list(_candidates(image, spots, learned, learned.dice, pitch, white))
     return max(grids, key=_worth).reading if grids else None
 
@@ -78,17 +77,14 @@ def search_for_cards(
     image: Image, box: Box, learned: DottoSet, grid: Reading, known: Sequence[Corners]
 ) -> list[Reading | Sign]:
     """Those in full view, of the size that goes with this grid. A special card comes first."""
-    known, pitch = [*known, grid.lattice.corners(learned.size)], grid.lattice.pitch
-    outlines = apart_from(known, find_outlines(image, box))
-    found = _candidates(
-        image, find_spots(outlines), learned, learned.cards, card_pitch(pitch, learned), grid.white
-    )
-    patterns = [card.reading for card in found if card.reading.seen.all()]
-    known += [pattern.lattice.corners(learned.size) for pattern in patterns]
-    if patterns:
-        sign = find_sign(image, apart_from(known, outlines), learned.symbols, card_pitch(pitch, learned))
+    edges = Edges(image, box, [*known, grid.lattice.corners(learned.size)])
+    pitch = card_pitch(grid.lattice.pitch, learned)
+    found = _candidates(image, find_spots(edges.outlines), learned, learned.cards, pitch, grid.white)
+    if patterns := [card.reading for card in found if card.reading.seen.all()]:
+        rest = apart_from([pattern.lattice.corners(learned.size) for pattern in patterns], edges.outlines)
+        sign = find_sign(image, rest, learned.symbols, pitch)
     else:
-        sign = _sign(image, box, outlines, learned, pitch, known)
+        sign = _sign(image, edges, learned, grid.lattice.pitch)
     return [sign, *patterns] if sign else [*patterns]
 
 
@@ -96,18 +92,9 @@ def card_pitch(grid_pitch: float, learned: DottoSet) -> float:
     return grid_pitch * learned.cards.span / learned.dice.span
 
 
-def _sign(
-    image: Image,
-    box: Box,
-    outlines: list[Outline],
-    learned: DottoSet,
-    grid_pitch: float | None,
-    known: Sequence[Corners],
-) -> Sign | None:
-    pitch = grid_pitch and card_pitch(grid_pitch, learned)
-    return find_sign(image, outlines, learned.symbols, pitch) or find_sign(
-        image, apart_from(known, find_outlines(image, box, bridged=True)), learned.symbols, pitch
-    )
+def _sign(image: Image, edges: Edges, learned: DottoSet, grid_pitch: float | None) -> Sign | None:
+    pitch, symbols = grid_pitch and card_pitch(grid_pitch, learned), learned.symbols
+    return find_sign(image, edges.outlines, symbols, pitch) or find_sign(image, edges.bridged, symbols, pitch)
 
 
 def shows_dice(image: Image, learned: DottoSet) -> bool:

@@ -11,8 +11,9 @@ from companion.vision.core.plane import Box, Mask, box_round, project, whole
 from companion.vision.core.watcher import Patch, Watcher
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.empty_grid import find_empty_grid
+from companion.vision.dotto.faces import outline_of, pitch_of
 from companion.vision.dotto.grid import GridTracker
-from companion.vision.dotto.pile import Piles, outline_of, pitch_of
+from companion.vision.dotto.piles import Piles
 from companion.vision.dotto.search import (
     IN_PLACE,
     SCALE_TOLERANCE,
@@ -26,7 +27,7 @@ from companion.vision.dotto.sighting import Corners
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Frame
 
-_CELLS_ACROSS = 128
+_CELLS_ACROSS = 112
 _LOOK_AROUND = 1.0
 _MOST_CARDS = 6
 

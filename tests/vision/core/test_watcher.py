@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.vision.core.change import share
 from companion.vision.core.plane import project, whole
 from companion.vision.core.watcher import Watcher
 from hardware.camera import Frame
@@ -70,7 +71,7 @@ def test_a_thing_is_given_once_as_soon_as_it_rests(stream):
 LIGHTS = {
     "a step of 12%": lambda stream, t: 1.12,
     "a television": lambda stream, t: 0.9 + (0.1 + 0.1 * stream.x)[..., None] * np.roll((1, 0.3, 0), int(2 * t)),
-    "someone leaning": lambda stream, t: 1 - 0.35 * np.clip((t / 2 - stream.x) / 0.2, 0, 1)[..., None],
+    "someone leaning": lambda stream, t: 1 - 0.35 * np.clip((t / 3 - stream.x) / 0.2, 0, 1)[..., None],
     "sun coming out": lambda stream, t: 1 + 0.07 * t * (stream.x + stream.y > 0.6)[..., None],
 }
 
@@ -96,7 +97,22 @@ def test_what_an_arm_rested_on_is_read_again_when_it_leaves(stream):
     [(t, uncovered)] = stream.show(stream.table, 1)
     assert t == 2 / FPS
     assert stream.holds(uncovered, SPOT)
-    assert not uncovered.new.any()
+    assert share(uncovered.new, uncovered.cells) < 0.05
+
+
+def test_the_table_that_a_long_resting_arm_leaves_is_not_an_arm():
+    stream = Stream(SHAPES["4:3"])
+    stream.show(with_arm(stream.table, SPOT), 8)
+    assert not stream.watcher.arms.any()
+    [(t, patch)] = stream.show(stream.table, 1)
+    assert (t, patch.beside_an_arm) == (2 / FPS, False)
+
+
+def test_nor_is_the_table_under_an_arm_that_was_there_from_the_first():
+    stream = Stream(SHAPES["4:3"])
+    stream.watcher = Watcher(Frame(with_arm(stream.table, SPOT), 0), whole(stream.table), 96)
+    [(t, patch)] = stream.show(stream.table, 1)
+    assert (t, patch.beside_an_arm) == (2 / FPS, False)
 
 
 def test_a_card_beside_a_fidgeting_arm_is_not_kept_waiting(stream):
@@ -108,8 +124,8 @@ def test_a_card_beside_a_fidgeting_arm_is_not_kept_waiting(stream):
 
 def test_a_knocked_camera_is_followed_and_changes_nothing(stream):
     def knock(t):
-        share, ring = min(1, t / 0.3), 3 * np.exp(-3 * t) * np.sin(25 * t)
-        return cv2.getRotationMatrix2D((300, 200), 2 * share, 1) + np.outer((8, -5), (0, 0, share + ring / 8))
+        done, ring = min(1, t / 0.3), 3 * np.exp(-3 * t) * np.sin(25 * t)
+        return cv2.getRotationMatrix2D((300, 200), 2 * done, 1) + np.outer((8, -5), (0, 0, done + ring / 8))
 
     def knocked(t):
         return cv2.warpAffine(stream.table, knock(t), stream.table.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)

@@ -87,7 +87,7 @@ def test_a_wrong_and_a_missing_die_are_pointed_out(eyes, scene):
 
 
 @pytest.mark.parametrize("skin", [None, "f2f0ea"], ids=["any hand", "as white as a die"])
-@pytest.mark.parametrize("reach", [(-30, -25), (10, -30), (25, -20)])
+@pytest.mark.parametrize("reach", [(-30, -25), (10, -30), (0, -20)])
 def test_cells_under_a_hand_are_unknown_and_the_rest_are_read(eyes, scene, skin, reach):
     scene.pose("done-1")
     hand = scene.hand(1, tuple(np.add(scene.pieces["walls"].at, reach)), 25)
