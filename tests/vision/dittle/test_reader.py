@@ -87,4 +87,5 @@ def test_a_knot_that_the_starting_dice_hid_is_not_a_one():
     wood = np.log(np.median(learned.board[120:150, 60:210], axis=(0, 1)) + 6)
     wooden_dice = replace(learned, shades=np.array([(-1.1, *(wood + 0.1)), learned.shades[1]]))
     reading = Reader(wooden_dice).read(Picture(image, placement), placement)
+    assert reading.tops[SQUARES.index("d1")].value == 1
     assert reading.sighting.cells[SQUARES.index("d1")] == EMPTY

@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from calibration.errors import CalibrationError
 from companion.vision.dittle import rows, tops
 from companion.vision.dittle.eyes import DittleEyes
-from companion.vision.dittle.sighting import START
+from companion.vision.dittle.sighting import START, UNKNOWN
 from companion.vision.dittle.start import learn_set
 from companion.vision.pips.finder import find_dice
 from tests.vision.dittle.boards import Watched
@@ -36,3 +37,21 @@ def test_a_die_that_the_pip_reader_cannot_see_is_known_by_the_others_in_its_row(
     monkeypatch.setattr(rows, "find_dice", lambda picture: found if picture is image else [])
     monkeypatch.setattr(tops.TopsView, "_examine", blind_there)
     assert DittleEyes(learn_set(image).to_profile({})).read(image).cells == START
+
+
+@pytest.mark.parametrize("squares", [[43], [1, 45], [1, 43, 45]])
+def test_two_dice_that_are_hard_to_read_are_let_off_but_not_three(squares, monkeypatch):
+    describe = tops.TopsView._describe
+
+    def doubtful_there(view, centre, *rest):
+        top = describe(view, centre, *rest)
+        return replace(top, sureness=0.5) if 7 * int(centre[1]) + int(centre[0]) in squares else top
+
+    monkeypatch.setattr(tops.TopsView, "_describe", doubtful_there)
+    image = Watched().scene.picture()
+    if len(squares) > 2:
+        with pytest.raises(CalibrationError, match="b7 cannot be read"):
+            learn_set(image)
+    else:
+        cells = DittleEyes(learn_set(image).to_profile({})).read(image).cells
+        assert cells == tuple(UNKNOWN if index in squares else cell for index, cell in enumerate(START))
