@@ -35,6 +35,8 @@ def profile_of(learned: DittleSet, image: Image) -> Profile:
 
 
 class DittleTeacher(Teacher):
+    edition = 1
+
     def __init__(self) -> None:
         self._last: tuple[Image, tuple[Point, ...], DittleSet] | None = None
 
