@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from companion.vision.core.illumination import local_light, logarithm, overall_light
-from companion.vision.core.plane import Array, Mask, Plane
+from companion.vision.core.plane import Array, Mask, Plane, mask_of
 from companion.vision.core.thresholds import (
     DEEPEST_SHADE,
     JOIN,
@@ -29,7 +29,7 @@ def any_in(mask: Mask) -> bool:
 
 def share(mask: Mask, zone: Mask) -> float:
     """How much of the zone the mask covers."""
-    return cv2.countNonZero(mask & zone) / max(1, cv2.countNonZero(zone))
+    return cv2.countNonZero(cv2.bitwise_and(mask, zone)) / max(1, cv2.countNonZero(zone))
 
 
 def grown(mask: Mask) -> Mask:
@@ -86,7 +86,7 @@ class Change:
         return self._beyond(steps, overall_light(steps)[0])
 
     def has_gone(self, cells: Mask) -> bool:
-        """Whether the change here is a thing that has left: its outline is in the settled view, and not in this."""
+        """Whether the change here is a thing that has left, so that only the settled view has its outline."""
         near = _AROUND[:3, :3]
         outline = cv2.morphologyEx(
             cv2.morphologyEx(self.changed & cells, cv2.MORPH_CLOSE, near), cv2.MORPH_GRADIENT, near
@@ -117,10 +117,10 @@ class Change:
         """Black takes less of a change of light than white does, so anything from half to all of it is light."""
         step, channels = self._step, light.tolist()
         low, high = [min(c, c / 2) - step for c in channels], [max(c, c / 2) + step for c in channels]
-        return ~cv2.inRange(steps, tuple(low), tuple(high))
+        return cv2.bitwise_not(cv2.inRange(steps, tuple(low), tuple(high)))
 
     def _solid(self, steps: Array, light: Array) -> Mask:
-        """The steps that a thing has made. A passing shadow is grey and not deep, has no sharp edge and hides none."""
+        """The steps that a thing has made. A passing shadow is grey and shallow, and makes or hides no edge."""
         beyond = self._beyond(steps, light)
         if not any_in(beyond):
             return beyond
@@ -129,5 +129,5 @@ class Change:
         grey = cv2.extractChannel(tones, 0)
         broad = cv2.blur(grey, (JOIN, JOIN))
         # Dark things take less of a shadow than pale ones, so a deep one has faint edges within it.
-        sharp = cv2.compare(cv2.scaleAdd(abs(broad), -0.2, cv2.absdiff(grey, broad)), (step / 2,), cv2.CMP_GT)
-        return beyond & cv2.dilate(sharp | ~shade, _AROUND)
+        smooth = mask_of(cv2.scaleAdd(abs(broad), -0.2, cv2.absdiff(grey, broad)) < step / 2)
+        return cv2.subtract(beyond, cv2.erode(cv2.bitwise_and(smooth, shade), _AROUND))

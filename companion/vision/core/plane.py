@@ -23,6 +23,10 @@ _LANDMARKS, _FEWEST_LANDMARKS = 48, 8
 _DETAIL_GAIN = 200  # levels to a unit of logarithm
 
 
+def mask_of(chosen: Array) -> Mask:
+    return np.asarray(chosen.view(np.uint8) * np.uint8(255))
+
+
 def project(matrix: Array, points: ArrayLike) -> Array:
     mapped = np.asarray(points, float) @ matrix[:, :2].T + matrix[:, 2]
     return np.asarray(mapped[..., :2] / mapped[..., 2:])
@@ -125,8 +129,8 @@ class Plane:
         stayed = np.count_nonzero(travel < STRAY) / len(visible)
         if len(found) < _FEWEST_LANDMARKS or np.median(travel) < LEAST_SHIFT:
             return None, stayed
-        shift, fits = cv2.estimateAffinePartial2D(anchors, found, ransacReprojThreshold=STRAY, maxIters=50)
-        fits = fits.ravel() > 0
+        shift, inliers = cv2.estimateAffinePartial2D(anchors, found, ransacReprojThreshold=STRAY, maxIters=50)
+        fits: Array = inliers.ravel() > 0
         agreeing, dissenting = fits.sum() / len(visible), (travel[~fits] < STRAY).sum() / len(found)
         if shift is None or agreeing < 2 * DISSENT or dissenting > DISSENT or fits.sum() < _FEWEST_LANDMARKS:
             return None, stayed
@@ -137,7 +141,7 @@ class Plane:
 
     def _choose_landmarks(self, detail: Image, unsettled: Mask, shift: Array) -> None:
         """Spread out, so that no one thing on the table can outvote the rest."""
-        usable = ~cv2.dilate(unsettled, np.ones((JOIN, JOIN), np.uint8))
+        usable = cv2.bitwise_not(cv2.dilate(unsettled, np.ones((JOIN, JOIN), np.uint8)))
         corners = cv2.goodFeaturesToTrack(detail, _LANDMARKS, 0.01, max(self.size) / 16, mask=usable)
         if corners is not None:
             self._key, self._landmarks = detail, corners.reshape(-1, 2)

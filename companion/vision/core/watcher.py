@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from companion.vision.core.change import Change, any_in, grown
-from companion.vision.core.plane import Array, Box, Mask, Plane, project
+from companion.vision.core.plane import Array, Box, Mask, Plane, mask_of, project
 from companion.vision.core.thresholds import ARM_RESTS, PART_OF_THE_TABLE, RETRIES, SPECK
 from hardware.camera import Frame
 
@@ -80,7 +80,7 @@ class Watcher:
         self.unread, self._read_under_arms = self.unread & ~cells, self._read_under_arms & ~cells
 
     def moved_within(self, seconds: float) -> Mask:
-        return cv2.compare(self._moved_at, (self.now - seconds - 1e-6,), cv2.CMP_GT)
+        return mask_of(self._moved_at > self.now - seconds - 1e-6)
 
     def outline(self, cells: Mask) -> Array:
         """Two opposite corners round these cells, in the picture."""
@@ -101,7 +101,8 @@ class Watcher:
         return wait
 
     def _give(self, cells: Mask, beside_an_arm: bool) -> None:
-        unread, changed = cells & self.unread, self.change.changed
+        unread: Mask = cells & self.unread
+        changed = self.change.changed
         if beside_an_arm:
             self.unread = self.unread & ~cells
             # The edges of a resting arm never quite stop flickering.
@@ -121,4 +122,4 @@ def _connected(changed: Mask) -> Iterator[Mask]:
 
 def _stirs(cells: Mask, moving: Mask) -> bool:
     """A large thing is allowed a little flicker."""
-    return cv2.countNonZero(cells & moving) >= SPECK + cv2.countNonZero(cells) // 500
+    return cv2.countNonZero(cv2.bitwise_and(cells, moving)) >= SPECK + cv2.countNonZero(cells) // 500

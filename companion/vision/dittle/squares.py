@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.dittle import CORNERS, SIZE, Array, Placement
 from companion.vision.core.change import any_in, share
-from companion.vision.core.plane import Mask, box_round, project
+from companion.vision.core.plane import Mask, box_round, mask_of, project
 from companion.vision.core.thresholds import ARM_RESTS, SPECK
 from companion.vision.core.watcher import Watcher
 from companion.vision.dittle.sighting import UNKNOWN, BoardSighting
@@ -32,7 +32,7 @@ class SquareWatcher:
         places = np.floor(project(to_board @ plane.from_view, np.indices(plane.size).T)).astype(int)
         inside = ((places >= 0) & (places < SIZE)).all(axis=-1)
         self._squares = np.where(inside, places @ (1, SIZE), _OFF_THE_BOARD)
-        self._board: Mask = inside.astype(np.uint8) * 255
+        self._board: Mask = mask_of(inside)
         self.stale: Array = np.zeros(SIZE * SIZE, bool)
         """The squares whose last reading no longer holds."""
         self._stale_since = first.time
@@ -72,7 +72,7 @@ class SquareWatcher:
     def mark_read(self, seen: BoardSighting) -> None:
         self.stale, self._stale_since = self._touched(self.watcher.moved_within(_REST)), self.watcher.now
         sure = np.append((np.array(seen.cells) != UNKNOWN) & ~self.stale, False)
-        self.watcher.settle(sure[self._squares].astype(np.uint8) * 255)
+        self.watcher.settle(mask_of(sure[self._squares]))
 
     def _touched(self, cells: Mask) -> Array:
         return np.asarray(np.bincount(self._squares[cells > 0], minlength=SIZE * SIZE + 1)[:-1] >= 2 * SPECK)

@@ -56,7 +56,8 @@ class DottoEyes(Eyes[DottoSighting]):
         if (face, grid, empty := stream.grid.is_seen_empty) != self._watched:
             card, named = self._sighting.card, self._sighting.grid
             if face is not self._watched[0]:
-                card = self._card(face and face.seen.carried(stream.watcher.plane.to_picture), stream.piles.serial)
+                seen = face.seen.carried(stream.watcher.plane.to_picture) if face else None
+                card = self._card(seen, stream.piles.serial)
             if grid is not self._watched[1]:
                 named = self._grid(grid)
             self._watched = face, grid, empty

@@ -112,7 +112,7 @@ def _lies_as(one: Sign, other: Sign) -> bool:
 
 
 def _lies_within(part: Face, whole: Face) -> bool:
-    """Whether all but one of a pattern's faces lie where another has the same, wherever each put the card's edge."""
+    """Whether all but one of a pattern's faces lie where another has the same. Their edges may be a row out."""
     if not (isinstance(part.seen, Reading) and isinstance(whole.seen, Reading)):
         return False
     every = nodes_of(isqrt(len(part.cells)), isqrt(len(part.cells)))

@@ -220,4 +220,4 @@ def leads_out(logs: Floats, start: list[int], area: Mask, barrier: Mask) -> bool
 
 
 def _rim(area: Mask) -> Mask:
-    return cv2.dilate(area, np.ones((3, 3), np.uint8)) & ~area
+    return cv2.subtract(cv2.dilate(area, np.ones((3, 3), np.uint8)), area)

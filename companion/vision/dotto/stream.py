@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.dotto import DottoSet
 from companion.vision.core.change import any_in, grown, share
-from companion.vision.core.plane import Box, Mask, box_round, project, whole
+from companion.vision.core.plane import Box, Mask, box_round, mask_of, project, whole
 from companion.vision.core.watcher import Patch, Watcher
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.empty_grid import find_empty_grid
@@ -37,7 +37,7 @@ class Stream:
         self._learned, self._image = learned, first.image
         self.watcher = Watcher(first, whole(first.image), _CELLS_ACROSS)
         self.grid = GridTracker(learned, self.watcher)
-        self.piles = Piles(learned, self.watcher, earlier.piles if earlier else None)
+        self.piles: Piles = Piles(learned, self.watcher, earlier.piles if earlier else None)
         self._may_hold_grid, self._sought_at, self._hand_near = self.grid.zone, -inf, False
         self._search_everywhere()
 
@@ -109,7 +109,7 @@ class Stream:
         side = round(0.7 * width) | 1
         thick = cv2.morphologyEx(_filled(cells, side // 2 | 1), cv2.MORPH_OPEN, np.ones((side, side), np.uint8))
         count, labels = cv2.connectedComponents(cv2.dilate(thick, np.ones((side // 2 | 1,) * 2, np.uint8)))
-        return [cv2.compare(labels, (label,), cv2.CMP_EQ) for label in range(1, count)]
+        return [mask_of(labels == label) for label in range(1, count)]
 
     def _follow_a_push(self) -> None:
         """The pattern may be finished, so a grid that is not where it was read is sought as the hand leaves."""
