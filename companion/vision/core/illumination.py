@@ -39,6 +39,21 @@ def local_light(steps: Array, bare: Mask) -> Array:
     return cv2.resize(near + fill[..., None] * cv2.blur(near, (5, 5)), (columns, rows))
 
 
+def without_shading(tiles: Image) -> Array:
+    """Square tiles, less the slope or curve of the light across each."""
+    pixels = tiles.reshape(len(tiles), -1, 3).astype(np.float32)
+    broad = _broad_shapes(tiles.shape[1])
+    return np.asarray(pixels - broad @ (broad.T @ pixels)).reshape(tiles.shape)
+
+
+@lru_cache(maxsize=2)
+def _broad_shapes(side: int) -> Array:
+    """Slopes and curves across a tile, as orthonormal columns with no mean."""
+    y, x = np.indices((side, side)).reshape(2, -1) - (side - 1) / 2
+    shapes = np.column_stack([x, y, x * x, x * y, y * y])
+    return np.asarray(np.linalg.qr(shapes - shapes.mean(axis=0))[0], np.float32)
+
+
 def without_shadow_edges(tiles: Array, plain: Array) -> Array:
     """Square tiles, each as if all of it had the light of its middle. `plain` picks pixels of one colour."""
     pixels = tiles.reshape(len(tiles), -1, 3)

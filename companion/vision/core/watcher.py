@@ -62,12 +62,16 @@ class Watcher:
         self.unread = (self.unread | change.moving | (change.changed ^ before)) & differs
         lately, at_border = self.moved_within(max(self._rest, ARM_RESTS)), change.changed & self._border
         moving = self.moved_within(self._rest) if self._rest else change.moving
-        for cells in _connected(differs):
+        for cells in _connected(change.changed):
             reaches_in = any_in(cells & at_border) and (_stirs(cells, moving) or not change.has_gone(cells))
             if reaches_in:
                 self.arms = self.arms | cells
             if not _stirs(cells, lately if reaches_in else moving):
                 self._give(cells, reaches_in)
+        # What an arm has just uncovered is read by itself, or it would join all that it passed to the arm.
+        for cells in _connected(self._read_under_arms & ~grown(change.changed)):
+            if not _stirs(cells, moving):
+                self._give(cells & ~change.changed, False)
         if frame.time - self._parts_at >= ARM_RESTS and any_in(differs):
             # Somebody is always fidgeting, so what keeps still beside them does not wait for the rest.
             self._parts_at = frame.time
@@ -116,6 +120,8 @@ class Watcher:
 
 
 def _connected(changed: Mask) -> Iterator[Mask]:
+    if not any_in(changed):
+        return
     for contour in cv2.findContours(grown(changed), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         yield cv2.drawContours(np.zeros_like(changed), [contour], 0, (255,), cv2.FILLED)
 

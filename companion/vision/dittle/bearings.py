@@ -5,12 +5,11 @@ from itertools import product
 import numpy as np
 
 from calibration.dittle import CENTRE, CENTRES, SIZE, Array, project, similarity
+from companion.vision.dittle import thresholds
 from companion.vision.dittle.sighting import EMPTY, START, UNKNOWN, BoardSighting
 
 QUARTER_TURNS = [similarity(1, 90 * turns, CENTRE) for turns in range(4)]
 _MOTIONS = [similarity(shift=slip) @ turn for slip in product((0, -1, 1), repeat=2) for turn in QUARTER_TURNS]
-_MOST_DICE = 0.7
-_CLEAR_LEAD = 2  # dice
 
 
 def turn_of_start(seen: BoardSighting) -> int | None:
@@ -24,7 +23,7 @@ def correction(before: BoardSighting, seen: BoardSighting) -> Array | None:
     """The motion that puts the dice back on the squares they had, if the board was found the wrong way."""
     counts = [_agreeing(before.cells, seen, motion) for motion in _MOTIONS]
     best = int(np.argmax(counts))
-    convincing = counts[best] >= max(counts[0] + _CLEAR_LEAD, _MOST_DICE * len(seen.dice))
+    convincing = counts[best] >= max(counts[0] + thresholds.CLEAR_LEAD, thresholds.MOST_DICE * len(seen.dice))
     return _MOTIONS[best] if convincing else None
 
 

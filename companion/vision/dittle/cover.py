@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.dittle import CENTRES, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Array, DittleSet, Placement, project
 from companion.vision.dittle import thresholds
-from companion.vision.dittle.lines import EVERY_PIECE, PIECES, PIECES_A_SQUARE, Lines
+from companion.vision.dittle.lines import PIECES, PIECES_A_SQUARE, Lines
 from companion.vision.dittle.picture import Picture, log_grey
 from companion.vision.dittle.silhouettes import sample, starting_silhouettes
 from companion.vision.dittle.wood import Wood, surface
@@ -54,12 +54,6 @@ class Cover:
             # Two pieces more, so that one or two between dice cannot decide alone.
             doubts += _SIDES_OF_SQUARES @ lacking.ravel() / (_SIDES_OF_SQUARES @ in_view.ravel() + 2)
         return doubts
-
-
-def missing_lines(lines: Lines) -> Array:
-    """The pieces that anything hides, dice included."""
-    missing: Array = lines.relative_strength(EVERY_PIECE) < thresholds.MISSING_LINE
-    return missing
 
 
 def beside(squares: Array) -> Array:

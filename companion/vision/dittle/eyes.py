@@ -9,6 +9,7 @@ from calibration.dittle import SIZE, DittleSet, Placement
 from calibration.errors import CalibrationError
 from calibration.profile import Profile
 from companion.vision.base import Eyes
+from companion.vision.dittle import thresholds
 from companion.vision.dittle.bearings import QUARTER_TURNS, correction, turn_of_start
 from companion.vision.dittle.lines import displacement
 from companion.vision.dittle.overlay import draw
@@ -21,13 +22,6 @@ from companion.vision.dittle.squares import SquareWatcher
 from companion.vision.dittle.start import learn_near, learn_set
 from companion.vision.dittle.teacher import profile_of
 from hardware.camera import Frame, Image
-
-_DRIFT = 0.14  # squares
-_FAR = 0.7  # squares
-_NEARLY_CLEAR = 3  # unknown squares
-_LINES_IN_PLACE = 0.4
-_MOST_SQUARES_CHANGED = 16
-_RELEARN_GAP_SECONDS = 5.0
 
 
 class DittleEyes(Eyes[BoardSighting]):
@@ -106,7 +100,7 @@ class DittleEyes(Eyes[BoardSighting]):
         if still:
             seen = self._at_rest(frame, seen, reading, again)
         self._as_read, self._stale = seen, []
-        if len(seen.unknown) <= _NEARLY_CLEAR:
+        if len(seen.unknown) <= thresholds.NEARLY_CLEAR:
             self._last_clear, self._lost_bearings = seen, False
         self._squares = self._squares or SquareWatcher(frame, self._placement)
         self._squares.mark_read(seen)
@@ -134,12 +128,12 @@ class DittleEyes(Eyes[BoardSighting]):
     def _may_have_moved(self, reading: Reading) -> bool:
         if not self._reader.cover.lined:
             return reading.changed > 0
-        if reading.lines_in_place < _LINES_IN_PLACE or displacement(reading.drift) > _DRIFT:
+        if reading.lines_in_place < thresholds.LINED or displacement(reading.drift) > thresholds.DRIFT:
             return True
         # A board pushed by a whole square has its lines in place, but for those along one edge.
         covered = np.isin(SQUARES, list(reading.sighting.covered)).reshape(SIZE, SIZE)
         along_an_edge = max(covered[[0, -1]].sum(axis=1).max(), covered[:, [0, -1]].sum(axis=0).max())
-        return bool(along_an_edge >= SIZE - 1 or reading.changed > _MOST_SQUARES_CHANGED)
+        return bool(along_an_edge >= SIZE - 1 or reading.changed > thresholds.MOST_SQUARES_CHANGED)
 
     def _at_rest(self, frame: Frame, seen: BoardSighting, reading: Reading | None, again: bool) -> BoardSighting:
         """Whatever can only happen before a game: learning the set again, and the opening roll."""
@@ -150,7 +144,7 @@ class DittleEyes(Eyes[BoardSighting]):
                 self._fresh = True
                 return self._relearn(frame.image, self._placement.moved(QUARTER_TURNS[turns])) or seen
             return seen
-        if self._is_strange(seen, again) and frame.time - self._relearned_at >= _RELEARN_GAP_SECONDS:
+        if self._is_strange(seen, again) and frame.time - self._relearned_at >= thresholds.RELEARN_GAP:
             self._relearned_at = frame.time
             if start := self._relearn(frame.image, None):
                 return start
@@ -173,7 +167,7 @@ class DittleEyes(Eyes[BoardSighting]):
     @property
     def _far_from_learned(self) -> bool:
         learned = self._learned.placement.in_picture(self._placement.lens.width, self._placement.lens.height)
-        return displacement(np.linalg.inv(learned.floor) @ self._placement.floor) > _FAR
+        return displacement(np.linalg.inv(learned.floor) @ self._placement.floor) > thresholds.FAR
 
     def _relearn(self, image: Image, guess: Placement | None) -> BoardSighting | None:
         learned = _learned_anew(image, guess)

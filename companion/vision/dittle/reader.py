@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.dittle import CENTRE, CENTRES, Array, DittleSet, Placement, project
+from companion.vision.core.illumination import without_shading
 from companion.vision.dittle import thresholds
-from companion.vision.dittle.cover import Cover, Floor, beside, missing_lines, out_of_picture
+from companion.vision.dittle.cover import Cover, Floor, beside, out_of_picture
 from companion.vision.dittle.lines import PIECES
 from companion.vision.dittle.picture import Picture
 from companion.vision.dittle.sighting import EMPTY, SQUARES, UNKNOWN, BoardSighting
@@ -28,7 +29,6 @@ class Reading:
     drift: Array
     """The motion of the board that its lines suggest."""
     lines_in_place: float
-    missing_lines: Array
     glimpses: Array
     """A thumbnail of each square as it was when the pip reader last looked."""
     changed: int = 0
@@ -95,7 +95,7 @@ class Reader:
         in_view = ~sample(unseen, PIECES)
         drift, in_place = floor.lines.correction(in_view), floor.lines.share_in_place(in_view)
         middle = np.append(0, sample(light, CENTRE))
-        return Reading(sighting, tops, shades, middle, drift, in_place, missing_lines(floor.lines), glimpses)
+        return Reading(sighting, tops, shades, middle, drift, in_place, glimpses)
 
 
 def _apart(tops: list[Top], clear: Array, die: float) -> Array:
@@ -111,7 +111,7 @@ def _apart(tops: list[Top], clear: Array, die: float) -> Array:
 
 
 def _read_tops(view: TopsView, last: Reading | None) -> tuple[list[Top], Array, Array]:
-    glimpses = standardise(view.thumbnails())
+    glimpses = standardise(without_shading(view.thumbnails()))
     if last is None:
         return view.read(range(len(CENTRES))), glimpses, np.ones(len(CENTRES), bool)
     changed = np.abs(glimpses - last.glimpses).max(axis=(1, 2, 3)) > thresholds.CROP_CHANGED

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.dittle import CENTRE, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Array, DittleSet, Placement, similarity
+from companion.vision.dittle import thresholds
 from companion.vision.dittle.lines import EVERY_PIECE, displacement, snap
 from companion.vision.dittle.picture import Picture, from_view, log_grey
 from companion.vision.dittle.silhouettes import starting_silhouettes
@@ -18,14 +19,7 @@ _RIM = 0.2  # squares of the learned margin that are left out, since they show o
 _NUDGE = ((1.0,), np.arange(-9, 10, 3), 1.5)  # scales, degrees, and squares of travel
 _SHOVE = ((0.86, 0.93, 1.0, 1.07, 1.15), np.arange(-45, 45, 3), 4.0)
 _CANDIDATES = 4
-_EDGE_SOFTNESS = 0.04  # log contrast at which an edge counts half
 _PLAIN_HALF = 0.3  # squares from a square's middle. Lines are alike everywhere, so grain is compared between them.
-_GRAIN_WEIGHT = 0.7
-_GOOD_LIKENESS = 0.95
-_LIKENESS_IN_PLACE = 0.65
-_STAYED = 0.25  # squares
-_LEAST_LIKENESS = 0.45
-_RELUCTANCE = 0.08
 
 
 class Search:
@@ -48,10 +42,10 @@ class Search:
     def find(self, picture: Picture, last: Placement) -> Placement | None:
         """Of the four ways round that the board could lie, this gives the one nearest to the last."""
         best, likeness = self._best(picture, last, [last, *self._candidates(picture, last, *_NUDGE)])
-        stayed = _distance(last, best) < _STAYED
-        if likeness < (_LIKENESS_IN_PLACE if stayed else _GOOD_LIKENESS):
+        stayed = _distance(last, best) < thresholds.STAYED
+        if likeness < (thresholds.LIKENESS_IN_PLACE if stayed else thresholds.GOOD_LIKENESS):
             best, likeness = self._best(picture, last, [best, *self._candidates(picture, last, *_SHOVE)])
-        return seen_anew(last, best) if likeness >= _LEAST_LIKENESS else None
+        return seen_anew(last, best) if likeness >= thresholds.LEAST_LIKENESS else None
 
     def _candidates(
         self, picture: Picture, last: Placement, scales: Iterable[float], turns: Iterable[float], travel: float
@@ -84,13 +78,13 @@ class Search:
             candidates = [snap(picture, candidate, EVERY_PIECE) for candidate in candidates]
         scores = [self._likeness(picture.board(candidate.floor)) for candidate in candidates]
         moves = np.array([_distance(last, candidate) for candidate in candidates])
-        best = int(np.argmax(scores - _RELUCTANCE * np.minimum(moves, 1)))
+        best = int(np.argmax(scores - thresholds.RELUCTANCE * np.minimum(moves, 1)))
         return candidates[best], scores[best]
 
     def _likeness(self, view: Image) -> float:
         edges = _coarse(_edges(view) * self._known[..., None])
         grain = _correlation(_grain(view) * self._plain, self._grain)
-        return _correlation(edges, self._template) + _GRAIN_WEIGHT * grain
+        return _correlation(edges, self._template) + thresholds.GRAIN_WEIGHT * grain
 
 
 def _distance(one: Placement, other: Placement) -> float:
@@ -101,7 +95,7 @@ def _edges(view: Image) -> Array:
     """Each edge's direction as twice its angle, so that its sign does not matter, and nor does much contrast."""
     grey = cv2.GaussianBlur(log_grey(view), (3, 3), 0)
     across, down = (cv2.Sobel(grey, cv2.CV_32F, *order, ksize=1) for order in ((1, 0), (0, 1)))
-    power = across * across + down * down + np.float32((2 * _EDGE_SOFTNESS) ** 2)
+    power = across * across + down * down + np.float32((2 * thresholds.EDGE_SOFTNESS) ** 2)
     return cv2.merge([(across * across - down * down) / power, 2 * across * down / power])
 
 

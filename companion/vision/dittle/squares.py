@@ -10,14 +10,11 @@ from companion.vision.core.change import any_in, share
 from companion.vision.core.plane import Mask, box_round, mask_of, project
 from companion.vision.core.thresholds import ARM_RESTS, SPECK
 from companion.vision.core.watcher import Watcher
+from companion.vision.dittle import thresholds
 from companion.vision.dittle.sighting import UNKNOWN, BoardSighting
 from hardware.camera import Frame
 
 _CELLS_ACROSS = 64
-_REST = 0.07  # seconds
-_CALM = 0.02  # of the board
-_ARM = 0.08  # of the board
-_LONGEST_WAIT = 1.6  # seconds; longer than a hand takes to make a move
 _OFF_THE_BOARD = SIZE * SIZE
 
 
@@ -25,7 +22,7 @@ class SquareWatcher:
     def __init__(self, first: Frame, placement: Placement) -> None:
         corners = np.array(placement.corners)
         area = box_round(corners, placement.square_pixels, first.image)
-        self.watcher = Watcher(first, area, _CELLS_ACROSS, _REST)
+        self.watcher = Watcher(first, area, _CELLS_ACROSS, thresholds.REST)
         self._placement = self.placement = placement
         plane = self.watcher.plane
         to_board = cv2.getPerspectiveTransform(corners.astype(np.float32), CORNERS.astype(np.float32))
@@ -51,11 +48,11 @@ class SquareWatcher:
 
     @property
     def calm(self) -> bool:
-        return share(self.watcher.moved_within(_REST), self._board) < _CALM
+        return share(self.watcher.moved_within(thresholds.REST), self._board) < thresholds.CALM
 
     @property
     def has_an_arm(self) -> bool:
-        return share(self.watcher.arms & self.watcher.change.changed, self._board) > _ARM
+        return share(self.watcher.arms & self.watcher.change.changed, self._board) > thresholds.ARM
 
     @property
     def worth_reading(self) -> bool:
@@ -63,14 +60,17 @@ class SquareWatcher:
         if not self.stale.any():
             return False
         watcher = self.watcher
-        rest = ARM_RESTS if self.has_an_arm else _REST
+        rest = ARM_RESTS if self.has_an_arm else thresholds.REST
         moving = watcher.moved_within(rest)
         if not (self.stale & ~self._touched(moving)).any():
             return False
-        return share(moving, self._board) < _CALM or watcher.now - self._stale_since >= _LONGEST_WAIT
+        return (
+            share(moving, self._board) < thresholds.CALM
+            or watcher.now - self._stale_since >= thresholds.LONGEST_WAIT
+        )
 
     def mark_read(self, seen: BoardSighting) -> None:
-        self.stale, self._stale_since = self._touched(self.watcher.moved_within(_REST)), self.watcher.now
+        self.stale, self._stale_since = self._touched(self.watcher.moved_within(thresholds.REST)), self.watcher.now
         sure = np.append((np.array(seen.cells) != UNKNOWN) & ~self.stale, False)
         self.watcher.settle(mask_of(sure[self._squares]))
 

@@ -1,4 +1,4 @@
-"""Every threshold for reading one picture of a Dittle board. A contrast is a natural log of brightness."""
+"""Every threshold for seeing a Dittle board. A contrast is a natural log of brightness."""
 
 # Tops
 WORTH_A_LOOK = 0.1
@@ -95,3 +95,43 @@ BENDS = (-0.03, 0.03, -0.06, -0.09, -0.12, -0.15, -0.18)
 """The lens distortions that are tried, as `Lens.bend`, from the commonest to a wide webcam's."""
 STRAIGHTER = 0.92
 """A share of the lines' misfit. A distortion that gains less is fitting noise."""
+
+# Finding the board again
+EDGE_SOFTNESS = 0.04
+"""The contrast at which an edge counts half, so that worn lines count too."""
+GRAIN_WEIGHT = 0.7
+"""Of the grain's likeness against the lines', which are alike on every square."""
+LEAST_LIKENESS = 0.45
+"""Under this, the board is not in view."""
+LIKENESS_IN_PLACE = 0.65
+"""From this, a board that has not moved needs no wider search."""
+GOOD_LIKENESS = 0.95
+"""The same for one that has."""
+STAYED = 0.25
+"""Squares. A board that is found within this has not moved."""
+RELUCTANCE = 0.08
+"""Likeness that a move of a whole square must gain, since the grid then looks much the same."""
+MOST_DICE = 0.7
+"""The share of the dice that a turn or a slip must put back on their squares."""
+CLEAR_LEAD = 2
+"""Dice more than are in place without it, since one move changes one."""
+DRIFT = 0.14
+"""Squares by which the lines may lie off their places before the board is sought."""
+MOST_SQUARES_CHANGED = 16
+"""More than four unseen moves change, so the board itself has moved."""
+NEARLY_CLEAR = 3
+"""Unknown squares in a reading that still shows which way round the board lies."""
+FAR = 0.7
+"""Squares from the learned place, beyond which this may be another camera position."""
+RELEARN_GAP = 5.0
+"""Seconds between tries at learning a strange board, each of which costs about one."""
+
+# Streams
+REST = 0.07
+"""Seconds without motion before a reading: two frames, so that neither is smeared."""
+CALM = 0.02
+"""The share of the board that may be moving meanwhile, which is one square."""
+ARM = 0.08
+"""The share of the board that a pausing hand covers, and a moved die does not."""
+LONGEST_WAIT = 1.6
+"""Seconds before reading beside a restless arm. A move takes less."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from companion.vision.ditto import thresholds
 from companion.vision.ditto.patches import Aligner, Picture, outline_in, signature
 from companion.vision.ditto.proof import Telltales, least_agreement, weakest_proof
 from companion.vision.ditto.quads import Array, Quad, mapped, mapping
@@ -13,13 +14,7 @@ from hardware.camera import Image
 
 _COARSE_WIDTH, _FINE_WIDTH = 32, 72
 _BORDER = 0.16
-_WORTH_A_CLOSER_LOOK = 0.35
-_WORTH_COMPARING = 0.5
-_BEYOND_IMPROVING = 0.94
 _RUNNERS_UP = 3
-# How far two set-up outlines can disagree, as a share of a card's width.
-_MAX_MISFIT = 0.15
-_TWINS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,18 +82,18 @@ class Artwork:
     def settle(self, picture: Picture, guess: Fit) -> Fit:
         """Improve a rough guess, which may turn out to be another card."""
         rough = self._coarse.aligned(picture, guess)
-        if rough.likeness < _WORTH_A_CLOSER_LOOK and not guess.likeness:
+        if rough.likeness < thresholds.WORTH_A_CLOSER_LOOK and not guess.likeness:
             return Fit(rough.name, rough.quad)
         if rough.name != guess.name:
             rough = self._coarse.aligned(picture, rough)
         # A fine pattern, as on many backs, is lost at the coarse size and misleads the alignment there.
         start = likest([self._fine.likeliest(picture, fit.quad) for fit in (rough, guess)])
-        if start.likeness < _WORTH_A_CLOSER_LOOK:
+        if start.likeness < thresholds.WORTH_A_CLOSER_LOOK:
             return start
         best = self._fine.aligned(picture, start)
         if best.name != start.name:
             best = self._fine.aligned(picture, best)
-        if best.likeness < _WORTH_COMPARING or best.heart > _BEYOND_IMPROVING:
+        if best.likeness < thresholds.WORTH_COMPARING or best.heart > thresholds.BEYOND_IMPROVING:
             return best
         others = self._fine.by_heart(picture, best.quad)
         return likest([best, *(self._fine.aligned(picture, fit) for fit in others)])
@@ -112,7 +107,11 @@ class Artwork:
     def twin_of(self, name: str) -> str | None:
         """Another card that this one cannot be told from."""
         art = self._fine.patches[name]
-        twins = (way for way in self._others(name) if least_agreement(art, self._laid_over(name, *way)) > _TWINS)
+        twins = (
+            way
+            for way in self._others(name)
+            if least_agreement(art, self._laid_over(name, *way)) > thresholds.TWINS
+        )
         return next((other for other, _ in twins), None)
 
     def prepare_one(self) -> None:
@@ -136,9 +135,9 @@ class Artwork:
         picture, quad = self._art[other], np.roll(self._frame, turn, axis=0)
         aligned = self._coarse.aligners[name].align(picture, quad)
         likeness = signature(picture.cut(aligned, self._coarse.size)) @ signature(self._coarse.patches[name])
-        if likeness > _WORTH_COMPARING:
+        if likeness > thresholds.WORTH_COMPARING:
             aligned = self._fine.aligners[name].align(picture, aligned)
-            if np.abs(aligned - quad).max() < _MAX_MISFIT * self._frame[2, 0]:
+            if np.abs(aligned - quad).max() < thresholds.MOST_MISFIT * self._frame[2, 0]:
                 quad = aligned
         return picture.cut(quad, self._fine.size)
 

@@ -13,17 +13,13 @@ from companion.vision.base import Eyes
 from companion.vision.core.change import any_in, grown
 from companion.vision.core.plane import Mask, project, whole
 from companion.vision.core.watcher import Watcher
-from companion.vision.ditto import quads
+from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.patches import Picture, working_scale
 from companion.vision.ditto.reader import Found, Reader
 from companion.vision.ditto.sighting import SeenCard, Spread
 from hardware.camera import Frame, Image
 
 _CELLS_ACROSS = 96
-_REST = 0.35
-# Somebody's hand is always moving at the edge of a real table. Small movements are waited on only this long.
-_FIDGET_WAIT = 1.5
-_FIDGET_SHARE = 0.1
 
 
 class DittoEyes(Eyes[Spread]):
@@ -42,15 +38,15 @@ class DittoEyes(Eyes[Spread]):
         if watcher and watcher.follows(frame):
             watcher.see(frame)
         else:
-            watcher = self._watcher = Watcher(frame, whole(frame.image), _CELLS_ACROSS, _REST)
+            watcher = self._watcher = Watcher(frame, whole(frame.image), _CELLS_ACROSS, thresholds.REST)
             self._found, self._spread, self._due = [], _spread([], frame.image), ~watcher.nothing
             self._as_read, self._quiet_at, self._busy_at = watcher.plane.to_table, -inf, frame.time
         for patch in watcher.rested:
             self._due = self._due | patch.cells
-        moving = watcher.moved_within(_REST)
+        moving = watcher.moved_within(thresholds.REST)
         if not self._is_calm(moving, frame.time):
             return replace(self._spread, still=False)
-        if cv2.countNonZero(self._due) > _FIDGET_SHARE**2 * moving.size * any_in(moving):
+        if cv2.countNonZero(self._due) > thresholds.FIDGET_SHARE**2 * moving.size * any_in(moving):
             self._read_again(frame.image, watcher)
         else:
             self._reader.artwork.prepare_one()
@@ -65,11 +61,14 @@ class DittoEyes(Eyes[Spread]):
         return _spread(found, frame.image)
 
     def _is_calm(self, moving: Mask, t: float) -> bool:
-        if cv2.countNonZero(moving) > _FIDGET_SHARE * moving.size:
+        if cv2.countNonZero(moving) > thresholds.FIDGET_SHARE * moving.size:
             self._busy_at = t
         if not any_in(moving):
             self._quiet_at = t
-        return t - self._busy_at >= _REST * any_in(moving) and not 0 < t - self._quiet_at < _FIDGET_WAIT
+        return (
+            t - self._busy_at >= thresholds.REST * any_in(moving)
+            and not 0 < t - self._quiet_at < thresholds.FIDGET_WAIT
+        )
 
     def _read_again(self, image: Image, watcher: Watcher) -> None:
         picture, plane = Picture(image), watcher.plane

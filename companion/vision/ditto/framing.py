@@ -2,24 +2,16 @@
 
 import cv2
 
-from companion.vision.ditto import quads
+from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.lone_card import LARGEST, SMALLEST, card_shapes, outermost, reaches_edge
 from companion.vision.ditto.patches import Picture, print_of
 from companion.vision.ditto.quads import Array, Quad
 from hardware.camera import Image
 
-# The least width of a card, in working pixels.
-MIN_WIDTH = 48
 CUT_OFF = "A card is cut off by the edge of the picture. Move it toward the middle, or raise the camera."
 TOO_FAR = "The cards look too small to read. Bring the camera closer."
 TOO_NEAR = "The camera is too close to see everyone's cards. Raise it."
 
-_MAX_LENGTH_SHARE = 0.45
-# The spread of print, against the paper's brightness, under which a shape is blank.
-_BLANK, _NOISE = 0.008, 0.5
-_ASPECTS = (1.2, 1.8)
-# More outlines than this are the table's own.
-_PATTERNED_CLOTH = 30
 _EDGE_SLACK = 4
 _SQUARE = 0.25
 
@@ -27,12 +19,16 @@ _SQUARE = 0.25
 def framing_advice(picture: Picture) -> list[str]:
     shapes = outermost(card_shapes(picture))
     sizes = [quads.extent(quad) for quad in shapes if has_print(picture, quad)]
-    if cards := [(width, length) for width, length in sizes if _ASPECTS[0] < length / width < _ASPECTS[1]]:
+    if cards := [
+        (width, length)
+        for width, length in sizes
+        if thresholds.ASPECTS[0] < length / width < thresholds.ASPECTS[1]
+    ]:
         width, length = max(cards)
-        if width < MIN_WIDTH:
+        if width < thresholds.LEAST_WIDTH:
             return [TOO_FAR]
-        return [TOO_NEAR] if length > _MAX_LENGTH_SHARE * min(picture.level(0).shape[:2]) else []
-    if len(shapes) > _PATTERNED_CLOTH:
+        return [TOO_NEAR] if length > thresholds.MOST_LENGTH * min(picture.level(0).shape[:2]) else []
+    if len(shapes) > thresholds.PATTERNED_CLOTH:
         return []
     half = picture.level(1)
     outlines = quads.closed_shapes(half, SMALLEST * half[..., 0].size, LARGEST * half[..., 0].size, framed=True)
@@ -42,7 +38,7 @@ def framing_advice(picture: Picture) -> list[str]:
 def has_print(picture: Picture, quad: Quad) -> bool:
     """Unlike a check on a tablecloth, or a card that glare has washed out."""
     inside = picture.cut(quad, (48, 64), rim=-0.1)
-    return bool(print_of(inside).std() > _NOISE + _BLANK * inside.mean())
+    return bool(print_of(inside).std() > thresholds.BLANK_NOISE + thresholds.BLANK * inside.mean())
 
 
 def _is_cut_card(outline: Array, image: Image) -> bool:
@@ -53,7 +49,7 @@ def _is_cut_card(outline: Array, image: Image) -> bool:
     points = [complex(x, y) for x, y in corners[:, 0].tolist()]
     for index, point in enumerate(points):
         one, other = points[index - 1] - point, points[(index + 1) % len(points)] - point
-        long = min(abs(one), abs(other)) > MIN_WIDTH / 2
+        long = min(abs(one), abs(other)) > thresholds.LEAST_WIDTH / 2
         square = long and abs((one / other).real) < _SQUARE * abs(one / other)
         if square and not reaches_edge(corners[index : index + 1], image, _EDGE_SLACK):
             return True

@@ -7,6 +7,7 @@ from itertools import islice, product
 import cv2
 import numpy as np
 
+from companion.vision.ditto import thresholds
 from companion.vision.ditto.artwork import Fit
 from companion.vision.ditto.patches import Picture, shrunk
 from companion.vision.ditto.quads import Array, Quad
@@ -17,20 +18,15 @@ _CARD_LENGTH = 96
 _MAX_SIZE = 900
 # SIFT needs some 240 bytes a pixel, so it works on tiles.
 _TILE, _TILE_MARGIN = 320, 24
-_CONTRAST = 0.03
 _NEIGHBOURS = 4
-_MAX_DISTANCE = 300
-# Two votes agree when they put a card's centre and top this close, in card lengths.
-_AGREEMENT = 0.22
 _MAX_VOTES, _MAX_GUESSES = 400, 8
-_SIZES = (0.45, 2.2)
 
 
 class Landmarks:
     """Each SIFT keypoint that resembles one on a card votes for where that card lies."""
 
     def __init__(self, art: Mapping[str, Image]) -> None:
-        self._sift = cv2.SIFT.create(contrastThreshold=_CONTRAST, edgeThreshold=15)
+        self._sift = cv2.SIFT.create(contrastThreshold=thresholds.KEYPOINT_CONTRAST, edgeThreshold=15)
         self._names = list(art)
         height, width = art[self._names[0]].shape[:2]
         # Points are complex numbers, in card lengths from the centre, so that a product turns and scales them.
@@ -73,8 +69,12 @@ class Landmarks:
         turns = arrows[here] / self._arrows[there] / scale
         centres = places[here] / scale - turns * self._places[there]
         sizes = np.abs(turns) / length
-        kept = np.flatnonzero((distances < _MAX_DISTANCE) & (sizes > _SIZES[0]) & (sizes < _SIZES[1]))
-        weights, groups = 1 - distances / _MAX_DISTANCE, []
+        kept = np.flatnonzero(
+            (distances < thresholds.FURTHEST_KEYPOINT)
+            & (sizes > thresholds.KEYPOINT_SIZES[0])
+            & (sizes < thresholds.KEYPOINT_SIZES[1])
+        )
+        weights, groups = 1 - distances / thresholds.FURTHEST_KEYPOINT, []
         # Each card has its own count, or the repeating pattern of a back would drown a plain digit.
         for card in range(len(self._names)):
             own = kept[self._cards[there[kept]] == card][:_MAX_VOTES]
@@ -111,7 +111,7 @@ def _agreeing(centres: Array, turns: Array, weights: Array) -> Iterator[Array]:
     """Groups of at least two votes for the same pose, heaviest first."""
     centres, turns = centres.astype(np.complex64), turns.astype(np.complex64)
     apart = np.abs(centres[:, None] - centres) + np.abs(turns[:, None] - turns) / 2
-    agree = apart < _AGREEMENT * np.abs(turns)[:, None]
+    agree = apart < thresholds.AGREEMENT * np.abs(turns)[:, None]
     free = np.ones(len(turns), bool)
     for vote in np.argsort(-(agree @ weights)):
         group = np.flatnonzero(agree[vote] & free)

@@ -9,30 +9,17 @@ import numpy as np
 
 from calibration.ditto import MAX_ASPECT
 from calibration.errors import CalibrationError
-from companion.vision.ditto import quads
+from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.patches import Picture, strongest
 from companion.vision.ditto.quads import Array, Quad
 from hardware.camera import Image
 
 # A card's area as a share of the picture's.
 SMALLEST, LARGEST = 0.0012, 0.5
-# Differences from the empty table to try, in multiples of the camera's noise.
-_LEVELS = (2.5, 3.5, 5, 8, 13, 20, 32)
-_MIN_NOISE = 0.6
-_BEYOND_NOISE = 13
-# A change larger than this share of the picture is the light or the camera, not a thing.
-_LOCAL = 0.2
-_SAME_OUTLINE = 0.8
-_WORTH_MENTIONING = 0.4
-_PRINT_ONLY = 0.65
-_BOXY, _STEADY = 0.78, 0.9
 # A shift of the camera, in pixels, that is worth undoing.
 _NUDGE, _SHIFT_CERTAINTY = (0.5, 30), 0.1
 # An outline is sharpened in a square view of this side, by up to this reach, in that view's pixels.
 _SIDE, _REACH, _MAX_TILT = 200, 20, 8
-# As shares of the strongest edge on that side.
-_CLEAR_EDGE, _FAINT_EDGE = 0.3, 0.04
-_MIN_STEP = 3.0
 _LUMA = np.array([0.114, 0.587, 0.299], np.float32)
 _MIN_EDGE = 1.0
 
@@ -59,13 +46,17 @@ def outermost(outlines: list[Quad]) -> list[Quad]:
 def find_lone_card(picture: Picture, empty: Picture) -> Quad:
     difference = _difference(picture.level(0), empty.level(0))
     change = strongest(np.abs(cv2.GaussianBlur(cv2.pyrDown(difference), (0, 0), 0.8)))
-    noise = max(_MIN_NOISE, float(np.median(change[::4, ::4])))
-    layers = {level: _things(change > level * noise) for level in _LEVELS}
+    noise = max(thresholds.LEAST_NOISE, float(np.median(change[::4, ::4])))
+    layers = {level: _things(change > level * noise) for level in thresholds.LEVELS}
     lone = [
         2 * things[0] for things in layers.values() if len(things) == 1 and not reaches_edge(things[0], change)
     ]
-    certain = layers[_BEYOND_NOISE]
-    if len(certain) == 1 and reaches_edge(certain[0], change) and quads.area(certain[0]) < _LOCAL * change.size:
+    certain = layers[thresholds.BEYOND_NOISE]
+    if (
+        len(certain) == 1
+        and reaches_edge(certain[0], change)
+        and quads.area(certain[0]) < thresholds.LOCAL * change.size
+    ):
         raise CalibrationError(_AT_THE_EDGE)
     if (hull := _steadiest(lone)) is not None:
         # Where a corner has the cloth's own colour, the hull lacks it but the box round the hull does not.
@@ -83,7 +74,7 @@ def _new_shapes(picture: Picture, empty: Picture) -> list[Quad]:
     """For when the camera or the light has moved too much since the empty table for a difference to tell."""
     scenery = card_shapes(empty)
     shapes = outermost([quad for quad in card_shapes(picture) if not any(_alike(quad, old) for old in scenery)])
-    return [quad for quad in shapes if quads.area(quad) > _WORTH_MENTIONING * quads.area(shapes[0])]
+    return [quad for quad in shapes if quads.area(quad) > thresholds.WORTH_MENTIONING * quads.area(shapes[0])]
 
 
 def _difference(image: Image, empty: Image) -> Array:
@@ -107,7 +98,7 @@ def _things(changed: Array) -> list[Array]:
     cv2.drawContours(mask, _contours(mask), -1, (1,), cv2.FILLED)
     mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7)))
     hulls = sorted((cv2.convexHull(contour) for contour in _contours(mask)), key=quads.area, reverse=True)
-    least = max(SMALLEST * mask.size, _WORTH_MENTIONING * max(map(quads.area, hulls), default=0))
+    least = max(SMALLEST * mask.size, thresholds.WORTH_MENTIONING * max(map(quads.area, hulls), default=0))
     return [hull for hull in hulls if quads.area(hull) >= least]
 
 
@@ -117,12 +108,12 @@ def _contours(mask: Image) -> Sequence[Array]:
 
 def _steadiest(hulls: list[Array]) -> Array | None:
     """The card-like hull that least depends on the threshold. Much smaller ones are only a faint card's print."""
-    boxy = [hull for hull in hulls if quads.area(hull) > _BOXY * quads.area(_box_round(hull))]
+    boxy = [hull for hull in hulls if quads.area(hull) > thresholds.BOXY * quads.area(_box_round(hull))]
     steadiness = [quads.area(inner) / quads.area(outer) for outer, inner in pairwise(boxy)]
     if not steadiness:
         return boxy[0] if boxy else None
-    first = next((index for index, share in enumerate(steadiness) if share > _STEADY), 0)
-    least = _PRINT_ONLY * quads.area(boxy[first])
+    first = next((index for index, share in enumerate(steadiness) if share > thresholds.STEADY), 0)
+    least = thresholds.PRINT_ONLY * quads.area(boxy[first])
     whole = [index for index in range(first, len(steadiness)) if quads.area(boxy[index]) > least]
     return boxy[max(whole, key=lambda index: steadiness[index])]
 
@@ -142,7 +133,7 @@ def _is_card_shaped(quad: Quad) -> bool:
 
 
 def _alike(one: Quad, other: Quad) -> bool:
-    return quads.shared_area(one, other) > _SAME_OUTLINE * max(quads.area(one), quads.area(other))
+    return quads.shared_area(one, other) > thresholds.SAME_OUTLINE * max(quads.area(one), quads.area(other))
 
 
 def _sharpened(quad: Quad, image: Array) -> tuple[Quad, float]:
@@ -177,8 +168,8 @@ def _top_edge(view: Array) -> tuple[Array, float]:
     best = strengths.max(axis=1)
     # JPEG smears colour well past an edge, so a faint edge counts only if it shows in brightness.
     brightness = np.where(strengths > 0, np.abs(np.median(steps @ _LUMA, axis=2)), 0).max(axis=1)
-    clear = best >= min(best.max(), max(_CLEAR_EDGE * best.max(), _MIN_STEP))
-    clear |= brightness > max(_FAINT_EDGE * best.max(), _MIN_STEP)
+    clear = best >= min(best.max(), max(thresholds.CLEAR_EDGE * best.max(), thresholds.LEAST_STEP))
+    clear |= brightness > max(thresholds.FAINT_EDGE * best.max(), thresholds.LEAST_STEP)
     first = int(np.argmax(clear & (best >= np.append(best[1:], 0))))
     depth, tilt = depths[first] + 1, tilts[strengths[first].argmax()]
     return np.array([(columns[0], depth - tilt), (columns[-1], depth + tilt)]), float(best[first])

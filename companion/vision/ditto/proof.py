@@ -10,15 +10,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from companion.vision.ditto import thresholds
 from companion.vision.ditto.patches import print_of, strongest
 from companion.vision.ditto.quads import Array
 from hardware.camera import Image
 
-# As shares of the contrast between a card's ink and its paper: a stray thing on a card, and a mark of its own.
-_FOREIGN = 0.3
-_TELLTALE, _FAINT_TELLTALE = 0.2, 0.07
-_MIN_CONTRAST = 12
-_GRAIN = 0.05
 _WINDOW = (11, 11)
 _EDGE = 3
 _NEARBY = np.ones((3, 3), np.uint8)
@@ -45,8 +41,12 @@ class Telltales:
         relief = strongest(
             np.maximum(*(cv2.morphologyEx(one, cv2.MORPH_GRADIENT, _AROUND) for one in (ours, theirs)))
         )
-        faint = (apart > _FAINT_TELLTALE * contrast) & (apart > _TELLTALE * relief) & (relief > apart)
-        pixels = np.flatnonzero(faint | (apart > _TELLTALE * contrast))
+        faint = (
+            (apart > thresholds.FAINT_TELLTALE * contrast)
+            & (apart > thresholds.TELLTALE * relief)
+            & (relief > apart)
+        )
+        pixels = np.flatnonzero(faint | (apart > thresholds.TELLTALE * contrast))
         return cls(pixels.astype(np.int32), theirs.reshape(-1, 3)[pixels].astype(np.float16))
 
 
@@ -54,7 +54,7 @@ def weakest_proof(patch: Image, art: Image, rivals: Sequence[Telltales], in_view
     """The least share, over the rivals, of telltale marks that are uncovered and look as they do on `art`."""
     seen, shape = _softened(patch), in_view.shape
     expected, lighting = _lit_like(_softened(art), seen, in_view)
-    foreign = (_beyond(seen, expected) > _FOREIGN * _contrast(expected)).astype(np.uint8)
+    foreign = (_beyond(seen, expected) > thresholds.FOREIGN * _contrast(expected)).astype(np.uint8)
     uncovered = (in_view & (cv2.dilate(cv2.erode(foreign, _NEARBY[:2, :2]), _AROUND) == 0)).ravel()
     shares = []
     for rival in rivals:
@@ -72,7 +72,7 @@ def least_agreement(art: Image, other: Image) -> float:
     """How alike two artworks are where they differ most: near 1 only for two pictures of the same card."""
     ours, theirs = print_of(art), print_of(other)
     shared, total = (cv2.blur(part.sum(axis=2), _WINDOW) for part in (2 * ours * theirs, ours**2 + theirs**2))
-    noise = (_GRAIN * _contrast(_softened(art))) ** 2
+    noise = (thresholds.GRAIN * _contrast(_softened(art))) ** 2
     margin = _WINDOW[0]
     return float(((shared + noise) / (total + noise))[margin:-margin, margin:-margin].min())
 
@@ -87,7 +87,7 @@ def _paper(patch: Array) -> Array:
 
 
 def _contrast(patch: Array) -> float:
-    return max(_MIN_CONTRAST, float(np.percentile(strongest(np.abs(patch - _paper(patch))), 98.5)))
+    return max(thresholds.LEAST_CONTRAST, float(np.percentile(strongest(np.abs(patch - _paper(patch))), 98.5)))
 
 
 def _beyond(patch: Array, other: Array) -> Array:

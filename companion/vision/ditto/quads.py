@@ -9,17 +9,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.vision.ditto import thresholds
 from hardware.camera import Image
 
 Array: TypeAlias = NDArray[Any]
 Quad: TypeAlias = Array
 """Four corners, clockwise on the screen. A card's first side is its top."""
-
-# Edge strengths to try, as shares of the picture's highlights: faint for white on white, strong for busy cloths.
-_EDGE_LEVELS = (0.12, 0.35, 0.9)
-_MIN_FIT = 0.9
-_MAX_SKEW = 0.55
-_MAX_TAPER = 1.4
 
 
 def _sides(quad: Quad) -> list[complex]:
@@ -73,8 +68,8 @@ def could_be_rectangle(quad: Quad) -> bool:
     if not all(1 < abs(side) < math.inf for side in sides):
         return False
     return all(
-        abs(math.cos(cmath.phase(sides[index] / sides[index - 1]))) < _MAX_SKEW
-        and abs(sides[index] / sides[index - 2]) < _MAX_TAPER
+        abs(math.cos(cmath.phase(sides[index] / sides[index - 1]))) < thresholds.MOST_SKEW
+        and abs(sides[index] / sides[index - 2]) < thresholds.MOST_STRETCH
         for index in range(4)
     )
 
@@ -106,7 +101,10 @@ def fit_quad(contour: Array) -> Quad | None:
     if np.abs(meetings[:, 2]).min() < 0.5:
         return None
     quad = upright((meetings[:, :2] / meetings[:, 2:]).astype(np.float32))
-    fits = could_be_rectangle(quad) and _MIN_FIT < cv2.contourArea(hull) / area(quad) < 1 / _MIN_FIT
+    fits = (
+        could_be_rectangle(quad)
+        and thresholds.LEAST_FIT < cv2.contourArea(hull) / area(quad) < 1 / thresholds.LEAST_FIT
+    )
     return quad if fits else None
 
 
@@ -122,7 +120,7 @@ def closed_shapes(image: Image, min_area: float, max_area: float, *, framed: boo
     smooth = cv2.GaussianBlur(image, (0, 0), 1.0)
     highlights = float(np.percentile(smooth[::8, ::8], 99))
     dx, dy = (cv2.Sobel(smooth, cv2.CV_16S, *order) for order in ((1, 0), (0, 1)))
-    for level in _EDGE_LEVELS:
+    for level in thresholds.EDGE_LEVELS:
         edges = cv2.Canny(dx, dy, level * highlights / 2, level * highlights, L2gradient=True)
         if framed:
             edges[[0, -1]] = edges[:, [0, -1]] = 255

@@ -8,27 +8,14 @@ import cv2
 import numpy as np
 
 from calibration.ditto import BACK, CardSet
-from companion.vision.ditto import quads
+from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.artwork import Artwork, Fit, likest
 from companion.vision.ditto.landmarks import Landmarks
 from companion.vision.ditto.patches import Picture
 from companion.vision.ditto.quads import Quad
 from hardware.camera import Image
 
-_MIN_PROOF = 0.72
-_NAMED_LIKENESS = 0.55
-_CARD_LIKENESS = 0.45
-_BORDER_LIKENESS = 0.62
-_PLAIN_LIKENESS, _PLAIN_HEART = 0.75, 0.88
-_PROMISING = 0.2
-
-# An outline may be a printed frame, this far inside the card's edge as a share of its width.
-_FRAME_INSETS = (0.0, 0.05, 0.1)
-# A card's length against the length at set-up, since the camera may have been moved.
-_SIZES = (0.4, 2.5)
-_MAX_STRETCH = 1.4
 _MAX_TRIES = 24
-_SAME_CARD, _SAME_PLACE = 0.6, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +48,16 @@ class Reader:
         return [one for one in found if one.sure or _stands_alone(one.fit, fits)]
 
     def _outlined(self, picture: Picture, length: float, wanted: Image) -> list[Fit]:
-        smallest, largest = ((size * length / 2) ** 2 / self.artwork.aspect for size in _SIZES)
+        smallest, largest = ((size * length / 2) ** 2 / self.artwork.aspect for size in thresholds.SIZES)
         guesses = []
         for outline in (2 * quad for quad in quads.find_quads(picture.level(1), smallest, largest)):
             ways = [quad for quad in (outline, np.roll(outline, 1, axis=0)) if self._is_shaped(quad)]
             if ways and quads.touches(wanted, outline, picture.frame):
-                cards = [self._grown(way, inset) for way in ways for inset in _FRAME_INSETS]
+                cards = [self._grown(way, inset) for way in ways for inset in thresholds.FRAME_INSETS]
                 guesses.append(likest([self.artwork.glance(picture, quad) for quad in cards]))
-        return sorted((fit for fit in guesses if fit.likeness > _PROMISING), key=lambda fit: -fit.likeness)
+        return sorted(
+            (fit for fit in guesses if fit.likeness > thresholds.PROMISING), key=lambda fit: -fit.likeness
+        )
 
     def _grown(self, quad: Quad, inset: float) -> Quad:
         card = quads.box(1, self.artwork.aspect)
@@ -89,32 +78,35 @@ class Reader:
 
     def _is_shaped(self, quad: Quad) -> bool:
         width, height = quads.extent(quad)
-        return 1 / _MAX_STRETCH < height / width / self.artwork.aspect < _MAX_STRETCH
+        return 1 / thresholds.MOST_STRETCH < height / width / self.artwork.aspect < thresholds.MOST_STRETCH
 
     def _is_card(self, picture: Picture, fit: Fit, length: float) -> bool:
-        if not (_SIZES[0] < quads.extent(fit.quad)[1] / length < _SIZES[1] and self._is_shaped(fit.quad)):
+        if not (
+            thresholds.SIZES[0] < quads.extent(fit.quad)[1] / length < thresholds.SIZES[1]
+            and self._is_shaped(fit.quad)
+        ):
             return False
-        if min(fit.likeness, fit.heart) > _CARD_LIKENESS:
+        if min(fit.likeness, fit.heart) > thresholds.CARD_LIKENESS:
             return fit.name == BACK or quads.contains(picture.frame, fit.quad.mean(axis=0))
         # A border all round a strange or hidden middle is still a card, to be asked about.
-        return fit.likeness > _BORDER_LIKENESS and all(
+        return fit.likeness > thresholds.BORDER_LIKENESS and all(
             quads.contains(picture.frame, corner) for corner in fit.quad
         )
 
     def _is_sure(self, picture: Picture, fit: Fit, fits: Sequence[Fit]) -> bool:
-        if min(fit.likeness, fit.heart) < _NAMED_LIKENESS:
+        if min(fit.likeness, fit.heart) < thresholds.NAMED_LIKENESS:
             return False
         covers = [
             other.quad
             for other in fits
             if other.likeness > fit.likeness and quads.shared_area(other.quad, fit.quad) > 0
         ]
-        return fit.name == BACK or self.artwork.proof(picture, fit, covers) > _MIN_PROOF
+        return fit.name == BACK or self.artwork.proof(picture, fit, covers) > thresholds.LEAST_PROOF
 
 
 def _is_plain(fit: Fit) -> bool:
     """So good a fit that nothing better need be sought there."""
-    return fit.likeness > _PLAIN_LIKENESS and fit.heart > _PLAIN_HEART
+    return fit.likeness > thresholds.PLAIN_LIKENESS and fit.heart > thresholds.PLAIN_HEART
 
 
 def _unexplained(wanted: Image, cards: Sequence[Fit]) -> Image:
@@ -133,11 +125,11 @@ def _overlap(one: Fit, other: Fit) -> float:
 def _distinct(fits: list[Fit]) -> list[Fit]:
     kept: list[Fit] = []
     for fit in sorted(fits, key=lambda fit: -fit.likeness):
-        if all(_overlap(fit, other) < _SAME_CARD for other in kept):
+        if all(_overlap(fit, other) < thresholds.SAME_CARD for other in kept):
             kept.append(fit)
     return kept
 
 
 def _stands_alone(fit: Fit, fits: Sequence[Fit]) -> bool:
     """A doubtful fit across a better one is only a second look at the same card."""
-    return all(_overlap(fit, other) < _SAME_PLACE for other in fits if other.likeness > fit.likeness)
+    return all(_overlap(fit, other) < thresholds.SAME_PLACE for other in fits if other.likeness > fit.likeness)

@@ -10,9 +10,9 @@ from calibration.ditto import ART_WIDTH, BACK, MAX_ASPECT, NAMES, CardSet
 from calibration.errors import CalibrationError, PictureError
 from companion.vision import drawing
 from companion.vision.base import Hints, Lesson, Point, Progress, Step, Teacher
-from companion.vision.ditto import quads
+from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.artwork import Artwork
-from companion.vision.ditto.framing import CUT_OFF, MIN_WIDTH, TOO_FAR, framing_advice, has_print
+from companion.vision.ditto.framing import CUT_OFF, TOO_FAR, framing_advice, has_print
 from companion.vision.ditto.lone_card import find_lone_card
 from companion.vision.ditto.patches import Picture
 from companion.vision.ditto.quads import Quad
@@ -21,7 +21,6 @@ from companion.vision.photos.photo import ARM_IN_EMPTY, Photo
 from hardware.camera import Image
 
 EMPTY = "empty"
-_SIZE_SPREAD = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +90,7 @@ class DittoTeacher(Teacher):
         others = [one.length for other, one in shown.items() if other != name]
         if not others:
             return
-        if not 1 / _SIZE_SPREAD < shown[name].length / np.median(others) < _SIZE_SPREAD:
+        if not 1 / thresholds.SIZE_SPREAD < shown[name].length / np.median(others) < thresholds.SIZE_SPREAD:
             raise PictureError(
                 name,
                 "That is not the size of the other cards. Lay it flat and alone, at the same distance.",
@@ -122,7 +121,7 @@ def _find(photo: Photo, dragged: tuple[Point, ...] | None) -> _Shown:
     if not all(quads.contains(picture.frame, corner) for corner in quad):
         raise CalibrationError(CUT_OFF)
     width, length = quads.extent(quad)
-    if width < MIN_WIDTH:
+    if width < thresholds.LEAST_WIDTH:
         raise CalibrationError(TOO_FAR)
     if not has_print(picture, quad):
         raise CalibrationError("The card looks blank. Move it out of the glare, or turn a lamp aside.")

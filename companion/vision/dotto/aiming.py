@@ -3,6 +3,7 @@
 import numpy as np
 
 from companion.vision.core.plane import whole
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Cluster, Widths, find_clusters, nodes_of
 from companion.vision.dotto.outlines import (
     COMPASS,
@@ -16,12 +17,8 @@ from companion.vision.dotto.outlines import (
 from companion.vision.light import is_covered
 from hardware.camera import Image
 
-# In pixels. A card's dots are about two thirds as wide as the dice's, and need about 12.
-_SMALLEST_DIE_DOT = 18
-_FEWEST_DICE = 3
-_CELL_IN_DOTS = (1.3, 2.8)
-_RIM, _OFF_WHITE = 0.6, 0.12
-_TIDY, _FEWEST_IN_PATTERN = 0.07, 5
+_RIM = 0.6
+_FEWEST_IN_PATTERN = 5
 
 NO_DICE = "No dice can be made out. Put some in view with their colours up, or move the camera closer."
 TOO_FAR = "The camera is too far away. Move it closer, until the grid and the cards fill most of the picture."
@@ -31,16 +28,18 @@ CUT_OFF = "The grid is cut off. Move it, or the camera, until there is some tabl
 def advise(image: Image, size: int) -> list[str]:
     spots = find_spots(find_outlines(image, whole(image)))
     dots = [dot for dot in dots_on_white(image, spots) if _is_on_a_face(image, dot)]
-    if len(dots) < _FEWEST_DICE:
+    if len(dots) < thresholds.FEWEST_DICE:
         return [NO_DICE]
-    die_dot = sorted(dot.width for dot in dots)[-_FEWEST_DICE]
-    squares = [spot for spot in spots if not spot.round and die_dot < spot.width < _CELL_IN_DOTS[1] * die_dot]
+    die_dot = sorted(dot.width for dot in dots)[-thresholds.FEWEST_DICE]
+    squares = [
+        spot for spot in spots if not spot.round and die_dot < spot.width < thresholds.CELL_IN_DOTS[1] * die_dot
+    ]
     clusters = list(find_clusters(dots, size, Widths()))
     # More squares than the grid, the dice and a card can account for are a tablecloth's.
     if len(squares) <= 2 * size * size + 10:
         clusters += find_clusters(dots + squares, size, Widths())
     cut_off = any(_is_cut_off(cluster, image, size, die_dot) for cluster in clusters)
-    return [TOO_FAR] * (die_dot < _SMALLEST_DIE_DOT) + [CUT_OFF] * cut_off
+    return [TOO_FAR] * (die_dot < thresholds.SMALLEST_DIE_DOT) + [CUT_OFF] * cut_off
 
 
 def fault_in_empty(image: Image, size: int) -> str:
@@ -55,7 +54,7 @@ def fault_in_empty(image: Image, size: int) -> str:
 def _is_on_a_face(image: Image, dot: Spot) -> bool:
     """Whether the white round a dot soon ends, unlike a pale table round a token."""
     beyond = sample(image, dot.centre + 1.05 * dot.width * COMPASS, 0) / colours_of(image, [dot])[1]
-    return bool((abs(beyond - 1).max(axis=1) > _OFF_WHITE).sum() > 2)
+    return bool((abs(beyond - 1).max(axis=1) > thresholds.OFF_WHITE).sum() > 2)
 
 
 def _shows_pattern(dots: list[Spot], size: int) -> bool:
@@ -63,7 +62,7 @@ def _shows_pattern(dots: list[Spot], size: int) -> bool:
     return any(
         len(cluster.nodes) >= _FEWEST_IN_PATTERN
         and min(np.ptp(cluster.nodes.real), np.ptp(cluster.nodes.imag)) > 1
-        and cluster.lattice.pitch < _CELL_IN_DOTS[1] * cluster.spots[0].width
+        and cluster.lattice.pitch < thresholds.CELL_IN_DOTS[1] * cluster.spots[0].width
         and _is_tidy_block(cluster)
         and not any(_is_among(dot, cluster) for dot in dots if dot not in cluster.spots)
         for cluster in find_clusters(dots, size, Widths())
@@ -78,12 +77,15 @@ def _is_tidy_block(cluster: Cluster) -> bool:
     """Loose dice fall into rows now and then, but not side by side in rows and columns."""
     nodes, places = cluster.nodes, cluster.lattice.nodes_at([spot.centre for spot in cluster.spots])
     across, down = (np.isin(nodes + step, nodes).sum() for step in (1, 1j))
-    return bool(across and down and across + down > 2 and abs(places - nodes).mean() < _TIDY)
+    return bool(across and down and across + down > 2 and abs(places - nodes).mean() < thresholds.TIDY)
 
 
 def _is_cut_off(cluster: Cluster, image: Image, size: int, die_dot: float) -> bool:
     """Whether the grid that holds these cells runs off the picture."""
-    if not (_CELL_IN_DOTS[0] < cluster.lattice.pitch / die_dot < _CELL_IN_DOTS[1] and _is_tidy_block(cluster)):
+    if not (
+        thresholds.CELL_IN_DOTS[0] < cluster.lattice.pitch / die_dot < thresholds.CELL_IN_DOTS[1]
+        and _is_tidy_block(cluster)
+    ):
         return False
     nodes, (height, width) = cluster.nodes, image.shape[:2]
     spare = (max(0, size - 1 - int(np.ptp(axis))) for axis in (nodes.real, nodes.imag))

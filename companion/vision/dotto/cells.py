@@ -9,26 +9,13 @@ from calibration.colour import Floats, tint
 from calibration.dotto import CELL, Look
 from companion.vision.core.illumination import without_shadow_edges
 from companion.vision.core.thresholds import DEEPEST_SHADE
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.ground import floor_colours, shows_ground, table_beside, whiteness
 from companion.vision.dotto.lattice import Lattice, nodes_of
 from companion.vision.dotto.shapes import SLACK, Shapes, cut_cells, edge_map, runs_on, shapes_of
 from hardware.camera import Image
 
-_AS_SQUARE, _PLAIN_SQUARE = 0.88, 0.75
-_LIKE_THE_OTHERS = 0.55
-_EMPTY_MATCH, _FAINTER, _EMPTY_EDGES, _PLAIN_EMPTY = (0.12, 0.35), 0.4, 0.1, 0.3
-# A ring is taken at its lighter pixels: the darker ones are where the dot or the face's edge has crept in.
-_RING_RANK = 0.65
-
-# These are shares of white, in the camera's own levels.
-_CORE_SPREAD = 0.07
-_COLOURED = 0.14
-# How far a white may be off the others' hue.
-_BLANK, _RING, _ELSEWHERE = 0.1, 0.18, 0.3
 _SHADE = -1.1 * np.log(DEEPEST_SHADE)
-_LIKE_FLOOR, _AS_WHITE, _PALE = 0.08, 0.05, 0.6
-_PALE_FLOOR, _LIT, _FULLY_LIT, _FLAT = 0.3, 0.9, 0.955, 0.03
-_PALE_CARD, _IN_DOUBT = (0.02, 0.12), 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,14 +70,17 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
         return Reading(lattice, empty, empty, empty, core * 0, match, offsets, None)
     # A dark dot must not pass for a dark floor, though a checked cloth may pass for a dot.
     dotted = coloured & ringed & (not look.see_through)
-    blank &= _is_white(core, white, _BLANK)
-    coloured &= _is_white(ring, white, _RING) if look.white_ring else ~blank
+    blank &= _is_white(core, white, thresholds.WHITE_CAST)
+    coloured &= _is_white(ring, white, thresholds.RING_CAST) if look.white_ring else ~blank
     if len(look.grounds):
         floors = floor_colours(image, lattice, size, look, white)
-        coloured &= ringed | (_apart(core, floors, white) > _LIKE_FLOOR)
-        if look.printed and _PALE_CARD[0] < _apart(white[None], floors, white)[0] < _PALE_CARD[1]:
+        coloured &= ringed | (_apart(core, floors, white) > thresholds.LIKE_FLOOR)
+        if (
+            look.printed
+            and thresholds.PALE_CARD[0] < _apart(white[None], floors, white)[0] < thresholds.PALE_CARD[1]
+        ):
             pale = whiteness(image, lattice, size, core, white / floors[0])
-            sure, possible = pale > 0.5 + _IN_DOUBT, pale > 0.5 - _IN_DOUBT
+            sure, possible = pale > 0.5 + thresholds.IN_DOUBT, pale > 0.5 - thresholds.IN_DOUBT
         else:
             sure, possible = _stands_out(core, ring, floors, white, shapes, coloured, look)
             if look.see_through and (doubted := blank & ~sure).any():
@@ -100,13 +90,13 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
                 possible = possible | sure
         blank, may_be_blank = blank & sure, blank & possible
         if (rest := ~(coloured | may_be_blank | dotted)).any():
-            fenced = shapes.blank & (shapes.match > _PLAIN_SQUARE)
+            fenced = shapes.blank & (shapes.match > thresholds.CLEAR_MATCH)
             empty[rest] = shows_ground(tiles[rest], fenced[rest], floors, look, white)
             empty &= _could_be_empty(shapes, rest, floors, white)
-        match = np.where(empty, _PLAIN_EMPTY if shapes.outlined is None else shapes.outlined, match)
+        match = np.where(empty, thresholds.FAINT_MATCH if shapes.outlined is None else shapes.outlined, match)
     if not look.printed and coloured.any():
-        blank &= shapes.match > _LIKE_THE_OTHERS * shapes.match[coloured].mean()
-    if not look.printed and (doubted := blank & (shapes.match < _PLAIN_SQUARE)).any():
+        blank &= shapes.match > thresholds.LEAST_FIT * shapes.match[coloured].mean()
+    if not look.printed and (doubted := blank & (shapes.match < thresholds.CLEAR_MATCH)).any():
         blank[doubted] = ~runs_on(image, lattice, size, doubted)
     whites = white * (ring.sum(axis=1, keepdims=True) / white.sum() if look.white_ring else 1)
     return Reading(lattice, coloured, blank, empty, tint(core, whites), match, offsets, white)
@@ -116,10 +106,10 @@ def _colours(tiles: Floats, look: Look, white: Floats | None) -> tuple[Floats, F
     """Each cell's colour and its ring's, whether the first is even, and whether the two differ."""
     inside = tiles[:, look.core.ravel() > 0]
     around = tiles[:, look.ring.ravel() > 0] if look.ring.any() else inside
-    core, ring = inside.mean(axis=1), np.sort(around, axis=1)[:, round(_RING_RANK * around.shape[1])]
+    core, ring = inside.mean(axis=1), np.sort(around, axis=1)[:, round(thresholds.RING_RANK * around.shape[1])]
     level = np.maximum(core, ring).max(axis=1) if white is None or look.white_ring else white.max()
-    even = np.sqrt(np.square(inside - core[:, None]).mean(axis=1).max(axis=1)) < _CORE_SPREAD * level + 2
-    return core, ring, even, abs(core - ring).max(axis=1) > _COLOURED * level
+    even = np.sqrt(np.square(inside - core[:, None]).mean(axis=1).max(axis=1)) < thresholds.CORE_SPREAD * level + 2
+    return core, ring, even, abs(core - ring).max(axis=1) > thresholds.COLOURED * level
 
 
 def _white(rings: Floats, blanks: Floats, guess: Floats | None) -> Floats | None:
@@ -128,7 +118,7 @@ def _white(rings: Floats, blanks: Floats, guess: Floats | None) -> Floats | None
     if not len(blanks):
         return guess
     palest: Floats = blanks[blanks.min(axis=1).argmax()]
-    return palest if guess is None or _is_white(palest[None], guess, _ELSEWHERE)[0] else guess
+    return palest if guess is None or _is_white(palest[None], guess, thresholds.CAST_ELSEWHERE)[0] else guess
 
 
 def _is_white(colours: Floats, white: Floats, cast: float) -> Floats:
@@ -149,20 +139,22 @@ def _stands_out(
     """Whether a pale cell is surely a face and not the floor, and whether it may be one."""
     contrast = _apart(white[None], floors, white)[0]
     whiter = _apart(core, white[None], white) < _apart(core, floors, white)
-    if contrast > (_AS_WHITE if look.printed else _PALE_FLOOR):
-        whiter |= ~_is_white(core[:, None], floors, _RING).any(axis=1)
+    if contrast > (thresholds.AS_WHITE if look.printed else thresholds.PALE_FLOOR):
+        whiter |= ~_is_white(core[:, None], floors, thresholds.RING_CAST).any(axis=1)
         return whiter, whiter
     if shapes.outlined is not None:
         sure = shapes.match > shapes.outlined
         return sure, sure
     # A pale floor can be as bright and as square as a die, but its walls shade it unevenly.
-    square = shapes.match > _AS_SQUARE * (np.median(shapes.match[coloured]) if coloured.any() else 1)
-    likely = whiter if contrast > _AS_WHITE else square
+    square = shapes.match > thresholds.AS_GOOD * (np.median(shapes.match[coloured]) if coloured.any() else 1)
+    likely = whiter if contrast > thresholds.AS_WHITE else square
     middle, rim = core.sum(axis=1) / white.sum(), ring.sum(axis=1) / white.sum()
-    flat = abs(rim - middle) < _FLAT
+    flat = abs(rim - middle) < thresholds.FLAT
     level = np.minimum(middle, rim)
-    sure = likely & (level > np.where(flat | (shapes.match > _AS_SQUARE), _LIT, _FULLY_LIT))
-    return sure, likely & ((level > _LIT) | (flat & (rim > middle - _FLAT / 3)))
+    sure = likely & (
+        level > np.where(flat | (shapes.match > thresholds.AS_GOOD), thresholds.LIT, thresholds.FULLY_LIT)
+    )
+    return sure, likely & ((level > thresholds.LIT) | (flat & (rim > middle - thresholds.FLAT / 3)))
 
 
 def _outshines(core: Floats, ring: Floats, shapes: Shapes, coloured: Floats, table: Floats) -> Floats:
@@ -173,18 +165,20 @@ def _outshines(core: Floats, ring: Floats, shapes: Shapes, coloured: Floats, tab
     level, rim = core.sum(axis=1), ring.sum(axis=1)
     usual = np.median(shapes.match[coloured]) if coloured.any() else 1
     shaped = (
-        (shapes.match > _FULLY_LIT * usual) & (abs(shapes.offsets) < SLACK) & (abs(rim / level - 1) < 2 * _FLAT)
+        (shapes.match > thresholds.FULLY_LIT * usual)
+        & (abs(shapes.offsets) < SLACK)
+        & (abs(rim / level - 1) < 2 * thresholds.FLAT)
     )
     nodes = nodes_of(isqrt(len(core)), isqrt(len(core)))
     neighbours = np.where(coloured & (abs(nodes[:, None] - nodes) < 1.5), rim, np.inf).min(axis=1)
-    lighter = _is_white(core, table, _BLANK) & (level * _FULLY_LIT**2 > table.sum(axis=1))
-    return np.asarray(shaped & (lighter | (level > _FULLY_LIT * neighbours)))
+    lighter = _is_white(core, table, thresholds.WHITE_CAST) & (level * thresholds.FULLY_LIT**2 > table.sum(axis=1))
+    return np.asarray(shaped & (lighter | (level > thresholds.FULLY_LIT * neighbours)))
 
 
 def _could_be_empty(shapes: Shapes, rest: Floats, floors: Floats, white: Floats) -> Floats:
     if shapes.outlined is not None:
         # Noise and blur wear all the outlines down together.
-        least = np.clip(_FAINTER * np.median(shapes.outlined[rest]), *_EMPTY_MATCH)
+        least = np.clip(thresholds.FAINTER * np.median(shapes.outlined[rest]), *thresholds.EMPTY_MATCH)
         return np.asarray(shapes.outlined > least)
     # Skin can be the colour of a pale floor, but has no walls on it.
-    return np.asarray((shapes.busy > _EMPTY_EDGES) | (floors.min() < _PALE * white.min()))
+    return np.asarray((shapes.busy > thresholds.EMPTY_EDGES) | (floors.min() < thresholds.PALE * white.min()))

@@ -8,15 +8,18 @@ import numpy as np
 from calibration.colour import Floats, cluster, distance, lab
 from calibration.colour_names import name_colours
 from calibration.dotto import MOST_COLOURS, DottoSet
+from companion.vision.dotto import thresholds
 
 USUAL_COLOURS = 10
-# In CIELAB units. Samples of one colour lie within about 4 of each other, and two colours 14 or more apart.
-_ALIKE, _DISTINCT = 8.0, 12.0
 
 
 def with_colours(learned: DottoSet, samples: Floats) -> DottoSet:
     # Uneven light can split one colour in two, so any beyond the usual ten must stand well apart.
-    groups = max(cluster(samples, USUAL_COLOURS, _ALIKE), cluster(samples, MOST_COLOURS, _DISTINCT), key=len)
+    groups = max(
+        cluster(samples, USUAL_COLOURS, thresholds.ALIKE),
+        cluster(samples, MOST_COLOURS, thresholds.DISTINCT),
+        key=len,
+    )
     tints = np.array([np.median(samples[group], axis=0) for group in groups])
     _, a, b = lab(tints[:, 0]).T
     tints = tints[np.argsort(np.arctan2(b, a) % (2 * np.pi))]
@@ -30,12 +33,12 @@ def with_wrong_dice(samples: Mapping[str, Floats]) -> set[str]:
     every = np.concatenate(list(samples.values()))
     pictures = np.repeat(list(samples), [len(tints) for tints in samples.values()])
     dice, cards = np.moveaxis(distance(every[:, None], every[None]), 2, 0)
-    support = ((dice < _ALIKE) & (cards < _ALIKE)).sum(axis=1)
+    support = ((dice < thresholds.ALIKE) & (cards < thresholds.ALIKE)).sum(axis=1)
     # Between two samples with equal support, trust the one whose die looks more like its card.
     trust = support - distance(every[:, 0], every[:, 1]) / 1000
     surer = trust[None] > trust[:, None]
-    other_die = (surer & (cards < _ALIKE) & (dice > _DISTINCT)).any(axis=1)
-    other_card = (surer & (dice < _ALIKE) & (cards > _DISTINCT)).any(axis=1)
+    other_die = (surer & (cards < thresholds.ALIKE) & (dice > thresholds.DISTINCT)).any(axis=1)
+    other_card = (surer & (dice < thresholds.ALIKE) & (cards > thresholds.DISTINCT)).any(axis=1)
     return set(pictures[other_die & other_card].tolist())
 
 
@@ -44,7 +47,7 @@ def with_known_colours(learned: DottoSet, known: DottoSet) -> DottoSet:
     new, old = (np.stack([one.dice.tints, one.cards.tints], axis=1) for one in (learned, known))
     apart, tints = distance(old[:, None], new[None]).mean(axis=2), old.copy()
     fresh = np.ones(len(new), bool)
-    while apart.min() < _DISTINCT:
+    while apart.min() < thresholds.DISTINCT:
         was, now = divmod(int(apart.argmin()), len(new))
         tints[was], fresh[now] = new[now], False
         apart[was, :] = apart[:, now] = np.inf

@@ -8,13 +8,13 @@ import numpy as np
 
 from calibration.dotto import CELL, GRID_MARGIN, DottoSet
 from companion.vision.core.plane import similarity, whole
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice, Widths, find_clusters, middle_of
 from companion.vision.dotto.outlines import Edges, Spot, find_spots
 from companion.vision.dotto.placing import straight_edges
 from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
 
-_FRAME_MATCH = 0.65
 _WALLS = (slice(GRID_MARGIN + CELL // 4, -GRID_MARGIN - CELL // 4),) * 2
 _RIMS = (0.2, 0.45, 0.7, 0.95)
 _MOST_GUESSES = 32
@@ -30,13 +30,13 @@ def find_empty_grid(image: Image, learned: DottoSet, pitch: float, cards: Sequen
         around = lattice.moved((1 - size) * (1 + 1j))
         edges = straight_edges(around.rectify(image, 2 * size - 1, 2 * size - 1, GRID_MARGIN + CELL // 4))
         _, match, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(edges, frame, cv2.TM_CCOEFF_NORMED))
-        if match > _FRAME_MATCH / 2:
+        if match > thresholds.EMPTY_GRID_MATCH / 2:
             # As the frame was learned: over quarter turns, the grid stays while grain and shadows fade.
             window = edges[y : y + len(frame), x : x + len(frame)]
             window = cv2.GaussianBlur(np.mean([np.rot90(window, turns) for turns in range(4)], axis=0), (0, 0), 1)
             if (
                 cv2.minMaxLoc(cv2.matchTemplate(window[_WALLS], frame[_WALLS], cv2.TM_CCOEFF_NORMED))[1]
-                > _FRAME_MATCH
+                > thresholds.EMPTY_GRID_MATCH
             ):
                 return around.moved(complex(x, y) / CELL - 0.25 - 0.25j).corners(size)
     return None

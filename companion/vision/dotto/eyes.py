@@ -12,6 +12,7 @@ from companion.vision import drawing
 from companion.vision.base import Eyes
 from companion.vision.core.observation import Streak
 from companion.vision.core.plane import whole
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.faces import Face
 from companion.vision.dotto.lattice import SQUARE, Lattice, middle_of, nodes_of
@@ -22,7 +23,6 @@ from companion.vision.dotto.stream import Stream
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Frame, Image
 
-_NEW_COLOUR_WAIT = 0.5
 _MARK_COLOURS = {"right": drawing.GOOD, "wrong": drawing.BAD, "unknown": drawing.UNSURE}
 
 
@@ -75,7 +75,7 @@ class DottoEyes(Eyes[DottoSighting]):
         """From a grid that has stood for a moment as a copy of its card, but for a colour with no name."""
         assert seen.card and seen.grid and seen.comparison
         doubted = not seen.complete and "wrong" not in seen.comparison.marks and grid.seen.all()
-        if self._unnamed.held((seen.card.cells, seen.grid.cells) if doubted else None, t) < _NEW_COLOUR_WAIT:
+        if self._unnamed.held((seen.card.cells, seen.grid.cells) if doubted else None, t) < thresholds.DOUBT_LASTS:
             return
         self._unnamed.since = t
         if doubted and (learned := with_new_colour(self._learned, card, grid, seen.comparison.turns)):

@@ -11,20 +11,16 @@ from calibration.dotto import SYMBOL, DottoSet
 from companion.vision.core.cards import Likeness
 from companion.vision.core.illumination import log_levels
 from companion.vision.core.plane import Mask, Plane, similarity, straighten
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import SQUARE, nodes_of
 from companion.vision.dotto.naming import names_in
 from companion.vision.dotto.sighting import EMPTY, WHITE, Cells, Corners
-from companion.vision.dotto.symbols import MATCH, Sign, align
+from companion.vision.dotto.symbols import Sign, align
 from hardware.camera import Image
 
-_UNMOVED_SIGN = 0.06
-_WORSE_MATCH = 0.03
-_UNMOVED_CELLS = 0.25
 # A pile is compared over this many widths of a card's pattern, at this many pixels.
 _PILE_REACH, _PILE_PIXELS = 1.1, 96
-_DIFFERENT = 16
-_PUSHED = 0.2
 _RIM = np.array([1, 1j, -1, -1j])
 _ROUND = np.hypot(*(np.indices((_PILE_PIXELS,) * 2) - (_PILE_PIXELS - 1) / 2)) < _PILE_PIXELS / 2
 
@@ -68,7 +64,11 @@ class FaceReader:
             same = again.seen.all() and not _differences(face.cells, names_in(again, self._palette))
             return again if same else None
         sign = align(image, before, learned.symbols[before.kind])
-        return sign if _lies_as(sign, before) and sign.match > max(MATCH, before.match - _WORSE_MATCH) else None
+        return (
+            sign
+            if _lies_as(sign, before) and sign.match > max(thresholds.SIGN_MATCH, before.match - thresholds.LEAD)
+            else None
+        )
 
     def likeness(self, image: Image, new: Face, old: Face) -> Likeness:
         if not (isinstance(new.seen, Sign) and isinstance(old.seen, Sign)):
@@ -78,13 +78,13 @@ class FaceReader:
         if new.cells != old.cells:
             return Likeness.OTHER
         # A symmetrical sign may be found either way round, so also try it as it lay.
-        near = abs(new.seen.centre - old.seen.centre) < _UNMOVED_SIGN * new.seen.radius
+        near = abs(new.seen.centre - old.seen.centre) < thresholds.UNMOVED_SIGN * new.seen.radius
         if near and (_lies_as(new.seen, old.seen) or self.reread(image, old, None)):
             return Likeness.IN_PLACE
         # A pushed pile takes the cards beneath along with it. A new card leaves them where they were.
         assert old.pile is not None and new.pile is not None
         left_behind = self._pile_view(image, old.seen.carried(self._plane.to_picture))
-        pushed = _unlike(old.pile, new.pile) < _PUSHED * _unlike(old.pile, left_behind)
+        pushed = _unlike(old.pile, new.pile) < thresholds.PUSHED * _unlike(old.pile, left_behind)
         return Likeness.SAME_FACE if pushed else Likeness.SAME_KIND
 
     def _pile_view(self, image: Image, sign: Sign) -> Image:
@@ -108,7 +108,7 @@ def outline_of(card: Reading | Sign, learned: DottoSet) -> Corners:
 
 
 def _lies_as(one: Sign, other: Sign) -> bool:
-    return bool(abs(one.at(_RIM) - other.at(_RIM)).max() < _UNMOVED_SIGN * one.radius)
+    return bool(abs(one.at(_RIM) - other.at(_RIM)).max() < thresholds.UNMOVED_SIGN * one.radius)
 
 
 def _lies_within(part: Face, whole: Face) -> bool:
@@ -119,7 +119,7 @@ def _lies_within(part: Face, whole: Face) -> bool:
     nodes = whole.seen.lattice.nodes_at(part.seen.lattice.at(every[part.seen.faces]))
     there = dict(zip(every.tolist(), whole.cells, strict=True))
     faces, found = tuple(c for c in part.cells if c != EMPTY), tuple(there.get(n, EMPTY) for n in nodes.round())
-    return bool(abs(nodes - nodes.round()).max() < _UNMOVED_CELLS) and _differences(faces, found) <= (
+    return bool(abs(nodes - nodes.round()).max() < thresholds.OFF_NODE) and _differences(faces, found) <= (
         len(faces) > 3
     )
 
@@ -140,4 +140,4 @@ def _differences(one: Cells, other: Cells) -> int:
 
 
 def _unlike(one: Image, other: Image) -> int:
-    return int((cv2.absdiff(one, other).max(axis=2) > _DIFFERENT)[_ROUND].sum())
+    return int((cv2.absdiff(one, other).max(axis=2) > thresholds.PILE_DIFFERS)[_ROUND].sum())

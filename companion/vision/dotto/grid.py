@@ -12,17 +12,12 @@ from companion.vision.core.change import any_in, grown, share
 from companion.vision.core.plane import Mask, project
 from companion.vision.core.thresholds import LEAST_STEP
 from companion.vision.core.watcher import Watcher
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import Lattice, middle_of, nodes_of
 from companion.vision.dotto.placing import centred
-from companion.vision.dotto.search import IN_PLACE, SCALE_TOLERANCE
 from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
-
-_LOST_AFTER = 2.0
-_FEWEST_DICE = 3
-_DRIFT = 0.05
-_LONGEST_SKIP = 0.25
 
 
 class GridTracker:
@@ -46,7 +41,7 @@ class GridTracker:
     @property
     def placed(self) -> Reading | None:
         """The grid, unless most of it has been unreadable for longer than a hand would explain."""
-        return self.reading if self._watcher.now - self._unread_since < _LOST_AFTER else None
+        return self.reading if self._watcher.now - self._unread_since < thresholds.LOST_AFTER else None
 
     @property
     def white(self) -> Floats | None:
@@ -55,7 +50,7 @@ class GridTracker:
     @property
     def has_a_hand_near(self) -> bool:
         near = self._watcher.arms & grown(self.zone)
-        return any_in(near) and any_in(near & self._watcher.moved_within(_LOST_AFTER / 2))
+        return any_in(near) and any_in(near & self._watcher.moved_within(thresholds.LOST_AFTER / 2))
 
     @property
     def corners(self) -> Corners:
@@ -84,7 +79,10 @@ class GridTracker:
         if change.shifted:
             self.reading = grid = grid.carried(plane.to_picture @ self._to_table)
             self._to_table = plane.to_table
-        moving, due = any_in(change.moving & self.zone), self._watcher.now - self._read_at >= _LONGEST_SKIP
+        moving, due = (
+            any_in(change.moving & self.zone),
+            self._watcher.now - self._read_at >= thresholds.LONGEST_SKIP,
+        )
         if not (moving or due or self._skipped):
             return
         unread = change.since(self._as_read) & self.zone
@@ -114,15 +112,15 @@ class GridTracker:
         if grid is None:
             return False
         offsets = abs(grid.offsets[grid.faces])
-        unmoved = len(offsets) > _FEWEST_DICE and offsets.mean() <= _DRIFT
-        if grid.seen.all() and len(offsets) > _FEWEST_DICE and not unmoved:
+        unmoved = len(offsets) > thresholds.FEWEST_DICE and offsets.mean() <= thresholds.DRIFT
+        if grid.seen.all() and len(offsets) > thresholds.FEWEST_DICE and not unmoved:
             self.reread(image, centred(grid, self._learned.size))
-        self.proved = grid.spans or (self.proved and (beside_a_hand or len(offsets) >= _FEWEST_DICE))
+        self.proved = grid.spans or (self.proved and (beside_a_hand or len(offsets) >= thresholds.FEWEST_DICE))
         return self.proved and bool(grid.seen.all() or (beside_a_hand and unmoved))
 
     def offer(self, image: Image, found: Reading | None, cards: list[Mask]) -> None:
         """Take it only for a better reading: a search beside a hand can put the grid a row out."""
-        if found is None or found.faces.sum() < _FEWEST_DICE:
+        if found is None or found.faces.sum() < thresholds.FEWEST_DICE:
             return
         if self.expected:
             # The empty grid has shown where it ends, so a few dice beside a hand are enough.
@@ -133,7 +131,7 @@ class GridTracker:
                 self.reread(image, found.lattice.moved(0 if found.spans else complex(astray)))
                 self._unread_since = self._watcher.now
                 return
-        if found.seen.mean() <= IN_PLACE:
+        if found.seen.mean() <= thresholds.IN_PLACE:
             return
         held = self.placed
         if held and self.proved and not _could_have_moved(held, found):
@@ -194,14 +192,16 @@ class GridTracker:
         self.reading, self._as_read, self._to_table = grid, watcher.change.logs, watcher.plane.to_table
         self._read_at, self._skipped, self._unseen = watcher.now, False, ~grid.seen
         self.proved, self.expected = self.proved or grid.spans, ()
-        self._unread_since = inf if grid.seen.mean() > IN_PLACE else min(self._unread_since, watcher.now)
+        self._unread_since = (
+            inf if grid.seen.mean() > thresholds.IN_PLACE else min(self._unread_since, watcher.now)
+        )
 
 
 def _could_have_moved(held: Reading, found: Reading) -> bool:
     """A grid keeps its size, and a push by whole cells is likelier to be a search that is a row out."""
     node = complex(held.lattice.nodes_at(found.lattice.at(0)))
-    by_whole_cells = abs(node) > 0.5 and abs(node - np.round(node)) < 3 * _DRIFT
-    same_size = abs(log(found.lattice.pitch / held.lattice.pitch)) < SCALE_TOLERANCE / 3
+    by_whole_cells = abs(node) > 0.5 and abs(node - np.round(node)) < 3 * thresholds.DRIFT
+    same_size = abs(log(found.lattice.pitch / held.lattice.pitch)) < thresholds.SCALE_TOLERANCE / 3
     return same_size and (found.spans or not by_whole_cells)
 
 

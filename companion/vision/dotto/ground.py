@@ -4,16 +4,11 @@ import numpy as np
 
 from calibration.colour import Floats, encode
 from calibration.dotto import CELL, Look
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice, nodes_of
 from companion.vision.dotto.outlines import sample
 from hardware.camera import Image
 
-# A flat card takes more glare than the floor of a grid.
-_GLARE, _GLARE_ON_PRINT = 0.22, 0.36
-_VEIL = 0.8
-_GROUND_SHADE, _BRIGHTEST_GROUND = (0.2, 1.7), 1.15
-_GROUND_NOISE, _GROUND_CAST = 8.0, 0.05
-_GROUND_SHARE, _FLOOR_SHARE, _WALL_SHARE = 0.58, 0.3, 0.1
 _TABLE_MARGIN, _CARD_MARGIN = 0.85, 0.15  # cells
 
 
@@ -62,29 +57,32 @@ def shows_ground(tiles: Floats, fenced: Floats, floors: Floats, look: Look, whit
     Where the floor is the table, which a hand may resemble, the walls must show or the cell be squarely `fenced`.
     """
     pixels = tiles[:, 1::2, 1::2]
-    glare = _GLARE_ON_PRINT if look.printed else _GLARE
+    glare = thresholds.GLARE_ON_PRINT if look.printed else thresholds.GLARE
     like = _shaded(pixels, np.vstack([encode(look.grounds[1], white), floors]), white, glare)
     wall, floor = like[..., 0], np.asarray(like[..., 1:].any(axis=-1))
     inset = round(CELL / 4 * (1 - look.face_width))
     face = (slice(None), *[slice(inset, CELL // 2 - inset)] * 2)
-    shows = ((wall | floor)[face].mean(axis=(1, 2)) > _GROUND_SHARE) & (
-        floor[face].mean(axis=(1, 2)) > _FLOOR_SHARE
+    shows = ((wall | floor)[face].mean(axis=(1, 2)) > thresholds.GROUND_SHARE) & (
+        floor[face].mean(axis=(1, 2)) > thresholds.FLOOR_SHARE
     )
-    return np.asarray(shows & (fenced | (wall.mean(axis=(1, 2)) > _WALL_SHARE)) if look.see_through else shows)
+    return np.asarray(
+        shows & (fenced | (wall.mean(axis=(1, 2)) > thresholds.WALL_SHARE)) if look.see_through else shows
+    )
 
 
 def _shaded(pixels: Floats, colours: Floats, white: Floats, glare: float) -> Floats:
     """For each pixel and colour: whether the pixel could be that colour in shade, or with more or less glare."""
     # The set-up pictures may have had some glare of their own.
-    veil = np.minimum(_VEIL * (colours / white).min(axis=1, keepdims=True), glare) * white
+    veil = np.minimum(thresholds.VEIL * (colours / white).min(axis=1, keepdims=True), glare) * white
     grounds = np.vstack(
         [colours, np.hypot(colours, glare * white), np.sqrt(colours**2 - veil**2)], dtype=np.float32
     )
     lengths = np.maximum(np.linalg.norm(grounds, axis=1), 1)
     brightest = np.minimum(
-        _GROUND_SHADE[1] * lengths, np.maximum(_BRIGHTEST_GROUND * np.linalg.norm(white), 1.1 * lengths)
+        thresholds.GROUND_SHADE[1] * lengths,
+        np.maximum(thresholds.BRIGHTEST_GROUND * np.linalg.norm(white), 1.1 * lengths),
     )
     along, power = pixels @ (grounds.T / lengths), np.einsum("...c,...c", pixels, pixels)[..., None]
-    like = power - along**2 < np.square(_GROUND_NOISE + _GROUND_CAST * np.sqrt(power))
-    like &= (along > _GROUND_SHADE[0] * lengths) & (along < brightest)
+    like = power - along**2 < np.square(thresholds.GROUND_NOISE + thresholds.GROUND_CAST * np.sqrt(power))
+    like &= (along > thresholds.GROUND_SHADE[0] * lengths) & (along < brightest)
     return np.asarray(like.reshape(*like.shape[:-1], -1, len(colours)).any(axis=-2))

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from calibration.colour import Floats
 from calibration.dotto import CELL
 from companion.vision.core.plane import similarity, straighten
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.outlines import Spot
 from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
@@ -18,7 +19,6 @@ SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
 # The cells that may lie between two spots. Quarter turns of these give the rest.
 _STEPS = np.array([1, 1 + 1j, 2, 2 + 1j, 2 - 1j, 2 + 2j, 3, 3 + 1j, 3 - 1j, 3 + 2j, 3 - 2j])
 _NEAREST_PARTNERS = 8
-_OFF_NODE = 0.2
 _OFF_ANGLE = np.radians(14)
 # How firmly a fit is held to a plain turn and scale: little against stretch, much against perspective.
 _STIFFNESS = np.diag([0.1, 0.1, 0, 0.1, 0.1, 0, 4, 4])
@@ -159,7 +159,7 @@ class _Finder:
             return None
         nodes = offsets / steps[:, None]
         off = abs(nodes - nodes.round())
-        fits = self._suits(near, steps) & (off < _OFF_NODE) & self._within_reach(nodes)
+        fits = self._suits(near, steps) & (off < thresholds.OFF_NODE) & self._within_reach(nodes)
         # A finer lattice through the same spots must not win a tie.
         scores = (fits * (1 - off)).sum(axis=1) + 0.8 * np.log(abs(steps) / self._widths[seed])
         best = int(scores.argmax())
@@ -175,7 +175,7 @@ class _Finder:
         lattice, placed = Lattice(similarity(step, self._centres[seed])), np.array([])
         for _ in range(3):
             nodes = lattice.nodes_at(self._centres[near])
-            fits = (abs(nodes - nodes.round()) < _OFF_NODE) & self._within_reach(nodes)
+            fits = (abs(nodes - nodes.round()) < thresholds.OFF_NODE) & self._within_reach(nodes)
             if fits.sum() == len(placed) or len(set(nodes[fits].round())) < 2:
                 break
             members, placed = near[fits], nodes[fits].round()

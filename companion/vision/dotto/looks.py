@@ -9,6 +9,7 @@ import numpy as np
 
 from calibration.colour import Floats, tint
 from calibration.dotto import CARD_MARGIN, CELL, GRID_MARGIN, Look
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice, middle_of
 from companion.vision.dotto.placing import covered_by, straight_edges
 from companion.vision.dotto.practice import Practice, grid_middle
@@ -16,8 +17,6 @@ from companion.vision.dotto.shapes import RADIUS, SLACK, best_fits, cut_cells, e
 from hardware.camera import Image
 
 _OFF_CENTRE = np.maximum(*abs(np.indices((CELL, CELL)) - (CELL - 1) / 2)) / CELL
-_FLAT = 0.06
-_SEE_THROUGH = 0.08
 
 
 def learn_looks(practices: Sequence[Practice], size: int) -> tuple[Look, Look]:
@@ -105,7 +104,10 @@ def _face_width(edges: Floats) -> float:
 def _printed_outline(edges: Floats, face_width: float) -> Floats:
     """Of an empty cell, or zeros. A printed one is on every empty cell, unlike the edge of a face next door."""
     sides = np.concatenate([np.rot90(edges, turns, (1, 2)) for turns in range(4)])
-    if len(sides) and np.ptp(np.percentile(sides, 15, axis=0)[face_width / 2 > _OFF_CENTRE]) > _FLAT:
+    if (
+        len(sides)
+        and np.ptp(np.percentile(sides, 15, axis=0)[face_width / 2 > _OFF_CENTRE]) > thresholds.PRINTED_OUTLINE
+    ):
         return _symmetric(edges.mean(axis=0))
     return np.zeros((CELL, CELL), np.float32)
 
@@ -140,5 +142,6 @@ def _with_empty_grid(dice: Look, practice: Practice, size: int, white: Floats) -
         dice,
         frame=cv2.GaussianBlur(_symmetric(straight_edges(patch)), (0, 0), 1.0),
         grounds=tint([floor, wall], white),
-        see_through=unlike_table < min(2 * _SEE_THROUGH, unlike_wall) and unlike_wall > _SEE_THROUGH / 2,
+        see_through=unlike_table < min(2 * thresholds.LIKE_FLOOR, unlike_wall)
+        and unlike_wall > thresholds.LIKE_FLOOR / 2,
     )

@@ -7,10 +7,9 @@ import numpy as np
 from calibration.colour import BURNT, FURTHEST_MATCH, Palette, misfits
 from calibration.colour_names import MOST_COLOURS, name_another
 from calibration.dotto import DottoSet
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.sighting import EMPTY, WHITE, Cells
-
-_STRANGE = 14.0
 
 
 def names_in(reading: Reading, palette: Palette) -> Cells:
@@ -35,7 +34,7 @@ def with_new_colour(learned: DottoSet, card: Reading, grid: Reading, turns: int)
     misses = np.array(
         [learned.palette(learned.dice).misses(on_dice), learned.palette(learned.cards).misses(in_print)]
     )
-    strange, familiar = misses.min(axis=0) > _STRANGE, misses.max(axis=0) < _STRANGE
+    strange, familiar = misses.min(axis=0) > thresholds.OTHER_COLOUR, misses.max(axis=0) < thresholds.OTHER_COLOUR
     if not (strange.any() and familiar.any() and misfits(on_dice, in_print).max() < FURTHEST_MATCH):
         return None
     die, ink = on_dice[strange][0], in_print[strange][0]

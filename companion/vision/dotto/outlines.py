@@ -15,15 +15,13 @@ from numpy.typing import ArrayLike
 from calibration.colour import Floats
 from companion.vision.core.illumination import log_levels
 from companion.vision.core.plane import Box
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.sighting import Corners
 from hardware.camera import Image
 
 WORKING_SIZE = 1400
-SMALLEST_RADIUS = 4.0
 _MOST_SPOTS = 1000
 COMPASS = np.exp(0.25j * pi * np.arange(8))
-_WEAK_EDGE, _STRONG_EDGE = 14, 30
-_EDGE_OVER_NOISE, _LARGEST_NOISE = 11, 6
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ class Edges:
         self._scale = scale = max(1.0, max(image.shape[:2]) / WORKING_SIZE)
         self._origin, self._known = complex(left, top) + (scale - 1) * (0.5 + 0.5j), known
         self._edges: Image = np.zeros((1, 1), np.uint8)
-        if min(right - left, bottom - top) >= 4 * SMALLEST_RADIUS * scale:
+        if min(right - left, bottom - top) >= 4 * thresholds.SMALLEST_RADIUS * scale:
             crop = image[top:bottom, left:right]
             self._edges = _edges(cv2.resize(crop, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
 
@@ -86,7 +84,11 @@ class Edges:
 
     def _trace(self, edges: Image) -> list[Outline]:
         contours, _ = cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-        found = (_measure(one, self._origin, self._scale) for one in contours if len(one) > 5 * SMALLEST_RADIUS)
+        found = (
+            _measure(one, self._origin, self._scale)
+            for one in contours
+            if len(one) > 5 * thresholds.SMALLEST_RADIUS
+        )
         return apart_from(self._known, [outline for outline in found if outline])
 
 
@@ -97,14 +99,14 @@ def find_outlines(image: Image, box: Box) -> list[Outline]:
 def _edges(image: Image) -> Image:
     smooth = log_levels(cv2.GaussianBlur(image, (5, 5), 1.0))
     steps = cv2.absdiff(smooth[::8, 2:], smooth[::8, :-2])
-    noise = sum(cv2.mean(np.minimum(steps, _LARGEST_NOISE))) / 3
-    weak = max(_WEAK_EDGE, _EDGE_OVER_NOISE * float(noise))
-    return cv2.Canny(smooth, weak, weak * _STRONG_EDGE / _WEAK_EDGE, L2gradient=True)
+    noise = sum(cv2.mean(np.minimum(steps, thresholds.LARGEST_NOISE))) / 3
+    weak = max(thresholds.WEAK_EDGE, thresholds.EDGE_OVER_NOISE * float(noise))
+    return cv2.Canny(smooth, weak, weak * thresholds.STRONG_EDGE / thresholds.WEAK_EDGE, L2gradient=True)
 
 
 def _measure(contour: Image, origin: complex, scale: float) -> Outline | None:
     hull = cv2.convexHull(contour)
-    if (area := cv2.contourArea(hull)) < pi * SMALLEST_RADIUS**2:
+    if (area := cv2.contourArea(hull)) < pi * thresholds.SMALLEST_RADIUS**2:
         return None
     _, sides, angle = cv2.minAreaRect(hull)
     if min(sides) < 0.15 * max(sides):

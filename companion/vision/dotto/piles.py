@@ -11,15 +11,12 @@ from companion.vision.core.cards import Arrival, Card, Cards
 from companion.vision.core.change import any_in, share
 from companion.vision.core.plane import Mask
 from companion.vision.core.watcher import Watcher
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.faces import Face, FaceReader, outline_of, same_face
 from companion.vision.dotto.sighting import Cells, Corners
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Image
-
-_NEW_SHARE = 0.1
-_SHOWN_FOR = 0.2
-_LONGEST_WAIT = 0.5
 
 
 class Piles:
@@ -80,10 +77,10 @@ class Piles:
         now, plane = self._watcher.now, self._watcher.plane
         for sign, since in self._held_back[:1]:
             face = self._faces.face(image, sign.carried(plane.to_picture))
-            if now - since >= _LONGEST_WAIT or not self._may_have_been_slid(face):
+            if now - since >= thresholds.DOUBT_LASTS or not self._may_have_been_slid(face):
                 self._held_back.pop(0)
                 self._enter(image, face)
-        if self._laid and not self._held_back and now - self._newest_since >= _SHOWN_FOR:
+        if self._laid and not self._held_back and now - self._newest_since >= thresholds.SHOWN_FOR:
             self.newest, self._newest_since, self._at_newest = self._laid.pop(0), now, self._watcher.change.logs
             self.serial += 1
 
@@ -99,7 +96,7 @@ class Piles:
 
     def _is_fresh(self, face: Face) -> bool:
         """A card that an earlier search overlooked is not new."""
-        return share(self._watcher.change.since(self._at_newest), face.zone) > _NEW_SHARE
+        return share(self._watcher.change.since(self._at_newest), face.zone) > thresholds.NEW_SHARE
 
     def _may_have_been_slid(self, face: Face) -> bool:
         """Whether a hand is passing over another of its kind, so that it may turn out to have gone."""
@@ -113,4 +110,4 @@ class Piles:
         )
 
     def _shows(self, card: Card[Face]) -> bool:
-        return card.in_view and share(self._watcher.change.changed, card.face.zone) < _NEW_SHARE / 2
+        return card.in_view and share(self._watcher.change.changed, card.face.zone) < thresholds.NEW_SHARE / 2

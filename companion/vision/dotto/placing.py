@@ -9,20 +9,16 @@ import numpy as np
 from calibration.colour import Floats
 from calibration.dotto import CELL, Look
 from companion.vision.core.illumination import log_levels
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import Cluster, Lattice, Widths, nodes_of
-from companion.vision.dotto.shapes import FACE_MATCH, best_fits, edge_map
+from companion.vision.dotto.shapes import best_fits, edge_map
 from hardware.camera import Image
 
 _SNAP_SLACK = 5
-_WIDTH_TOLERANCE = 1.2
 _FEWEST_FACES = 2
-_FRAME_HALF_EDGE = 3.0
 # A window may leave out one face, in case that is a stray, and at most so many are read in full.
-_STRAY, _MOST_WINDOWS = 0.95, 4
-_FRAME_WEIGHT = 6.0
-# The grid lies below the dice's tops, so a leaning camera sees it up to this far aside, in template pixels.
-PARALLAX = 11
+_MOST_WINDOWS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +30,8 @@ class Placed:
 
 def widths_of(look: Look) -> Widths:
     dot, face = (
-        (width / _WIDTH_TOLERANCE, width * _WIDTH_TOLERANCE) for width in (look.dot_width, look.face_width)
+        (width / thresholds.WIDTH_TOLERANCE, width * thresholds.WIDTH_TOLERANCE)
+        for width in (look.dot_width, look.face_width)
     )
     return Widths(dot if look.dot_width else face, (face[0], min(face[1], 1.02)), bool(look.dot_width))
 
@@ -51,10 +48,12 @@ def place(
     worth = cv2.boxFilter(match, -1, (size, size), anchor=(0, 0), normalize=False)[
         : rows - size + 1, : columns - size + 1
     ]
-    windows = [(y, x) for y, x in product(*map(range, worth.shape)) if worth[y, x] > worth.max() - _STRAY]
+    windows = [
+        (y, x) for y, x in product(*map(range, worth.shape)) if worth[y, x] > worth.max() - thresholds.STRAY
+    ]
     framed = np.zeros_like(worth)
     if len(windows) > 1:
-        framed = _FRAME_WEIGHT * _frame_scores(image, lattice, match, size, look, slack)
+        framed = thresholds.FRAME_WEIGHT * _frame_scores(image, lattice, match, size, look, slack)
     windows.sort(key=lambda window: -(worth + framed)[window])
     best, best_score = None, -np.inf
     for y, x in windows[:_MOST_WINDOWS]:
@@ -96,7 +95,7 @@ def _snap(image: Image, lattice: Lattice, columns: int, rows: int, look: Look) -
             best_fits(edges, face, _SNAP_SLACK) for face in (look.coloured, look.blank)
         )
         match, offsets = np.maximum(one, other), np.where(one > other, one_at, other_at) / CELL
-        faces = found = match > max(FACE_MATCH, 0.6 * match.max())
+        faces = found = match > max(thresholds.FACE_MATCH, 0.6 * match.max())
         if look.white_ring:
             faces = found & _pale(patch, nodes + offsets, look, match)
             # Printed outlines lie in the faces' plane, but an empty grid's walls do not.
@@ -125,7 +124,7 @@ def straight_edges(patch: Image) -> Floats:
         for along, across in (((1, CELL // 2 + 1), (1, 0)), ((CELL // 2 + 1, 1), (0, 1)))
     ]
     strongest = np.maximum(*steps)
-    return np.asarray(strongest / (strongest + np.float32(_FRAME_HALF_EDGE)))
+    return np.asarray(strongest / (strongest + np.float32(thresholds.FRAME_HALF_EDGE)))
 
 
 def covered_by(faces: Floats, margin: int) -> Floats:

@@ -12,20 +12,14 @@ from calibration.dotto import CELL
 from companion.vision.base import Point
 from companion.vision.core.illumination import log_levels
 from companion.vision.core.plane import whole
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Cluster, Lattice, Widths, find_clusters, middle_of, nodes_of
 from companion.vision.dotto.outlines import Spot, find_outlines, find_spots, sample
 from companion.vision.dotto.placing import covered_by, straight_edges
 from companion.vision.photos.photo import Photo
 from hardware.camera import Image
 
-_FEWEST_DOTS = 3
 _MOST_CLUSTERS = 6
-CHANGE = 12
-"""The least step on the log scale that is not noise."""
-_OFF_WHITE = 14.0
-_SAME_COLOUR = 30.0
-_WORST_COPY = 24.0
-_UNMOVED = 0.55
 _DIAGONALS = np.exp(1j * np.pi * np.array([0.25, 0.75, 1.25, 1.75]))
 
 
@@ -63,7 +57,9 @@ def changes(image: Image, empty: Image) -> Floats:
     )
     step = now - before
     step -= np.median(step[::8, ::8], axis=(0, 1)).astype(np.int16)
-    return np.asarray(np.maximum(np.maximum(abs(step[..., 0]), abs(step[..., 1])), abs(step[..., 2])) > CHANGE)
+    return np.asarray(
+        np.maximum(np.maximum(abs(step[..., 0]), abs(step[..., 1])), abs(step[..., 2])) > thresholds.CHANGE
+    )
 
 
 def find_practice(
@@ -107,7 +103,9 @@ def _is_new(spot: Spot, changed: Floats) -> bool:
 
 
 def _clusters(spots: list[Spot], size: int) -> list[Cluster]:
-    found = [cluster for cluster in find_clusters(spots, size, Widths()) if len(cluster.nodes) >= _FEWEST_DOTS]
+    found = [
+        cluster for cluster in find_clusters(spots, size, Widths()) if len(cluster.nodes) >= thresholds.FEWEST_DICE
+    ]
     return sorted(found, key=lambda cluster: -sum(1 if spot.round else 0.6 for spot in cluster.spots))[
         :_MOST_CLUSTERS
     ]
@@ -124,14 +122,17 @@ def lies_as_before(image: Image, empty: Image, grid: Lattice, size: int) -> bool
     """Whether most of the grid's outer edges, shadows aside, are in the same place in both pictures."""
     now, before = (straight_edges(grid.rectify(picture, size, size, CELL)) for picture in (image, empty))
     rim = ~np.pad(np.ones((size * CELL + 6,) * 2, bool), CELL - 3)
-    return bool(now[rim].std() * before[rim].std() > 0 and np.corrcoef(now[rim], before[rim])[0, 1] > _UNMOVED)
+    return bool(
+        now[rim].std() * before[rim].std() > 0
+        and np.corrcoef(now[rim], before[rim])[0, 1] > thresholds.UNMOVED_GRID
+    )
 
 
 def _read_dice(
     image: Image, empty: Image, changed: Floats, cluster: Cluster, size: int, outlined: Floats | None
 ) -> _Dice | None:
     dots = np.array([spot.round for spot in cluster.spots])
-    if dots.sum() < _FEWEST_DOTS:
+    if dots.sum() < thresholds.FEWEST_DICE:
         return None
     pitch = cluster.lattice.pitch
     reach = 0.68 * float(np.median([spot.width for spot in cluster.spots if spot.round])) / pitch
@@ -145,9 +146,9 @@ def _read_dice(
     tints = tint(sample(image, lattice.at(nodes), 0.07 * pitch), white)
     corners = tint(sample(image, lattice.at(nodes[:, None] + reach * _DIAGONALS), 0.015 * pitch), white)
     news = lattice.rectify(changed.view(np.uint8), span, span).reshape(span, CELL, span, CELL).mean(axis=(1, 3))
-    pale = distance(tints, np.ones(3)) < _OFF_WHITE
+    pale = distance(tints, np.ones(3)) < thresholds.OTHER_COLOUR
     spotted = np.isin(nodes, cluster.nodes[dots] + (size - 1) * (1 + 1j))
-    ringed = (distance(corners, np.ones(3)) < _OFF_WHITE).sum(axis=1) >= 3
+    ringed = (distance(corners, np.ones(3)) < thresholds.OTHER_COLOUR).sum(axis=1) >= 3
     present = spotted | (ringed & (news.ravel() > 0.2))
 
     origin = _window(empty, lattice, present.reshape(span, span), size, outlined)
@@ -197,7 +198,7 @@ def grid_middle(empty: Image, lattice: Lattice, present: Floats, size: int) -> c
 def _line_up(image: Image, dice: _Dice, card: Cluster, size: int, wrong_dice: int) -> tuple[float, Lattice] | None:
     """Turn and slide the card's lattice until its colours lie on the dice's."""
     nodes, faces = nodes_of(size, size), dice.coloured | dice.blank
-    if dice.coloured.sum() < max(_FEWEST_DOTS, 2 * wrong_dice + 1):
+    if dice.coloured.sum() < max(thresholds.FEWEST_DICE, 2 * wrong_dice + 1):
         return None
     options = []
     for turn, anchor in product((1, 1j, -1, -1j), nodes):
@@ -210,4 +211,4 @@ def _line_up(image: Image, dice: _Dice, card: Cluster, size: int, wrong_dice: in
             worst = apart[kept].max()
             options.append((float(apart[kept][dice.coloured[faces][kept]].mean() + worst / 4), worst, lattice))
     misfit, worst, lattice = min(options, key=lambda option: option[0], default=(np.inf, np.inf, card.lattice))
-    return (misfit, lattice) if misfit < _WORST_COPY and worst < _SAME_COLOUR else None
+    return (misfit, lattice) if misfit < thresholds.USUAL_COPY and worst < thresholds.WORST_COPY else None

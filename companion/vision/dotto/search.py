@@ -10,6 +10,7 @@ import numpy as np
 from calibration.colour import Floats, distance, tint
 from calibration.dotto import DottoSet, Look
 from companion.vision.core.plane import Box, whole
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import find_clusters
 from companion.vision.dotto.outlines import (
@@ -21,24 +22,14 @@ from companion.vision.dotto.outlines import (
     find_outlines,
     find_spots,
 )
-from companion.vision.dotto.placing import PARALLAX, Placed, place, widths_of
+from companion.vision.dotto.placing import Placed, place, widths_of
 from companion.vision.dotto.sighting import Corners
 from companion.vision.dotto.symbols import Sign, find_sign
 from hardware.camera import Image
 
-_SMALLEST_DOT, _FEWEST_COLOURS = 0.5, 3
+_SMALLEST_DOT = 0.5
 _MOST_CLUSTERS = 16
 _CARD_SLACK = 1
-_LEAST_FIT, _COLOUR_WORTH = 0.55, 0.03
-_VARIED, _PALER = 15.0, 1.05
-_AS_GOOD = 0.85
-_CLEAR_LEAD, _PRINT_FIT = 0.02, 0.85
-IN_PLACE = 0.7
-"""With less of it read than this, where a grid ends is a guess."""
-_CARD_SEEN = 0.65
-# How far the card's cells may differ in width from what the grid's predict, as a logarithm.
-SCALE_TOLERANCE = 0.3
-_SCALE_WEIGHT, _USUAL_SCALE_WEIGHT = 1.0, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +47,7 @@ def search(
     grids = sorted(_candidates(image, spots, learned, learned.dice, pitch), key=lambda placed: -_worth(placed))
     white = grids[0].reading.white if grids else None
     cards = list(_candidates(image, spots, learned, learned.cards, pitch and card_pitch(pitch, learned), white))
-    grids = [grid for grid in grids if grid.reading.spans or grid.reading.seen.mean() > IN_PLACE]
+    grids = [grid for grid in grids if grid.reading.spans or grid.reading.seen.mean() > thresholds.IN_PLACE]
     grid, card = _choose(grids, cards, learned, image, pitch)
     # A lone lattice may yet be the grid, with a special card on the pile.
     if card is None or grid is None or not card.seen.all():
@@ -103,7 +94,7 @@ def shows_dice(image: Image, learned: DottoSet) -> bool:
     spots = find_spots(find_outlines(image, whole(image)))
     dots = [dot for dot in dots_on_white(image, spots) if dot.width > _SMALLEST_DOT * usual]
     names = learned.palette(learned.dice).match(tint(*colours_of(image, dots))) if dots else []
-    return len(set(names) - {None}) >= _FEWEST_COLOURS
+    return len(set(names) - {None}) >= thresholds.FEWEST_DICE
 
 
 def _within(reading: Reading, point: complex, size: int) -> bool:
@@ -119,12 +110,12 @@ def _candidates(
     pitch: float | None = None,
     white: Floats | None = None,
 ) -> Iterator[Placed]:
-    size, slack = learned.size, PARALLAX if look is learned.dice else _CARD_SLACK
+    size, slack = learned.size, thresholds.PARALLAX if look is learned.dice else _CARD_SLACK
     if pitch:
         spots = [spot for spot in spots if _is_cell_sized(spot, look, pitch)]
     if look.white_ring and spots:
         inside, outside = colours_of(image, spots)
-        ringed = outside.min(axis=1) > _PALER * inside.min(axis=1)
+        ringed = outside.min(axis=1) > thresholds.PALER * inside.min(axis=1)
         spots = [spot for spot, on_white in zip(spots, ringed, strict=True) if on_white or not spot.round]
     # Dots are rare on a tablecloth, and squares are not, so the dots get a hearing of their own.
     clusters = list(find_clusters(spots, size, widths_of(look)))
@@ -137,7 +128,7 @@ def _candidates(
         if any(_within(other, cluster.spots[0].centre, size) for other in read):
             continue
         placed = place(image, cluster, size, look, slack, white)
-        if placed and placed.fit > _LEAST_FIT and _is_pattern(image, placed.reading, learned, look):
+        if placed and placed.fit > thresholds.LEAST_FIT and _is_pattern(image, placed.reading, learned, look):
             read += [placed.reading] * bool(placed.reading.seen.all())
             yield placed
 
@@ -147,31 +138,33 @@ def _is_pattern(image: Image, reading: Reading, learned: DottoSet, look: Look) -
     tints = reading.tints[reading.coloured]
     if look.white_ring or not len(tints):
         return bool(len(tints))
-    if not (reading.blank.any() or distance(tints, tints[0]).max() > _VARIED):
+    if not (reading.blank.any() or distance(tints, tints[0]).max() > thresholds.OTHER_COLOUR):
         return False
     if learned.names and learned.palette(look).match(tints).count(None) >= len(tints) / 3:
         return False
     # A cloth's checks go on past the edge.
     around = read_cells(image, reading.lattice.moved(-1 - 1j), learned.size + 2, look, reading.white)
-    alike = around.faces & (around.match > _AS_GOOD * np.median(reading.match[reading.faces]))
+    alike = around.faces & (around.match > thresholds.AS_GOOD * np.median(reading.match[reading.faces]))
     return bool(alike.sum() - alike.reshape(learned.size + 2, -1)[1:-1, 1:-1].sum() <= learned.size)
 
 
 def _is_cell_sized(spot: Spot, look: Look, pitch: float) -> bool:
     width = look.dot_width if spot.round and look.dot_width else look.face_width
-    return abs(log(spot.width / width / pitch)) < SCALE_TOLERANCE
+    return abs(log(spot.width / width / pitch)) < thresholds.SCALE_TOLERANCE
 
 
 def _outdoes(card: Placed, grid: Placed, size: int) -> bool:
     """Whether the same faces fit the cards' look better than the dice's."""
-    alike = abs(log(card.reading.lattice.pitch / grid.reading.lattice.pitch)) < SCALE_TOLERANCE / 2
+    alike = abs(log(card.reading.lattice.pitch / grid.reading.lattice.pitch)) < thresholds.SCALE_TOLERANCE / 2
     here = _within(grid.reading, card.reading.lattice.centre(size), size)
-    return alike and here and card.fit > max(grid.fit + _CLEAR_LEAD, _PRINT_FIT)
+    return alike and here and card.fit > max(grid.fit + thresholds.LEAD, thresholds.AS_GOOD)
 
 
 def _worth(placed: Placed) -> float:
     reading = placed.reading
-    return placed.fit * (0.5 + 0.5 * float(reading.seen.mean())) + _COLOUR_WORTH * int(reading.coloured.sum())
+    return placed.fit * (0.5 + 0.5 * float(reading.seen.mean())) + thresholds.COLOUR_WORTH * int(
+        reading.coloured.sum()
+    )
 
 
 def _choose(
@@ -182,18 +175,18 @@ def _choose(
 
     def worth(placed: Placed, look: Look) -> float:
         unusual = abs(log(placed.reading.lattice.pitch / diagonal / look.span))
-        return _worth(placed) - (_SCALE_WEIGHT if pitch else _USUAL_SCALE_WEIGHT) * min(1, unusual)
+        return _worth(placed) - (1 if pitch else thresholds.USUAL_SCALE_WEIGHT) * min(1, unusual)
 
     # Even half hidden, a card must not be taken for the grid: it would match itself.
     lone_grids = [grid for grid in grids if not any(_outdoes(card, grid, learned.size) for card in cards)]
-    cards = [card for card in cards if card.reading.seen.mean() > _CARD_SEEN]
+    cards = [card for card in cards if card.reading.seen.mean() > thresholds.CARD_SEEN]
     options: list[tuple[float, Reading | None, Reading | None]] = [(0.0, None, None)]
     options += [(worth(grid, learned.dice), grid.reading, None) for grid in lone_grids]
     options += [(worth(card, learned.cards), None, card.reading) for card in cards]
     for grid, card in product(grids, cards):
         mismatch = abs(log(card.reading.lattice.pitch / card_pitch(grid.reading.lattice.pitch, learned)))
         apart = not _within(grid.reading, card.reading.lattice.centre(learned.size), learned.size)
-        if apart and mismatch < SCALE_TOLERANCE:
-            total = worth(grid, learned.dice) + worth(card, learned.cards) - _SCALE_WEIGHT * mismatch
+        if apart and mismatch < thresholds.SCALE_TOLERANCE:
+            total = worth(grid, learned.dice) + worth(card, learned.cards) - mismatch
             options.append((total, grid.reading, card.reading))
     return max(options, key=lambda option: option[0])[1:]

@@ -8,17 +8,14 @@ import numpy as np
 
 from calibration.colour import Floats
 from calibration.dotto import CELL, Look
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice, nodes_of
 from hardware.camera import Image
 
 SLACK = 3
 """How far, in template pixels, a die may sit from the middle of its cell."""
-FACE_MATCH = 0.45
 RADIUS = np.hypot(*(np.indices((CELL, CELL)) - (CELL - 1) / 2)) / CELL
-_FAINT_MATCH, _DOT_MATCH, _FENCE = 0.3, 0.7, 0.05
-_HALF_EDGE = 0.12
 _ROUND_A_DOT = 0.1  # cells
-_WAY_OUT = 0.25
 # Bands from a cell's middle to its neighbours', in template pixels: direction, distance, width.
 _BANDS = CELL * np.multiply.outer(
     np.exp(2j * np.pi * np.arange(24) / 24), np.linspace(0.2, 0.95, 19)[:, None] + [-0.12j, 0, 0.12j]
@@ -31,7 +28,7 @@ def edge_map(patch: Image) -> Floats:
     """Edges of any colour, faint ones counting nearly as much as bold ones."""
     blue, green, red = cv2.split(cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, _CROSS))
     steps = cv2.max(cv2.max(blue, green), red).astype(np.float32)
-    return np.asarray(steps / (steps + np.float32(_HALF_EDGE * max(int(patch[::3, ::3, 1].max()), 16))))
+    return np.asarray(steps / (steps + np.float32(thresholds.HALF_EDGE * max(int(patch[::3, ::3, 1].max()), 16))))
 
 
 def best_fits(edges: Floats, template: Floats, slack: int) -> tuple[Floats, Floats]:
@@ -65,15 +62,15 @@ def shapes_of(edges: Floats, size: int, look: Look) -> Shapes:
     best, at = scores.max(axis=2), scores.argmax(axis=2)
     as_coloured, as_blank, as_empty, as_dot = best
     match, chosen = np.maximum(as_coloured, as_blank), np.where(as_coloured > as_blank, at[0], at[1])
-    chosen[match < _FAINT_MATCH] = len(_SHIFTS) // 2
-    coloured = as_coloured > FACE_MATCH
+    chosen[match < thresholds.FAINT_MATCH] = len(_SHIFTS) // 2
+    coloured = as_coloured > thresholds.FACE_MATCH
     if look.dot_width:
         # A white die in a white grid may show little but its dot, and a lit side draws the outline off the top.
         in_face = scores[3, np.arange(len(chosen)), chosen]
-        chosen = np.where(as_dot > np.maximum(in_face, _DOT_MATCH), at[3], chosen)
-        coloured = (coloured & (in_face > FACE_MATCH)) | (as_dot > _DOT_MATCH)
+        chosen = np.where(as_dot > np.maximum(in_face, thresholds.CLEAR_MATCH), at[3], chosen)
+        coloured = (coloured & (in_face > thresholds.FACE_MATCH)) | (as_dot > thresholds.CLEAR_MATCH)
     tiles = cut_cells(edges, size, _SHIFTS[chosen])
-    blank = (as_blank > _FAINT_MATCH) & _is_fenced(tiles, look)
+    blank = (as_blank > thresholds.FAINT_MATCH) & _is_fenced(tiles, look)
     outlined = as_empty if look.empty.any() else None
     return Shapes(coloured, blank, match, _SHIFTS[chosen], tiles.mean(axis=(1, 2)), outlined)
 
@@ -119,7 +116,7 @@ def _is_fenced(edges: Floats, look: Look) -> Floats:
     middle, reach = slice(CELL // 4, -CELL // 4), round(CELL * (1 - look.face_width) / 2) + SLACK
     sides = np.stack([edges[:, :, middle].mean(axis=2), edges[:, middle].mean(axis=1)], axis=1)
     faintest = np.minimum(sides[..., :reach].max(axis=2), sides[..., -reach:].max(axis=2)).min(axis=1)
-    return np.asarray(faintest > edges[:, RADIUS < 0.2].mean(axis=1) + _FENCE)
+    return np.asarray(faintest > edges[:, RADIUS < 0.2].mean(axis=1) + thresholds.FENCE)
 
 
 def runs_on(image: Image, lattice: Lattice, size: int, cells: Floats) -> Floats:
@@ -130,4 +127,4 @@ def runs_on(image: Image, lattice: Lattice, size: int, cells: Floats) -> Floats:
     edges = edge_map(lattice.rectify(image, size, size, CELL // 2))
     points = ((nodes_of(size, size)[cells] + 1 + 1j) * CELL)[:, None, None, None] + _BANDS
     crossed = edges[points.imag.astype(int), points.real.astype(int)].mean(axis=3).max(axis=2)
-    return np.asarray(crossed.min(axis=1) < _WAY_OUT)
+    return np.asarray(crossed.min(axis=1) < thresholds.WAY_OUT)

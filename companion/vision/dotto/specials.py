@@ -9,6 +9,7 @@ from calibration.colour import Floats
 from calibration.dotto import Symbol
 from companion.vision.base import Point
 from companion.vision.core.plane import box_round, similarity, straighten
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice
 from companion.vision.dotto.outlines import find_outlines
 from companion.vision.dotto.practice import Practice, changes
@@ -18,11 +19,9 @@ from hardware.camera import Image
 
 # The pile is studied at this many pixels to the width of a card's pattern, the unit of the lengths below.
 _UNIT = 80
-_CARD, _WIDEST, _OFF_CENTRE, _GAP = 0.7, 0.72, 0.45, 0.14
-_SMALLEST_PART, _SMALLEST_SIGN = 0.002, 0.15
-_LEAST_CONTRAST = 0.12
+_SMALLEST_PART = 0.002
 _MARGIN = 1.12
-_SMALLEST_ANCHOR, _MOST_ANCHORS = 0.15, 4
+_MOST_ANCHORS = 4
 
 
 def learn_symbol(
@@ -61,24 +60,30 @@ def _circle_round_sign(image: Image, place: complex, width: float) -> tuple[comp
     scale, middle = width / _UNIT, 1.2 * _UNIT * (1 + 1j)
     side = round(2 * middle.real)
     view = straighten(image, similarity(scale, place - middle * scale), (side, side), scale).astype(np.float32)
-    on_card = np.hypot(*(np.indices((side, side)) - middle.real)) < _CARD * _UNIT
+    on_card = np.hypot(*(np.indices((side, side)) - middle.real)) < thresholds.ON_THE_CARD * _UNIT
     steps = abs(cv2.GaussianBlur(view, (0, 0), 0.7) - np.median(view[on_card], axis=0)).max(axis=2)
     contrast = float(np.percentile(steps[on_card], 97))
-    if contrast < _LEAST_CONTRAST * view[on_card].mean():
+    if contrast < thresholds.OFF_WHITE * view[on_card].mean():
         return None
     count, labels = cv2.connectedComponents((steps > 0.45 * contrast).astype(np.uint8))
     parts = [part for label in range(1, count) if (part := labels == label).sum() > _SMALLEST_PART * _UNIT**2]
-    parts = sorted((part for part in parts if _circle(part)[1] < _WIDEST * _UNIT), key=lambda part: -part.sum())
-    sign = next((part for part in parts if abs(_circle(part)[0] - middle) < _OFF_CENTRE * _UNIT), None)
+    parts = sorted(
+        (part for part in parts if _circle(part)[1] < thresholds.ON_THE_CARD * _UNIT), key=lambda part: -part.sum()
+    )
+    sign = next(
+        (part for part in parts if abs(_circle(part)[0] - middle) < thresholds.SIGN_OFF_CENTRE * _UNIT), None
+    )
     if sign is None:
         return None
     for part in parts * 2:
         gap = cv2.distanceTransform((~sign).astype(np.uint8), cv2.DIST_L2, 3)[part].min()
-        if gap < _GAP * _UNIT and _circle(sign | part)[1] < max(0.6 * _UNIT, _circle(sign)[1] + 1):
+        if gap < thresholds.SIGN_GAP * _UNIT and _circle(sign | part)[1] < max(0.6 * _UNIT, _circle(sign)[1] + 1):
             sign = sign | part
     centre, radius = _circle(sign)
     return (
-        (place + (centre - middle) * scale, _MARGIN * radius * scale) if radius > _SMALLEST_SIGN * _UNIT else None
+        (place + (centre - middle) * scale, _MARGIN * radius * scale)
+        if radius > thresholds.SIGN_GAP * _UNIT
+        else None
     )
 
 
@@ -97,6 +102,7 @@ def _symbol(image: Image, centre: complex, radius: float, pitch: float) -> Symbo
     anchors = [
         anchor_of(outline, centre, radius)
         for outline in distinct(outlines)
-        if abs(outline.centre - centre) + outline.radius < radius and outline.radius > _SMALLEST_ANCHOR * radius
+        if abs(outline.centre - centre) + outline.radius < radius
+        and outline.radius > thresholds.SMALLEST_ANCHOR * radius
     ]
     return Symbol(radius / pitch, flatten(cut, mix), mix, np.array(anchors[:_MOST_ANCHORS])) if anchors else None

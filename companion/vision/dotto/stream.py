@@ -9,26 +9,18 @@ from calibration.dotto import DottoSet
 from companion.vision.core.change import any_in, grown, share
 from companion.vision.core.plane import Box, Mask, box_round, mask_of, project, whole
 from companion.vision.core.watcher import Patch, Watcher
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.empty_grid import find_empty_grid
 from companion.vision.dotto.faces import outline_of, pitch_of
 from companion.vision.dotto.grid import GridTracker
 from companion.vision.dotto.piles import Piles
-from companion.vision.dotto.search import (
-    IN_PLACE,
-    SCALE_TOLERANCE,
-    Scene,
-    card_pitch,
-    search,
-    search_for_cards,
-    search_for_grid,
-)
+from companion.vision.dotto.search import Scene, card_pitch, search, search_for_cards, search_for_grid
 from companion.vision.dotto.sighting import Corners
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Frame
 
 _CELLS_ACROSS = 112
-_LOOK_AROUND = 1.0
 _MOST_CARDS = 6
 
 
@@ -74,7 +66,7 @@ class Stream:
         on_grid = any_in(patch.cells & grid.zone)
         if on_grid or missing:
             self.watcher.retry_soon()
-        if on_grid and (grid.expected or (grid.placed and not by_arm)):
+        if on_grid and (grid.expected or (grid.reading and not by_arm)):
             self._check_grid(grid.zone if by_arm else patch.cells)
         if grid.expected and not by_arm and share(patch.new, grid.zone) > 0.5:
             grid.forget()
@@ -82,7 +74,7 @@ class Stream:
         places = [self._box(None, outline, size / 2) for outline in missing]
         places += [self._box(part, (), 0.5) for part in self._card_sized(patch.new & ~grid.zone)]
         if everything:
-            if grid.reading and grid.reading.seen.mean() <= IN_PLACE:
+            if grid.reading and grid.reading.seen.mean() <= thresholds.IN_PLACE:
                 grid.forget()
             self._search_everywhere()
         for box in [] if everything else _merged(places):
@@ -93,7 +85,7 @@ class Stream:
 
     def _seek_grid(self) -> None:
         """Loose dice can pass for a grid, so until one is proved a new die may show the real one."""
-        if self.watcher.now - self._sought_at < _LOOK_AROUND or not self.piles.newest:
+        if self.watcher.now - self._sought_at < thresholds.LOOK_AROUND or not self.piles.newest:
             return
         if self.grid.proved and self.grid.has_a_hand_near:
             return
@@ -115,17 +107,14 @@ class Stream:
         """The pattern may be finished, so a grid that is not where it was read is sought as the hand leaves."""
         grid, had_a_hand_near, self._hand_near = self.grid, self._hand_near, self.grid.has_a_hand_near
         stirred = had_a_hand_near or any_in(self.watcher.change.moving & grid.zone)
-        if (
-            stirred
-            and not self._hand_near
-            and (grid.expected or (grid.placed and grid.placed.seen.mean() <= IN_PLACE))
-        ):
+        astray = grid.reading.seen.mean() <= thresholds.IN_PLACE if grid.reading else grid.expected
+        if stirred and astray and not self._hand_near:
             self._check_grid(grid.zone)
 
     def _retry(self, wait: float) -> None:
         """Where things were at first, and later everywhere."""
         grid, face = self.grid.placed, self.piles.newest_in_view
-        if grid and (wait > _LOOK_AROUND or not grid.seen.all()) and not self.grid.has_a_hand_near:
+        if grid and (wait > thresholds.LOOK_AROUND or not grid.seen.all()) and not self.grid.has_a_hand_near:
             self.grid.reread(self._image)
             self._check_grid(None)
         if self.piles.newest and (face is None or None in face.cells):
@@ -134,7 +123,9 @@ class Stream:
                 for outline in self.piles.recheck(self._image, zone, self.grid.white, beside_an_arm=True):
                     self._search_for_cards(self._box(None, outline, self._learned.size / 2))
         lost = self.grid.reading and not grid and not self.grid.has_a_hand_near
-        if wait > (1 if lost else 4) * _LOOK_AROUND and not ((grid or self.grid.expected) and self.piles.newest):
+        if wait > (1 if lost else 4) * thresholds.LOOK_AROUND and not (
+            (grid or self.grid.expected) and self.piles.newest
+        ):
             self._search_everywhere()
 
     def _check_grid(self, change: Mask | None) -> None:
@@ -184,7 +175,7 @@ class Stream:
         plane, grid, learned = self.watcher.plane, self.grid.reading, self._learned
         zone = plane.zone(project(plane.to_table, outline_of(card, learned)))
         misfit = abs(log(card_pitch(grid.lattice.pitch, learned) / pitch_of(card, learned))) if grid else 0
-        if misfit > SCALE_TOLERANCE or share(self.grid.zone, zone) > 0.5:
+        if misfit > thresholds.SCALE_TOLERANCE or share(self.grid.zone, zone) > 0.5:
             self.grid.forget()
 
     def _box(self, change: Mask | None, corners: Corners, margin: float) -> Box:

@@ -8,6 +8,7 @@ import numpy as np
 from calibration.colour import Floats, misfits
 from calibration.dotto import DottoSet
 from companion.vision.core.plane import whole
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.colours import with_colours, with_wrong_dice
 from companion.vision.dotto.looks import learn_looks
@@ -16,9 +17,6 @@ from companion.vision.dotto.practice import Practice, lies_as_before
 from companion.vision.dotto.search import search
 from companion.vision.photos.photo import Photo
 from hardware.camera import Image
-
-_WORST_COPY = 28.0
-_SAME_SIZE = 0.15  # as a logarithm
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +78,7 @@ def _agreeing(first_looks: Mapping[str, Practice]) -> dict[str, Practice]:
 
     def alike(one: Practice, other: Practice) -> bool:
         shares = np.array([one.grid.pitch / other.grid.pitch, one.card.pitch / other.card.pitch])
-        return bool(abs(np.log(shares * other.photo.zoom / one.photo.zoom)).max() < _SAME_SIZE)
+        return bool(abs(np.log(shares * other.photo.zoom / one.photo.zoom)).max() < thresholds.SAME_SIZE)
 
     groups = [
         {name: other for name, other in first_looks.items() if alike(one, other)} for one in first_looks.values()
@@ -144,7 +142,7 @@ def _copy(photo: Photo, grid: Reading, card: Reading, learned: DottoSet) -> Copy
     if not copies:
         return None
     turns, tints, odd = min(copies, key=lambda copy: misfits(copy[1][:, 0], copy[1][:, 1]).sum())
-    if misfits(tints[:, 0], tints[:, 1]).max() > _WORST_COPY:
+    if misfits(tints[:, 0], tints[:, 1]).max() > thresholds.WORST_COPY:
         return None
     lattices = centred(grid, size), centred(card, size).turned(turns, size)
     unmoved = lies_as_before(photo.image, photo.empty(), lattices[0], size)

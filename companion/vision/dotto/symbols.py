@@ -10,6 +10,7 @@ import numpy as np
 from calibration.colour import Floats
 from calibration.dotto import SYMBOL, Symbol
 from companion.vision.core.plane import similarity, straighten
+from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import SQUARE
 from companion.vision.dotto.outlines import Outline, slimness
 from companion.vision.dotto.sighting import Corners
@@ -17,12 +18,8 @@ from hardware.camera import Image
 
 _MIDDLE = (SYMBOL - 1) / 2 * (1 + 1j)
 _ANGLES, _RADII = 64, 12
-_SMALLEST_RADIUS = 12
-_FULLNESS_TOLERANCE, _SIZE_TOLERANCE, _MOST_OUTLINES = 0.17, 0.37, 1000
-_WORTH_ALIGNING, _CLOSE_SECOND, _MOST_ALIGNED = 0.65, 0.1, 6
-MATCH, _LEAD = 0.88, 0.02
-_LEAST_CONTRAST = 0.04
-_MOST_STRETCH = 1.4
+_MOST_OUTLINES = 1000
+_MOST_ALIGNED = 6
 _SPOKES = (
     1.2 * (np.arange(_RADII) + 1) / _RADII * np.exp(2j * pi * np.arange(_ANGLES) / _ANGLES)[:, None]
 ).ravel()
@@ -83,20 +80,22 @@ def find_sign(
             if alike := [outline for outline in outlines if _could_be(outline, anchor, symbol, pitch)]:
                 guesses += _turn_to_fit(image, alike[:_MOST_OUTLINES], kind, symbol, anchor)
     guesses.sort(key=lambda guess: -guess.match)
-    close = [guess for guess in guesses[:_MOST_ALIGNED] if guess.match > guesses[0].match - 2 * _CLOSE_SECOND]
+    close = [
+        guess for guess in guesses[:_MOST_ALIGNED] if guess.match > guesses[0].match - 2 * thresholds.CLOSE_SECOND
+    ]
     signs = [align(image, guess, symbols[guess.kind]) for guess in close]
     best = max(signs, key=lambda sign: sign.match, default=None)
-    if best is None or best.match < MATCH:
+    if best is None or best.match < thresholds.SIGN_MATCH:
         return None
     rivals = [sign for sign in signs if sign.kind != best.kind and abs(sign.centre - best.centre) < best.radius]
-    return None if any(rival.match > best.match - _LEAD for rival in rivals) else best
+    return None if any(rival.match > best.match - thresholds.LEAD for rival in rivals) else best
 
 
 def distinct(outlines: Iterable[Outline]) -> list[Outline]:
     """An edge is traced on both its sides, and once is enough."""
     kept: list[Outline] = []
     for outline in outlines:
-        if outline.radius > _SMALLEST_RADIUS / 2 and not any(
+        if outline.radius > thresholds.SMALLEST_SIGN / 2 and not any(
             abs(outline.centre - other.centre) + abs(outline.radius - other.radius) < 1.5 for other in kept[-3:]
         ):
             kept.append(outline)
@@ -112,10 +111,14 @@ def anchor_of(outline: Outline, centre: complex, radius: float) -> tuple[float, 
 
 def _could_be(outline: Outline, anchor: list[float], symbol: Symbol, pitch: float | None) -> bool:
     radius = outline.radius / anchor[2] * SYMBOL / 2
-    if radius < _SMALLEST_RADIUS or (pitch and abs(log(radius / symbol.radius / pitch)) > _SIZE_TOLERANCE):
+    if radius < thresholds.SMALLEST_SIGN or (
+        pitch and abs(log(radius / symbol.radius / pitch)) > thresholds.SIGN_SIZE_TOLERANCE
+    ):
         return False
     slimmer = log(max(outline.slimness, 0.01) / slimness(anchor[2], complex(*anchor[3:5])))
-    return abs(outline.fullness - anchor[5]) < _FULLNESS_TOLERANCE and abs(slimmer) < log(_MOST_STRETCH)
+    return abs(outline.fullness - anchor[5]) < thresholds.FULLNESS_TOLERANCE and abs(slimmer) < log(
+        thresholds.MOST_STRETCH
+    )
 
 
 def _ellipse(centre: complex, radius: float, skew: complex) -> Floats:
@@ -146,7 +149,9 @@ def _turn_to_fit(
     seen, known = _spectra(_polar(image, ellipses) @ symbol.mix), _spectra(_polar(symbol.picture, home[None]))
     scores = np.fft.irfft((seen * known.conj()).sum(axis=2))
     peaks = (scores >= np.roll(scores, 1, axis=1)) & (scores > np.roll(scores, -1, axis=1))
-    peaks &= scores > np.maximum(_WORTH_ALIGNING, scores.max(axis=1, keepdims=True) - _CLOSE_SECOND)
+    peaks &= scores > np.maximum(
+        thresholds.WORTH_ALIGNING, scores.max(axis=1, keepdims=True) - thresholds.CLOSE_SECOND
+    )
     for which, angle in zip(*np.nonzero(peaks), strict=True):
         placing = ellipses[which] @ similarity(np.exp(2j * pi * angle / _ANGLES), 0j) @ np.linalg.inv(home)
         if not _is_stretched(placing):
@@ -155,7 +160,7 @@ def _turn_to_fit(
 
 def _is_stretched(placing: Floats) -> bool:
     longest, shortest = np.linalg.svd(placing[:2, :2], compute_uv=False)
-    return bool(longest > _MOST_STRETCH * shortest)
+    return bool(longest > thresholds.MOST_STRETCH * shortest)
 
 
 def align(image: Image, guess: Sign, symbol: Symbol) -> Sign:
@@ -172,6 +177,6 @@ def align(image: Image, guess: Sign, symbol: Symbol) -> Sign:
     placing = guess.placing @ np.vstack([warp, (0, 0, 1)])
     cut = cut_out(image, placing)
     seen = flatten(cut, symbol.mix)[INSIDE]
-    if _is_stretched(placing) or seen.std() <= _LEAST_CONTRAST * cut[INSIDE].mean():
+    if _is_stretched(placing) or seen.std() <= thresholds.SIGN_CONTRAST * cut[INSIDE].mean():
         return Sign(guess.kind, placing, 0.0)
     return Sign(guess.kind, placing, float(np.corrcoef(seen, symbol.picture[INSIDE])[0, 1]))
