@@ -26,7 +26,6 @@ _EVERYDAY = {
     "maroon": (125, 30, 50),
     "beige": (225, 195, 150),
 }
-MOST_COLOURS = len(_EVERYDAY)
 _USUAL = 11
 # A usual name is preferred to a rarer one that is only a little nearer.
 _RARITY = np.where(np.arange(len(_EVERYDAY)) < _USUAL, 0, 10)

@@ -13,6 +13,8 @@ GESTURES = (
     ("Tap", "Between games", "Starts the game lying on the table, or resumes an unfinished one"),
     ("Tap", "In a game or a set-up", "Starts a round or a countdown, or takes the picture"),
     ("Hold for 1 second", "In a game or a set-up", "Abandons the round or set-up, or accepts the board as it is"),
+    ("Hold, or tap", "Asked which Dittle game this is", "Answers yes, or no"),
+    ("Hold for 1 second", "Asked for more Dotto colours", "Says that there are no more"),
     ("Hold for 5 seconds, let go", "In a game", "Puts the game away"),
     ("Tap twice, then hold", "Between games", "Admits the phone that is asking"),
     ("Tap five times, then hold", "Between games", "Shuts the Pi down"),

@@ -15,6 +15,8 @@ FORBIDDEN = {
     "calibration": r"companion\b",
     "companion/rules": rf"{IMPURE}|random\b|(hardware|calibration)\b|companion\.(?!rules|errors)",
     "companion/vision": r"companion\.(rules|referee|games|service|table)\b",
+    "companion/vision/core": ONE_GAME,
+    "companion/vision/photos": ONE_GAME,
     "companion/referee": rf"{IMPURE}|companion\.(service|table|journal)\b",
     "companion/table.py": ONE_GAME,
     "companion/journal.py": ONE_GAME,

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.colour import BURNT, FURTHEST_MATCH, Palette, misfits
-from calibration.colour_names import MOST_COLOURS, name_another
-from calibration.dotto import DottoSet
+from calibration.colour_names import name_another
+from calibration.dotto import MOST_COLOURS, DottoSet
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.sighting import EMPTY, WHITE, Cells

@@ -2,15 +2,13 @@
 
 from collections import deque
 
-import cv2
-import numpy as np
-
-from hardware.camera import Frame, Image
+from companion.vision.core.change import Change
+from companion.vision.core.plane import Plane, whole
+from hardware.camera import Frame
 
 MOVING = "Something keeps moving in the picture. Take every hand away, and take it again."
 
-_SIZE = (160, 120)  # pixels: a die is about eight across
-_STEP = 10  # of 255, between two frames: well over the noise at this size
+_CELLS_ACROSS = 160  # a die is about eight
 _LEAST_SHARE = 0.002  # of the picture: the edge of a finger
 _QUIET_SECONDS = 0.5
 
@@ -19,15 +17,15 @@ class Steadiness:
     """One change alone is a lamp or the camera's own metering. Movement shows in frame after frame."""
 
     def __init__(self) -> None:
-        self._last: Image | None = None
+        self._change: Change | None = None
+        self._shape: tuple[int, ...] = ()
         self._changed_at: deque[float] = deque(maxlen=2)
         self.moving = False
 
     def see(self, frame: Frame) -> None:
-        small = cv2.resize(frame.image, _SIZE, interpolation=cv2.INTER_AREA)
-        if self._last is not None:
-            gain = (np.array(cv2.mean(small)[:3]) + 1) / (np.array(cv2.mean(self._last)[:3]) + 1)
-            if (abs(small - self._last * gain).max(axis=2) > _STEP).mean() > _LEAST_SHARE:
-                self._changed_at.append(frame.time)
-        self._last = small
+        if self._change is None or frame.image.shape != self._shape:
+            self._change, self._shape = Change(Plane(whole(frame.image), _CELLS_ACROSS), frame), frame.image.shape
+        self._change.see(frame)
+        if (self._change.moving > 0).mean() > _LEAST_SHARE:
+            self._changed_at.append(frame.time)
         self.moving = len(self._changed_at) == 2 and frame.time - self._changed_at[0] < _QUIET_SECONDS
