@@ -68,7 +68,8 @@ class Change:
             steps = self.logs - self._settled
             self.changed = self._solid(steps, overall_light(steps)[0])
         if relight:
-            bare = ~grown(self.changed | self.moving)
+            # The middle of a plain hand is as smooth as a shadow, so keep well clear of its edges.
+            bare = cv2.bitwise_not(cv2.dilate(self.changed | self.moving, _AROUND, iterations=3))
             self._relit_at, self._settled = frame.time, self._settled + local_light(steps, bare)
         if check:
             # The edge of a sunbeam is too sharp to be followed as light, but it only creeps.

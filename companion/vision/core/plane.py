@@ -3,7 +3,7 @@
 Every mapping is a 3x3 matrix from a plane's own coordinates to pixels, whose centres are whole numbers.
 """
 
-from math import ceil
+from math import ceil, prod, sqrt
 from typing import Any, TypeAlias
 
 import cv2
@@ -20,6 +20,7 @@ Box: TypeAlias = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
 
 _LANDMARKS, _FEWEST_LANDMARKS = 48, 8
+_SAMPLES = 55_000  # pixels read for a view
 _DETAIL_GAIN = 200  # levels to a unit of logarithm
 
 
@@ -77,7 +78,9 @@ class Plane:
         self.to_picture: Array = np.eye(3)
         self.to_table: Array = np.eye(3)
         self._to_view = np.linalg.inv(self.from_view)
-        self._from_samples = self.from_view @ similarity(0.5, 0.25 + 0.25j)
+        self._fine = fine = max(2, round(sqrt(_SAMPLES / prod(self.size))))
+        # Half a cell further on, since the blur in `view` draws everything back by that much.
+        self._from_samples = self.from_view @ similarity(1 / fine, (0.5 + 0.5j) / fine)
         self._key: Image = np.zeros(self.size[::-1], np.uint8)
         self._landmarks: Array = np.zeros((0, 2), np.float32)
         self._marked: Mask = self._key
@@ -85,8 +88,11 @@ class Plane:
         """Where the landmarks would be in a view that had been followed exactly."""
 
     def view(self, image: Image) -> Image:
-        """Four pixels to a cell are enough, and this is most of what a quiet frame costs."""
-        flags, size = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP, (2 * self.size[0], 2 * self.size[1])
+        """From a few pixels of each cell, since this is most of what a quiet frame costs."""
+        flags, size = (
+            cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP,
+            (self._fine * self.size[0], self._fine * self.size[1]),
+        )
         matrix = self.to_picture[:2] @ self._from_samples
         samples = cv2.warpAffine(image, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
         return cv2.blur(cv2.resize(samples, self.size, interpolation=cv2.INTER_AREA), (2, 2))
@@ -108,7 +114,7 @@ class Plane:
         grey = cv2.cvtColor(logs, cv2.COLOR_BGR2GRAY)
         detail = cv2.addWeighted(grey, _DETAIL_GAIN, cv2.blur(grey, (7, 7)), -_DETAIL_GAIN, 128, dtype=cv2.CV_8U)
         shift, agreeing = self._measure(detail)
-        if agreeing < 1 - 2 * DISSENT and cv2.countNonZero(unsettled) < DISSENT / 2 * unsettled.size:
+        if agreeing < 1 - DISSENT and cv2.countNonZero(unsettled) < DISSENT / 2 * unsettled.size:
             self._choose_landmarks(detail, unsettled, np.eye(3) if shift is None else shift)
         if shift is None:
             return False
@@ -123,7 +129,7 @@ class Plane:
         found, tracked, errors = cv2.calcOpticalFlowPyrLK(
             self._key, detail, self._landmarks, self._anchors.copy(), winSize=(9, 9), maxLevel=1
         )
-        visible = (tracked.ravel() > 0) & (errors.ravel() < _DETAIL_GAIN * LEAST_STEP / 2)
+        visible = (tracked.ravel() > 0) & (errors.ravel() < _DETAIL_GAIN * LEAST_STEP * 0.75)
         anchors, found = self._anchors[visible], found[visible]
         travel = np.linalg.norm(found - anchors, axis=1)
         stayed = np.count_nonzero(travel < STRAY) / len(visible)
