@@ -1,6 +1,6 @@
 """What is moving, what differs from the table as it was last read, and what merely changed in brightness."""
 
-from math import log
+from math import inf, log
 
 import cv2
 import numpy as np
@@ -51,6 +51,7 @@ class Change:
         self.shifted = False
         """Whether the camera has moved since the frame before."""
         self._checked_at = self._relit_at = first.time
+        self._shifted_at = -inf
         plane.follow(self.logs, self.changed)
 
     def see(self, frame: Frame) -> None:
@@ -58,18 +59,17 @@ class Change:
         relight = frame.time - self._relit_at >= RELIGHT
         check = relight and frame.time - self._checked_at >= RENEW
         noise = self._compare(frame.image, before)
-        self.shifted = (check or plane.may_have_shifted(self.moving)) and plane.follow(
-            self.logs, self.changed | self.moving
-        )
+        # A camera on an arm goes on ringing after a thump.
+        suspect = check or frame.time - self._shifted_at < RENEW or plane.may_have_shifted(self.moving)
+        self.shifted = suspect and plane.follow(self.logs, self.changed | self.moving)
         if self.shifted:
-            noise = self._compare(frame.image, before)
+            noise, self._shifted_at = self._compare(frame.image, before), frame.time
         self._noise += (min(noise, LEAST_STEP) - self._noise) / 8
         if relight or self.shifted or any_in(self.moving):
             steps = self.logs - self._settled
             self.changed = self._solid(steps, overall_light(steps)[0])
         if relight:
-            # The middle of a plain hand is as smooth as a shadow, so keep well clear of its edges.
-            bare = cv2.bitwise_not(cv2.dilate(self.changed | self.moving, _AROUND, iterations=3))
+            bare = ~grown(self.changed | self.moving)
             self._relit_at, self._settled = frame.time, self._settled + local_light(steps, bare)
         if check:
             # The edge of a sunbeam is too sharp to be followed as light, but it only creeps.
@@ -131,4 +131,5 @@ class Change:
         broad = cv2.blur(grey, (JOIN, JOIN))
         # Dark things take less of a shadow than pale ones, so a deep one has faint edges within it.
         smooth = mask_of(cv2.scaleAdd(abs(broad), -0.2, cv2.absdiff(grey, broad)) < step / 2)
-        return cv2.subtract(beyond, cv2.erode(cv2.bitwise_and(smooth, shade), _AROUND))
+        # The middle of a plain hand is as smooth as a shadow, so keep well clear of any edge.
+        return cv2.subtract(beyond, cv2.erode(cv2.bitwise_and(smooth, shade), _AROUND, iterations=3))

@@ -33,6 +33,7 @@ class SquareWatcher:
         self.stale: Array = np.zeros(SIZE * SIZE, bool)
         """The squares whose last reading no longer holds."""
         self._stale_since = first.time
+        self._covered = self._most_covered = 0.0
 
     def see(self, frame: Frame) -> None:
         self.watcher.see(frame)
@@ -40,7 +41,9 @@ class SquareWatcher:
             before, motion = self._placement, self.watcher.plane.to_picture
             self.placement = replace(before, floor=motion @ before.floor, nadir=project(motion, before.nadir))
         if not self.stale.any():
-            self._stale_since = frame.time
+            self._stale_since, self._most_covered = frame.time, 0.0
+        self._covered = share(self.watcher.arms & self.watcher.change.changed, self._board)
+        self._most_covered = max(self._most_covered, self._covered)
         # Whatever a hand has passed over is read again, since a die turned in place changes very little.
         for cells in (self.watcher.change.moving, *(patch.cells for patch in self.watcher.rested)):
             if any_in(cells):
@@ -52,7 +55,8 @@ class SquareWatcher:
 
     @property
     def has_an_arm(self) -> bool:
-        return share(self.watcher.arms & self.watcher.change.changed, self._board) > thresholds.ARM
+        """Dice that were moved near the picture's edge can pass for one, but they cover less than the hand did."""
+        return self._covered > max(thresholds.ARM, 0.6 * self._most_covered)
 
     @property
     def worth_reading(self) -> bool:
@@ -70,6 +74,7 @@ class SquareWatcher:
         )
 
     def mark_read(self, seen: BoardSighting) -> None:
+        self._most_covered = self._covered
         self.stale, self._stale_since = self._touched(self.watcher.moved_within(thresholds.REST)), self.watcher.now
         sure = np.append((np.array(seen.cells) != UNKNOWN) & ~self.stale, False)
         self.watcher.settle(mask_of(sure[self._squares]))

@@ -49,8 +49,12 @@ class GridTracker:
 
     @property
     def has_a_hand_near(self) -> bool:
+        """Moving by the grid, or lying on it. What merely joins the grid to the picture's edge is no hand."""
         near = self._watcher.arms & grown(self.zone)
-        return any_in(near) and any_in(near & self._watcher.moved_within(thresholds.LOST_AFTER / 2))
+        if not any_in(near):
+            return False
+        moving = any_in(near & self._watcher.change.moving)
+        return moving or bool(self.reading and self._under_a_hand(self.reading).any())
 
     @property
     def corners(self) -> Corners:

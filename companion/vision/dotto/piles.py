@@ -37,7 +37,8 @@ class Piles:
 
     @property
     def newest_in_view(self) -> Face | None:
-        return self.newest.face if self.newest and self._shows(self.newest) else None
+        just_laid = self._watcher.now - self._newest_since < thresholds.SHOWN_FOR
+        return self.newest.face if self.newest and (just_laid or self._shows(self.newest)) else None
 
     @property
     def outlines_in_view(self) -> list[Corners]:

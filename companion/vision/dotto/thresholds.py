@@ -170,7 +170,7 @@ LOOK_AROUND = 1.0
 NEW_SHARE = 0.1
 """Of a card's area. It is small, since a new card may have much the same pattern."""
 SHOWN_FOR = 0.2
-"""Seconds for which each of two cards found together is the newest, so that the referee counts both."""
+"""Seconds for which a new card is reported, whatever comes over it or after it, so that the referee counts it."""
 DOUBT_LASTS = 0.5
 """Seconds for a hand to pass, before a skip counts as new or a strange colour is learned."""
 
