@@ -98,7 +98,8 @@ class Change:
             ]
             for logs in (self.logs, self._settled)
         )
-        return bool(before > 1.2 * now)
+        # A plain hand on a checked cloth also hides some edges, so most of them must have gone.
+        return bool(before > 2 * now)
 
     def _compare(self, image: Image, before: Array) -> float:
         self.logs = self._logs(image)

@@ -100,7 +100,8 @@ class Plane:
     def zone(self, outline: ArrayLike) -> Mask:
         """The cells inside a convex outline on the table."""
         points = np.rint(project(self._to_view, outline)).astype(np.int32)
-        return cv2.fillConvexPoly(np.zeros(self.size[::-1], np.uint8), points, (255,))
+        zone: Mask = np.zeros(self.size[::-1], np.uint8)
+        return cv2.fillConvexPoly(zone, points, (255,))
 
     def cells_at(self, points: ArrayLike) -> Array:
         """The view's column and row for each of these points of the table."""

@@ -29,7 +29,7 @@ class SquareWatcher:
         places = np.floor(project(to_board @ plane.from_view, np.indices(plane.size).T)).astype(int)
         inside = ((places >= 0) & (places < SIZE)).all(axis=-1)
         self._squares = np.where(inside, places @ (1, SIZE), _OFF_THE_BOARD)
-        self._board: Mask = mask_of(inside)
+        self._board = mask_of(inside)
         self.stale: Array = np.zeros(SIZE * SIZE, bool)
         """The squares whose last reading no longer holds."""
         self._stale_since = first.time

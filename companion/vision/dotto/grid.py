@@ -33,6 +33,7 @@ class GridTracker:
         """Where on the table it was seen empty, until there is a reading."""
         self.proved = False
         """Whether dice have reached every side, which shows where it ends."""
+        self._seen_empty = False
         self._as_read = self._watcher.change.logs
         self._to_table = self._watcher.plane.to_table
         self._unread_since = -inf
@@ -42,6 +43,11 @@ class GridTracker:
     def placed(self) -> Reading | None:
         """The grid, unless most of it has been unreadable for longer than a hand would explain."""
         return self.reading if self._watcher.now - self._unread_since < thresholds.LOST_AFTER else None
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether this is surely the grid. Loose dice can pass for part of one."""
+        return bool(self.expected or (self.placed and (self.proved or self._seen_empty)))
 
     @property
     def white(self) -> Floats | None:
@@ -73,7 +79,7 @@ class GridTracker:
         """The empty grid lies here in the picture."""
         plane = self._watcher.plane
         self.expected = tuple(map(tuple, project(plane.to_table, corners).tolist()))
-        self.zone = plane.zone(self.expected)
+        self.zone, self._seen_empty = plane.zone(self.expected), True
 
     def update(self, image: Image) -> None:
         """Once a frame. A photo finish turns on a single frame, so the grid is read without waiting for rest."""
@@ -142,11 +148,11 @@ class GridTracker:
             return
         gain = int(found.faces.sum()) - (int(held.faces.sum()) if held else 0)
         doubted = held is None or not (held.seen.all() and self.proved)
-        plane = self._watcher.plane
+        plane, before = self._watcher.plane, self.zone
         zone = plane.zone(found.lattice.carried(plane.to_table).corners(self._learned.size))
         if (gain > 0 or (gain == 0 and doubted and found.seen.all())) and not any(any_in(zone & c) for c in cards):
             self._hold(found)
-            self.proved = found.spans
+            self.proved, self._seen_empty = found.spans, self._seen_empty and any_in(zone & before)
 
     def trusted(self) -> Reading | None:
         """Without the empty cells that may be a hand, since skin can be the colour of a floor."""

@@ -41,7 +41,8 @@ class Stream:
             self._examine(patch)
         self._follow_a_push()
         self._seek_grid()
-        if not any_in(watcher.change.moving & self.grid.zone) and (wait := watcher.take_retry()):
+        newest = self.piles.newest
+        if not (newest and any_in(watcher.arms & newest.face.zone)) and (wait := watcher.take_retry()):
             self._retry(wait)
         self.piles.advance(frame.image)
 
@@ -64,7 +65,7 @@ class Stream:
         by_arm = patch.beside_an_arm and not everything
         missing = self.piles.recheck(self._image, patch.cells, grid.white, beside_an_arm=by_arm)
         on_grid = any_in(patch.cells & grid.zone)
-        if on_grid or missing:
+        if missing or (on_grid and not by_arm):
             self.watcher.retry_soon()
         if on_grid and (grid.expected or (grid.reading and not by_arm)):
             self._check_grid(grid.zone if by_arm else patch.cells)
@@ -79,7 +80,7 @@ class Stream:
             self._search_everywhere()
         for box in [] if everything else _merged(places):
             self._search_for_cards(box)
-        if not (grid.expected or (grid.placed and grid.proved)):
+        if not grid.is_certain:
             self._may_hold_grid = self._may_hold_grid | patch.new
             self._sought_at = self._sought_at if by_arm or grid.placed else -inf
 
@@ -90,7 +91,7 @@ class Stream:
         if self.grid.proved and self.grid.has_a_hand_near:
             return
         cells = self._may_hold_grid & ~grown(grown(self.grid.zone)) if self.grid.placed else self._may_hold_grid
-        if any_in(cells) and not (self.grid.placed and self.grid.proved):
+        if any_in(cells) and not self.grid.is_certain:
             self._sought_at = self.watcher.now
             self._search_for_grid(self._box(cells, (), self._learned.size - 1))
         self._may_hold_grid = np.zeros_like(cells)
@@ -114,14 +115,13 @@ class Stream:
     def _retry(self, wait: float) -> None:
         """Where things were at first, and later everywhere."""
         grid, face = self.grid.placed, self.piles.newest_in_view
-        if grid and (wait > thresholds.LOOK_AROUND or not grid.seen.all()) and not self.grid.has_a_hand_near:
+        covered = any_in(self.watcher.arms & self.grid.zone)
+        if grid and (wait > thresholds.LOOK_AROUND or not (covered or grid.seen.all())):
             self.grid.reread(self._image)
-            self._check_grid(None)
-        if self.piles.newest and (face is None or None in face.cells):
-            zone = self.piles.newest.face.zone
-            if not any_in(self.watcher.arms & zone):
-                for outline in self.piles.recheck(self._image, zone, self.grid.white, beside_an_arm=True):
-                    self._search_for_cards(self._box(None, outline, self._learned.size / 2))
+            self._check_grid(self.grid.zone if covered else None)
+        if (newest := self.piles.newest) and (face is None or None in face.cells):
+            for outline in self.piles.recheck(self._image, newest.face.zone, self.grid.white, beside_an_arm=True):
+                self._search_for_cards(self._box(None, outline, self._learned.size / 2))
         lost = self.grid.reading and not grid and not self.grid.has_a_hand_near
         if wait > (1 if lost else 4) * thresholds.LOOK_AROUND and not (
             (grid or self.grid.expected) and self.piles.newest
@@ -143,7 +143,7 @@ class Stream:
 
     def _search_for_cards(self, box: Box) -> None:
         grid = self.grid.placed
-        if grid is None or not self.grid.proved:
+        if grid is None or not self.grid.is_certain:
             # What looks like a card may yet be the grid.
             self._search(box)
             return
