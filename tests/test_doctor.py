@@ -209,3 +209,13 @@ def test_damaged_files_are_each_named_and_left_as_they_are(table):
     assert all(found[check].startswith("problem") for check in ("settings", "journal", "dotto", "dittle"))
     assert "'pn'" in found["settings"]
     assert (table.home / "journal.sqlite").read_bytes() == b"rubbish" * 999
+
+
+def test_a_missing_library_is_named_as_apt_knows_it(table, monkeypatch, capsys):
+    assert table.examine()["software"].startswith("ok")
+    monkeypatch.setitem(sys.modules, "charset_normalizer", None)
+    cure = "`sudo apt install python3-charset-normalizer`"
+    assert cure in table.examine()["software"]
+    (table.home / "settings.toml").touch()
+    assert main(["doctor"]) == 1
+    assert cure in capsys.readouterr().err

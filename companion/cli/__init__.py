@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from companion.cli import libraries
 from companion.errors import OWNER_ERRORS
 
 __all__: list[str] = []
@@ -51,6 +52,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except (*OWNER_ERRORS, OSError) as error:
         print("companion:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as error:
+        print("companion:", libraries.missing() or f"{error}. Install the companion again.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -5,9 +5,10 @@ import os
 import sys
 from contextlib import nullcontext
 from dataclasses import asdict
+from itertools import chain
 
-from companion.cli import options, output
-from companion.doctor import Doctor, Result
+from companion.cli import libraries, options, output
+from companion.doctor import Doctor, Finding, Result
 from companion.errors import CompanionError
 from companion.home import Home
 from companion.pictures import save_picture
@@ -26,9 +27,11 @@ def run(args: argparse.Namespace) -> int:
     pausing = args.pause and service in (ServiceState.RUNNING, ServiceState.FAILING)
     owner = _Terminal() if sys.stdin and sys.stdin.isatty() and not args.json else None
     doctor = Doctor(Home.find(), service, owner, devices_held=service is ServiceState.RUNNING and not pausing)
+    missing = libraries.missing()
+    installed = Finding("software", Result.PROBLEM if missing else Result.OK, missing or "Every library is there.")
     problems = 0
     with service_paused() if pausing else nullcontext():
-        for finding in doctor.examine():
+        for finding in chain([installed], doctor.examine()):
             problems += finding.result is Result.PROBLEM
             if args.json:
                 output.show_json(asdict(finding))

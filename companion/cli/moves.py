@@ -11,6 +11,7 @@ from companion.events import Json
 from companion.games.dittle import CLASH, DITTLE
 from companion.rules.dittle import Board, Rules, Side
 from companion.rules.dittle.text import MAX_POSITION_LENGTH
+from companion.texts import encoding_of
 
 _GAMES = {game.name: game for game in (DITTLE, CLASH)}
 _FLAGS = {switch.name: switch for game in _GAMES.values() for switch in game.switches if switch.default is False}
@@ -41,9 +42,11 @@ def _board(text: str, rules: Rules) -> Board:
 
 
 def _boards_from_input(rules: Rules) -> Iterator[Board]:
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
-    for number, text in enumerate(iter(lambda: sys.stdin.readline(MAX_POSITION_LENGTH + 1), ""), 1):
+    if isinstance(sys.stdin, io.TextIOWrapper) and isinstance(sys.stdin.buffer, io.BufferedReader):
+        # Only a peek, so that each line is answered as it comes.
+        sys.stdin.reconfigure(encoding=encoding_of(sys.stdin.buffer.peek()), errors="replace", newline=None)
+    for number, line in enumerate(iter(lambda: sys.stdin.readline(MAX_POSITION_LENGTH + 1), ""), 1):
+        text = line.removeprefix("\N{BYTE ORDER MARK}")
         if text.strip():
             try:
                 yield _board(text, rules)

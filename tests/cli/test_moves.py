@@ -11,7 +11,7 @@ from companion.errors import CompanionError
 @pytest.fixture
 def run(capsys, monkeypatch):
     def run(*words, typed=b""):
-        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(typed)))
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(typed))))
         parser = argparse.ArgumentParser()
         moves.add_arguments(parser)
         moves.run(parser.parse_args(words))
@@ -25,8 +25,9 @@ def test_json_gives_each_move_and_the_position_after_it(run):
     assert ("a1", "a2", "b Ba7=645 Bb7=645 Wa2=312 Wb1=632") in [(m["from"], m["to"], m["after"]) for m in listed]
 
 
-def test_standard_input_may_come_from_windows(run):
-    lines = run("clash", "--json", typed=b"\xef\xbb\xbfSTART\r\n\rb wa7=632 bb4=645\r\n").splitlines()
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_standard_input_may_come_from_windows(run, encoding):
+    lines = run("clash", "--json", typed="START\r\n\rb\xa0wa7=632 bb4=645\r\n".encode(encoding)).splitlines()
     assert [(len(line["moves"]), line["winner"]) for line in map(json.loads, lines)] == [(7, None), (0, "W")]
 
 

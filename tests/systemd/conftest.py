@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from companion.cli.libraries import DEBIAN_NAMES
 from tests.conftest import lacking
 
 
@@ -22,6 +23,6 @@ def needs():
 def debian(needs):
     """The installer builds on Debian's own Python, and on what apt gives it."""
     needs("/usr/bin/python3", "systemctl", "systemd-sysusers", "dpkg-query")
-    probe = "import setuptools, aiohttp, cv2, gpiozero, pip, PIL, segno, wheel"
+    probe = "import setuptools, pip, wheel, " + ", ".join(DEBIAN_NAMES)
     if subprocess.run(["/usr/bin/python3", "-I", "-c", probe], capture_output=True).returncode:
         lacking("needs the python3-* packages that systemd/install.sh lists, apart from picamera2 and lgpio")

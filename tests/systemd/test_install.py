@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from companion.cli.libraries import DEBIAN_NAMES
+
 CHECKOUT = Path(__file__).parents[2]
 INSTALLER = CHECKOUT / "systemd/install.sh"
 ENABLED = "etc/systemd/system/multi-user.target.wants/companion.service"
@@ -113,9 +115,11 @@ def test_every_dependency_comes_from_apt_and_numpy_is_left_alone(first_install):
     root, said = first_install
     (apt,) = (line.split() for line in said.splitlines() if "apt-get" in line and " install " in line)
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
-    in_debian = {"opencv-python-headless": "opencv", "pillow": "pil", "numpy": "opencv"}
+    in_debian = {"opencv-python-headless": "opencv", "pillow": "pil", "numpy": "opencv", "cattrs": "cattr"}
     names = [re.match(r"[\w-]+", text)[0] for text in [*project["dependencies"], "picamera2", "lgpio"]]
     assert {f"python3-{in_debian.get(name, name)}" for name in names} | {"avahi-daemon"} <= set(apt)
+    assert len(DEBIAN_NAMES) == len(project["dependencies"])
+    assert set(DEBIAN_NAMES.values()) - set(apt) == {"python3-numpy"}
     (packages,) = (root / "opt/companion/current").glob("lib/*/site-packages")
     assert [path.name.split("-")[0] for path in packages.glob("*.dist-info")] == ["tabletop_companion"]
 
