@@ -1,7 +1,9 @@
 """What set-up raises. Each message names the cause and the cure, and is shown to the owner as it is."""
 
+from hardware.errors import CompanionError
 
-class CalibrationError(Exception):
+
+class CalibrationError(CompanionError):
     """A set-up picture or a profile cannot be used."""
 
 

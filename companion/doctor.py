@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from companion.devices import buzzer_for, camera_opener, pins_for
-from companion.errors import OWNER_ERRORS
+from companion.errors import CompanionError
 from companion.events import Sound
 from companion.games import all_games
 from companion.games.game import Game
@@ -204,7 +204,7 @@ class Doctor:
             return Finding(game.set_name, Result.UNCHECKED, f"There is no profile yet. {cure}")
         try:
             open_eyes(game, path)
-        except OWNER_ERRORS as error:
+        except CompanionError as error:
             return Finding(game.set_name, Result.PROBLEM, str(error))
         return Finding(game.set_name, Result.OK, "Its profile is sound.")
 

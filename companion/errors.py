@@ -1,12 +1,5 @@
-"""Errors meant for the owner: one line that names the cause and the cure."""
+"""The root of every error that the companion raises. Each message names the cause and the cure."""
 
-from calibration.errors import CalibrationError
-from hardware.errors import HardwareError
+from hardware.errors import CompanionError
 
-
-class CompanionError(Exception):
-    """Bad input, or a request that cannot be met just now."""
-
-
-# `hardware` and `calibration` import no companion code, so each has a root of its own.
-OWNER_ERRORS = (CompanionError, CalibrationError, HardwareError)
+__all__ = ["CompanionError"]

@@ -1,7 +1,12 @@
 """What a device raises. Each message names the cause and the cure, and is shown to the owner as it is."""
 
 
-class HardwareError(Exception):
+# Defined here, in the lowest layer, so that every package can build on it. Import it from `companion.errors`.
+class CompanionError(Exception):
+    """Bad input, or a request that cannot be met just now."""
+
+
+class HardwareError(CompanionError):
     """A device is missing, busy or broken."""
 
 

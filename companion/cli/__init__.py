@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from companion.cli import libraries
-from companion.errors import OWNER_ERRORS
+from companion.errors import CompanionError
 
 __all__: list[str] = []
 
@@ -50,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Keep Python's last flush from complaining.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (*OWNER_ERRORS, OSError) as error:
+    except (CompanionError, OSError) as error:
         print("companion:", *str(error).splitlines(), file=sys.stderr)
         return 1
     except ModuleNotFoundError as error:

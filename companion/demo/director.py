@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from itertools import count
 
 from companion.demo import visitor
-from companion.errors import OWNER_ERRORS, CompanionError
+from companion.errors import CompanionError
 from companion.events import Command, Json
 from companion.games import GAME_NAMES, all_games, game_named
 from companion.simulator.habits import EVERY_HABIT
@@ -56,7 +56,7 @@ class Director:
             # Players wait politely while the visitor waves.
             if self._errand is None or self.scene.players_reaching:
                 self._playing = _stepped(self._playing)
-        except OWNER_ERRORS as error:
+        except CompanionError as error:
             self.give_up(str(error))
 
     def obey(self, control: Command) -> None:

@@ -9,6 +9,8 @@ from enum import StrEnum
 from math import isqrt
 from typing import Self, TypeAlias
 
+from companion.rules.errors import IllegalMoveError, PositionError
+
 __all__ = ["Mark", "Pattern", "Standing", "Verdict", "judge", "quarter_turn"]
 
 Pattern: TypeAlias = tuple[str | None, ...]
@@ -46,7 +48,9 @@ def quarter_turn(pattern: Pattern) -> Pattern:
 def judge(card: Pattern, grid: Pattern) -> Verdict:
     """Compare under each quarter turn: players sit all round the table."""
     if not card or len(card) != len(grid) or isqrt(len(card)) ** 2 != len(card):
-        raise ValueError(f"A card and a grid must be squares of one size, not {len(card)} and {len(grid)} cells.")
+        raise PositionError(
+            f"A card and a grid must be squares of one size, not {len(card)} and {len(grid)} cells."
+        )
     verdicts = []
     for turns in range(4):
         verdicts.append(Verdict(tuple(map(_mark, card, grid)), turns))
@@ -98,17 +102,17 @@ class Standing:
     def buzzed(self) -> Self:
         """The player on turn loses a token, and starts the next round if they are still in."""
         if self.over:
-            raise ValueError("The game is over.")
+            raise IllegalMoveError("The game is over.")
         return self.with_tokens(self.turn, self.tokens[self.turn - 1] - 1)
 
     def with_turn(self, player: int) -> Self:
         if player not in self.playing:
-            raise ValueError(f"Player {player} is not in the game.")
+            raise IllegalMoveError(f"Player {player} is not in the game.")
         return replace(self, turn=player)
 
     def with_tokens(self, player: int, tokens: int) -> Self:
         """Set one player's tokens. The turn moves on if that leaves it with someone who is out."""
         if tokens < 0 or not 1 <= player <= len(self.tokens):
-            raise ValueError(f"Player {player} cannot have {tokens} tokens.")
+            raise PositionError(f"Player {player} cannot have {tokens} tokens.")
         changed = replace(self, tokens=(*self.tokens[: player - 1], tokens, *self.tokens[player:]))
         return changed if changed.turn in changed.playing else changed.passed()

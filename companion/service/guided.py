@@ -14,7 +14,7 @@ from calibration.errors import PictureError
 from calibration.profile import save_profile
 from calibration.versions import replace_profile
 from companion import lessons
-from companion.errors import OWNER_ERRORS, CompanionError
+from companion.errors import CompanionError
 from companion.events import Json, Sound
 from companion.games.game import Game
 from companion.service.album import Album, DoubtError
@@ -147,7 +147,7 @@ class GuidedSetUp:
             self._accept(job, job.result.result())
         except PictureError as error:
             self._blame(job, error)
-        except OWNER_ERRORS as error:
+        except CompanionError as error:
             self._refuse(str(error))
         except Exception:
             _log.exception("Set-up failed")

@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
-from companion.errors import OWNER_ERRORS, CompanionError
+from companion.errors import CompanionError
 from companion.events import TAP, Command, Json, Sound
 from companion.gestures import Gesture
 from companion.journal import is_sound
@@ -199,7 +199,7 @@ class Loop:
         if answer is None:
             try:
                 action()
-            except OWNER_ERRORS as refusal:
+            except CompanionError as refusal:
                 self.station.notices.say(str(refusal), Sound.ERROR)
             return
         self._command_slots.release()
@@ -208,7 +208,7 @@ class Loop:
         try:
             action()
             self._show()
-        except OWNER_ERRORS as refusal:
+        except CompanionError as refusal:
             answer.set_exception(refusal)
         except Exception:
             answer.set_exception(CompanionError(_CRASHED))

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from enum import StrEnum
 from random import Random
 
-from companion.errors import OWNER_ERRORS, CompanionError
+from companion.errors import CompanionError
 from companion.events import HOLD, TAP, Command, Event, Sound
 from companion.export import from_text
 from companion.games import GAME_NAMES, game_named
@@ -189,7 +189,7 @@ class Station:
                     self._admit()
                 elif gesture is not Gesture.SHUT_DOWN or self.between_games:
                     self.relay(_COMMANDS[gesture], now)
-            except OWNER_ERRORS as error:
+            except CompanionError as error:
                 self.notices.say(str(error), Sound.ERROR)
 
     def _admit(self) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from calibration.profile import Profile, load_profile, save_profile, write_profile
 from calibration.versions import original_of, previous_of
 from companion import lessons
-from companion.errors import OWNER_ERRORS
+from companion.errors import CompanionError
 from companion.games import all_games
 from companion.games.game import Game
 from companion.home import Home
@@ -45,7 +45,7 @@ class Upgrades:
             if upgrade := self._jobs.pop(0).result():
                 _save(upgrade)
                 return True
-        except (*OWNER_ERRORS, OSError) as error:
+        except (CompanionError, OSError) as error:
             _log.warning("A profile was left as it is. %s", error)
         return False
 
@@ -58,7 +58,7 @@ def _relearn(game: Game, path: Path) -> _Upgrade | None:
         return None
     try:
         return _Upgrade(path, edition, content, lessons.relearn(game, old, lambda _: None).profile)
-    except OWNER_ERRORS as error:
+    except CompanionError as error:
         _log.info("%s keeps its older profile. %s", game.title, error)
         return _Upgrade(path, edition, content, None)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from companion.errors import OWNER_ERRORS
+from companion.errors import CompanionError
 from companion.pictures import MAX_UPLOAD_BYTES
 from companion.web import limits
 from companion.web.address import host_in, is_ours
@@ -57,7 +57,7 @@ class Guards:
                 return await handler(request)
             except RefusedError as refusal:
                 return _error(refusal.status, str(refusal))
-            except OWNER_ERRORS as error:
+            except CompanionError as error:
                 return _error(400, str(error))
             except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
                 return _error(error.status, "There is no such route. Check the address and the method.")

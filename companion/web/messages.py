@@ -5,6 +5,7 @@ import re
 
 from aiohttp import web
 
+from companion.errors import CompanionError
 from companion.events import Json
 
 COOKIE = "companion_phone"
@@ -12,8 +13,8 @@ _TOKEN = re.compile(rf"(?:^|; ?){COOKIE}=([A-Za-z0-9_-]+)")
 _COOKIE_SECONDS = 400 * 86400
 
 
-class RefusedError(Exception):
-    """Becomes a reply with this status and `{"error": text}`. An owner's error becomes one with status 400."""
+class RefusedError(CompanionError):
+    """Becomes a reply with this status and `{"error": text}`. Any other CompanionError gets status 400."""
 
     def __init__(self, status: int, text: str) -> None:
         super().__init__(text)

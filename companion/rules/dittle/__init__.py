@@ -10,6 +10,6 @@ W312 BLACK
 
 from companion.rules.dittle.board import Board, Move, Outcome, Rules
 from companion.rules.dittle.dice import Die, Side
-from companion.rules.dittle.errors import IllegalMoveError, PositionError
+from companion.rules.errors import IllegalMoveError, PositionError
 
 __all__ = ["Board", "Die", "IllegalMoveError", "Move", "Outcome", "PositionError", "Rules", "Side"]

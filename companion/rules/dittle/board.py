@@ -16,10 +16,10 @@ from companion.rules.dittle.dice import (
     exists,
     tilted,
 )
-from companion.rules.dittle.errors import IllegalMoveError, PositionError
 from companion.rules.dittle.paths import routes
 from companion.rules.dittle.squares import NEIGHBOURS
 from companion.rules.dittle.text import read_position, write_position
+from companion.rules.errors import IllegalMoveError, PositionError
 
 STAY_AT_HOME_COST = 10
 

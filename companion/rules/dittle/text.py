@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from companion.rules.dittle.dice import Die, Side
-from companion.rules.dittle.errors import PositionError
+from companion.rules.errors import PositionError
 
 MAX_POSITION_LENGTH = 1000
 _DIE = re.compile(r"([wb])([a-z][0-9])=([0-9])([0-9])([0-9])")

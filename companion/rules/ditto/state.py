@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from companion.errors import CompanionError
 from companion.rules.ditto.ranking import Card, Verdict, judge
+from companion.rules.errors import IllegalMoveError, PositionError
 
 PLAYERS = range(2, 7)
 DECK_SIZE = 53
@@ -38,7 +38,7 @@ class Holding:
 
 @dataclass(frozen=True)
 class State:
-    """Start with `State.new`. Each action returns the next state, or raises CompanionError."""
+    """Start with `State.new`. Each action returns the next state, or raises IllegalMoveError."""
 
     holdings: tuple[Holding, ...]
     rules: HouseRules
@@ -58,9 +58,9 @@ class State:
     @classmethod
     def new(cls, players: int, rules: HouseRules | None = None, *, cards: int = DECK_SIZE) -> "State":
         if players not in PLAYERS:
-            raise CompanionError(f"Ditto! is for {PLAYERS[0]} to {PLAYERS[-1]} players, not {players}.")
+            raise PositionError(f"Ditto! is for {PLAYERS[0]} to {PLAYERS[-1]} players, not {players}.")
         if cards < 1:
-            raise CompanionError("Each player needs at least one card.")
+            raise PositionError("Each player needs at least one card.")
         return cls((drawn(Holding(cards)),) * players, rules or HouseRules())
 
     @property
@@ -102,9 +102,9 @@ class State:
     def reveal(self, cards: Mapping[int, Card]) -> "State":
         """Each player of `to_reveal` shows a card, and draws at once."""
         if not self.to_reveal:
-            raise CompanionError("The game is over." if self.over else "Finish the wagers before revealing.")
+            raise IllegalMoveError("The game is over." if self.over else "Finish the wagers before revealing.")
         if set(cards) != set(self.to_reveal):
-            raise CompanionError(f"Reveal one card for each of players {', '.join(map(str, self.to_reveal))}.")
+            raise IllegalMoveError(f"Reveal one card for each of players {', '.join(map(str, self.to_reveal))}.")
         verdict = judge(cards, flipped=self.flipped)
         reached = self.players_in if self.rules.gotcha_hits_all else self.to_reveal
         gotchas = [player for player, card in cards.items() if card == Card.GOTCHA]
@@ -126,7 +126,7 @@ class State:
         player, legal = self._wagerer(), self.legal_wagers
         if cards not in legal:
             cure = f"Wager {' or '.join(map(str, legal))}." if legal else "They must fold."
-            raise CompanionError(f"Player {player} cannot wager {cards}. {cure}")
+            raise IllegalMoveError(f"Player {player} cannot wager {cards}. {cure}")
         wagers = list(self.wagers or [0] * len(self.holdings))
         added, wagers[player - 1] = cards - wagers[player - 1], cards
         waiting = self.to_wager[1:]
@@ -141,13 +141,13 @@ class State:
         """The first of `to_wager` gives up the duel rather than match."""
         player = self._wagerer()
         if self.stake is None:
-            raise CompanionError("The first duellist cannot fold, but may wager no cards.")
+            raise IllegalMoveError("The first duellist cannot fold, but may wager no cards.")
         others = tuple(other for other in self.duellists if other != player)
         return replace(self, to_wager=self.to_wager[1:])._narrowed_to(others)
 
     def _wagerer(self) -> int:
         if not self.to_wager:
-            raise CompanionError("Nobody has to wager or fold just now.")
+            raise IllegalMoveError("Nobody has to wager or fold just now.")
         return self.to_wager[0]
 
     def _holding(self, player: int) -> Holding:
