@@ -11,7 +11,7 @@ from pathlib import Path
 from companion.errors import CompanionError
 from companion.events import Event
 from companion.match import Match
-from companion.referee.base import Outcome
+from companion.referee.base import GameResult
 
 # Entry n takes a journal from schema version n to n + 1. Released entries never change.
 _MIGRATIONS = (
@@ -122,7 +122,7 @@ class Journal:
         game_id: int | None,
         match: Match,
         events: Sequence[Event],
-        outcome: Outcome,
+        outcome: GameResult,
         pictures: Mapping[int, Sequence[bytes]],
     ) -> int:
         """Add events to a game, or to a new one, with pictures by event number. Returns the game's id."""
@@ -171,7 +171,7 @@ class Journal:
         assert added.lastrowid is not None
         return added.lastrowid
 
-    def _write_seats(self, game_id: int, match: Match, outcome: Outcome) -> None:
+    def _write_seats(self, game_id: int, match: Match, outcome: GameResult) -> None:
         for player, name in enumerate(match.players, 1):
             times = outcome.times.get(player, ())
             self._db.execute(

@@ -11,7 +11,7 @@ from companion.export import export_game
 from companion.games import game_named
 from companion.history import History
 from companion.journal import Journal, Status
-from companion.referee.base import Outcome
+from companion.referee.base import GameResult
 
 HOSTILE = ["=1+1", "'); DROP TABLE games;--"]
 
@@ -30,19 +30,19 @@ def journal(path):
 
 def add_game(journal, names=("Ann", "Bob"), outcome=None, pictures=None):
     events = [Event(1.5, "turn", f"{names[0]}'s turn", {"player": 1}, call=True, seq=1)]
-    return journal.write(None, game_named("dotto").match(names), events, outcome or Outcome(), pictures or {})
+    return journal.write(None, game_named("dotto").match(names), events, outcome or GameResult(), pictures or {})
 
 
 def test_undone_events_are_kept_but_do_not_stand(journal, path):
     game = add_game(journal)
     undo = Event(2.0, UNDO, "Taken back", {"from": 1}, seq=2)
-    journal.write(game, game_named("dotto").match(), [undo], Outcome(), {})
+    journal.write(game, game_named("dotto").match(), [undo], GameResult(), {})
     assert [event.kind for event in History(path).record(game)] == ["turn", UNDO]
     assert History(path).events(game) == []
 
 
 def test_only_the_newest_game_is_left_to_resume(journal, path):
-    add_game(journal, outcome=Outcome(True, (2,)))
+    add_game(journal, outcome=GameResult(True, (2,)))
     add_game(journal)
     add_game(journal)
     games = History(path).games()
@@ -52,8 +52,8 @@ def test_only_the_newest_game_is_left_to_resume(journal, path):
 
 
 def test_standings_add_up_wins_and_times_by_name(journal, path):
-    add_game(journal, ("Ann", "Bob"), Outcome(True, (1,), {1: [4.0, 8.0]}))
-    add_game(journal, ("Bob", "ANN"), Outcome(False, (), {2: [3.0]}))
+    add_game(journal, ("Ann", "Bob"), GameResult(True, (1,), {1: [4.0, 8.0]}))
+    add_game(journal, ("Bob", "ANN"), GameResult(False, (), {2: [3.0]}))
     ann, bob = History(path).standings()
     assert (ann["played"], ann["won"], ann["mean_seconds"], ann["best_seconds"]) == (1, 1, 5.0, 3.0)
     assert (bob["played"], bob["won"], bob["best_seconds"]) == (1, 0, None)

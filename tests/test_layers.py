@@ -29,21 +29,35 @@ FORBIDDEN = {
     "companion/service": ONE_GAME,
     "companion/web": ONE_GAME,
 }
+ERRORS = {"IllegalMoveError", "PositionError"}
 # Released names stay for good: add to these, and never take from them.
 PUBLIC = {
     "companion.errors": {"CompanionError"},
-    "companion.rules.dotto": {"Mark", "Pattern", "Standing", "Verdict", "judge", "quarter_turn"},
-    "companion.rules.dittle": {
-        "Board",
-        "Die",
-        "IllegalMoveError",
-        "Move",
-        "Outcome",
-        "PositionError",
-        "Rules",
-        "Side",
-    },
-    "companion.rules.ditto": {"Card", "Holding", "HouseRules", "State", "Verdict", "judge"},
+    "companion.rules.dotto": {
+        "DottoState",
+        "DottoVerdict",
+        "Mark",
+        "Pattern",
+        "Standing",
+        "Verdict",
+        "judge",
+        "quarter_turn",
+    }
+    | ERRORS,
+    "companion.rules.dittle": {"Board", "Die", "DittleRules", "DittleState", "Move", "Outcome", "Rules", "Side"}
+    | ERRORS,
+    "companion.rules.ditto": {
+        "Card",
+        "DittoRules",
+        "DittoState",
+        "DittoVerdict",
+        "Holding",
+        "HouseRules",
+        "State",
+        "Verdict",
+        "judge",
+    }
+    | ERRORS,
 }
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from companion.errors import CompanionError
 from companion.events import Json
 from companion.games.dittle import CLASH, DITTLE
-from companion.rules.dittle import Board, Rules, Side
+from companion.rules.dittle import DittleRules, DittleState, Side
 from companion.rules.dittle.text import MAX_POSITION_LENGTH
 from companion.texts import encoding_of
 
@@ -32,16 +32,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     switches = {name: True for name in _FLAGS if getattr(args, name)}
     _GAMES[args.game].match(rules=switches)  # Refuses the other game's switches.
-    rules = Rules(clash=args.game == CLASH.name, **switches)
+    rules = DittleRules(clash=args.game == CLASH.name, **switches)
     for board in [_board(" ".join(args.position), rules)] if args.position else _boards_from_input(rules):
         print(json.dumps(_to_json(board)) if args.json else _describe(board), flush=True)
 
 
-def _board(text: str, rules: Rules) -> Board:
-    return Board.start(rules) if text.strip().lower() == "start" else Board.from_text(text, rules)
+def _board(text: str, rules: DittleRules) -> DittleState:
+    return DittleState.start(rules) if text.strip().lower() == "start" else DittleState.from_text(text, rules)
 
 
-def _boards_from_input(rules: Rules) -> Iterator[Board]:
+def _boards_from_input(rules: DittleRules) -> Iterator[DittleState]:
     if isinstance(sys.stdin, io.TextIOWrapper) and isinstance(sys.stdin.buffer, io.BufferedReader):
         # Only a peek, so that each line is answered as it comes.
         sys.stdin.reconfigure(encoding=encoding_of(sys.stdin.buffer.peek()), errors="replace", newline=None)
@@ -54,7 +54,7 @@ def _boards_from_input(rules: Rules) -> Iterator[Board]:
                 raise CompanionError(f"Line {number}: {error}") from error
 
 
-def _to_json(board: Board) -> Json:
+def _to_json(board: DittleState) -> Json:
     moves = [
         {
             "from": move.origin,
@@ -69,7 +69,7 @@ def _to_json(board: Board) -> Json:
     return {"moves": moves, "must_pass": board.must_pass, "winner": winner}
 
 
-def _describe(board: Board) -> str:
+def _describe(board: DittleState) -> str:
     mover = board.turn.name.title()
     if outcome := board.outcome:
         result = f"{outcome.winner.name.title()} has won" if outcome.winner else "It is a draw"

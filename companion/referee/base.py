@@ -21,7 +21,7 @@ class Alarm:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class GameResult:
     over: bool = False
     winners: tuple[int, ...] = ()
     """Empty for a draw, or while the game goes on."""
@@ -104,7 +104,7 @@ class Referee(ABC, Generic[SightingT]):
 
     @property
     @abstractmethod
-    def outcome(self) -> Outcome: ...
+    def outcome(self) -> GameResult: ...
 
     @abstractmethod
     def view(self) -> Json:

@@ -11,7 +11,17 @@ from typing import Self, TypeAlias
 
 from companion.rules.errors import IllegalMoveError, PositionError
 
-__all__ = ["Mark", "Pattern", "Standing", "Verdict", "judge", "quarter_turn"]
+__all__ = [
+    "DottoState",
+    "DottoVerdict",
+    "IllegalMoveError",
+    "Mark",
+    "Pattern",
+    "PositionError",
+    "judge",
+    "quarter_turn",
+]
+__all__ += ["Standing", "Verdict"]
 
 Pattern: TypeAlias = tuple[str | None, ...]
 
@@ -23,7 +33,7 @@ class Mark(StrEnum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class DottoVerdict:
     marks: tuple[Mark, ...]
     """One for each of the card's cells, in the card's order."""
     turns: int
@@ -45,7 +55,7 @@ def quarter_turn(pattern: Pattern) -> Pattern:
     return tuple(pattern[(side - 1 - column) * side + row] for row in range(side) for column in range(side))
 
 
-def judge(card: Pattern, grid: Pattern) -> Verdict:
+def judge(card: Pattern, grid: Pattern) -> DottoVerdict:
     """Compare under each quarter turn: players sit all round the table."""
     if not card or len(card) != len(grid) or isqrt(len(card)) ** 2 != len(card):
         raise PositionError(
@@ -53,7 +63,7 @@ def judge(card: Pattern, grid: Pattern) -> Verdict:
         )
     verdicts = []
     for turns in range(4):
-        verdicts.append(Verdict(tuple(map(_mark, card, grid)), turns))
+        verdicts.append(DottoVerdict(tuple(map(_mark, card, grid)), turns))
         grid = quarter_turn(grid)
     return min(verdicts, key=lambda verdict: (verdict.marks.count(Mark.WRONG), -verdict.marks.count(Mark.RIGHT)))
 
@@ -65,7 +75,7 @@ def _mark(asked: str | None, seen: str | None) -> Mark:
 
 
 @dataclass(frozen=True)
-class Standing:
+class DottoState:
     """A game between two cards. With one player it is practice, which ends with their last token."""
 
     tokens: tuple[int, ...]
@@ -78,16 +88,18 @@ class Standing:
         return cls((tokens,) * players)
 
     @property
-    def playing(self) -> tuple[int, ...]:
+    def players_in(self) -> tuple[int, ...]:
         return tuple(player for player, left in enumerate(self.tokens, 1) if left)
+
+    playing = players_in  # its earlier name
 
     @property
     def over(self) -> bool:
-        return len(self.playing) < min(2, len(self.tokens))
+        return len(self.players_in) < min(2, len(self.tokens))
 
     @property
     def winner(self) -> int | None:
-        return self.playing[0] if self.over and self.playing else None
+        return self.players_in[0] if self.over and self.players_in else None
 
     def passed(self) -> Self:
         """After a finished pattern or a skip card."""
@@ -106,7 +118,7 @@ class Standing:
         return self.with_tokens(self.turn, self.tokens[self.turn - 1] - 1)
 
     def with_turn(self, player: int) -> Self:
-        if player not in self.playing:
+        if player not in self.players_in:
             raise IllegalMoveError(f"Player {player} is not in the game.")
         return replace(self, turn=player)
 
@@ -115,4 +127,9 @@ class Standing:
         if tokens < 0 or not 1 <= player <= len(self.tokens):
             raise PositionError(f"Player {player} cannot have {tokens} tokens.")
         changed = replace(self, tokens=(*self.tokens[: player - 1], tokens, *self.tokens[player:]))
-        return changed if changed.turn in changed.playing else changed.passed()
+        return changed if changed.turn in changed.players_in else changed.passed()
+
+
+# Earlier names, which keep working.
+Standing = DottoState
+Verdict = DottoVerdict

@@ -7,17 +7,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.rules import dittle
-from companion.rules.dittle import Board, Die, IllegalMoveError, Outcome, PositionError, Rules, Side
+from companion.rules.dittle import Die, DittleRules, DittleState, IllegalMoveError, Outcome, PositionError, Side
 from companion.rules.dittle.dice import FORWARD, exists, showing, tilted
 from companion.rules.dittle.squares import EAST, NORTH, SOUTH, SQUARES, WEST, offset
 
-CLASH = Rules(clash=True)
+CLASH = DittleRules(clash=True)
 any_die = st.sampled_from(sorted(die for side in Side for up in range(1, 7) for die in showing(side, up)))
 any_rules = st.builds(
-    Rules, clash=st.booleans(), turning_hops=st.booleans(), no_blocking=st.booleans(), arrival_wins=st.booleans()
+    DittleRules,
+    clash=st.booleans(),
+    turning_hops=st.booleans(),
+    no_blocking=st.booleans(),
+    arrival_wins=st.booleans(),
 )
 boards = st.builds(
-    Board,
+    DittleState,
     st.dictionaries(st.sampled_from(SQUARES[8:34]), any_die, min_size=4, max_size=7),
     st.sampled_from(Side),
     any_rules,
@@ -33,12 +37,12 @@ def one_move_on(ways_to):
 
 
 def landings(text, origin, rules=None):
-    board = Board.from_text(text, rules or Rules())
+    board = DittleState.from_text(text, rules or DittleRules())
     return {(move.target, move.die.up) for move in board.legal_moves if move.origin == origin}
 
 
 def played(text, target, rules=CLASH):
-    board = Board.from_text(text, rules)
+    board = DittleState.from_text(text, rules)
     return board.after(next(move for move in board.legal_moves if move.target == target))
 
 
@@ -47,10 +51,10 @@ def test_the_example_runs():
 
 
 @pytest.mark.parametrize(
-    ("rules", "counts"), [(Rules(), [7, 49, 735, 11025, 184936]), (CLASH, [7, 49, 511, 5329, 61247, 703902])]
+    ("rules", "counts"), [(DittleRules(), [7, 49, 735, 11025, 184936]), (CLASH, [7, 49, 511, 5329, 61247, 703902])]
 )
 def test_move_counts_from_the_start(rules, counts):
-    ways_to = {Board.start(rules): 1}
+    ways_to = {DittleState.start(rules): 1}
     for depth, count in enumerate(counts):
         ways_to = one_move_on(ways_to) if depth else ways_to
         assert sum(ways * len(board.legal_moves) for board, ways in ways_to.items()) == count
@@ -59,14 +63,14 @@ def test_move_counts_from_the_start(rules, counts):
 def test_every_reference_position(shared):
     for game, cases in json.loads((shared / "positions.json").read_text()).items():
         for text, wanted in cases.items():
-            board = Board.from_text(text, Rules(clash=game == "clash"))
+            board = DittleState.from_text(text, DittleRules(clash=game == "clash"))
             assert sorted({str(board.after(move)) for move in board.legal_moves}) == wanted
 
 
 def test_a_chain_without_a_tilt_runs_straight_unless_the_switch_is_on():
     text = "w Wa1=632 Ba2=645 Bb3=645 Ba4=645"
     assert landings(text, "a1") == {("b1", 5), ("a3", 6), ("a5", 6)}
-    assert ("c3", 6) in landings(text, "a1", Rules(turning_hops=True))
+    assert ("c3", 6) in landings(text, "a1", DittleRules(turning_hops=True))
 
 
 def test_a_chain_after_a_tilt_may_turn_but_not_hop_its_own_square():
@@ -95,19 +99,21 @@ def test_clash_endings():
     assert played("w Wd2=632 Bd4=312", "d3").outcome == Outcome(None, "no_dice")
     arriving = "w Wd6=632 Bc7=645"
     assert played(arriving, "d7").outcome == Outcome(Side.BLACK, "no_dice")
-    assert played(arriving, "d7", Rules(clash=True, arrival_wins=True)).outcome == Outcome(Side.WHITE, "arrived")
+    assert played(arriving, "d7", DittleRules(clash=True, arrival_wins=True)).outcome == Outcome(
+        Side.WHITE, "arrived"
+    )
 
 
 def test_the_first_side_across_can_still_lose_on_the_sums():
-    board = Board.from_text("b Ba1=645 Bb1=645 Bc2=645 " + " ".join(f"W{file}7=123" for file in "abcdefg"))
+    board = DittleState.from_text("b Ba1=645 Bb1=645 Bc2=645 " + " ".join(f"W{file}7=123" for file in "abcdefg"))
     assert (board.outcome, board.legal_moves) == (Outcome(Side.BLACK, "all_home"), ())
     assert [board.score(side) for side in Side] == [7, 12]
 
 
 def test_blocking_ends_the_game_and_costs_ten_only_by_the_switch():
     text = "b Ba7=645 Wa1=632 " + " ".join(f"W{file}7=632" for file in "bcde") + " Bf7=645 Bg7=645"
-    assert Board.from_text(text).outcome is None
-    board = Board.from_text(text, Rules(no_blocking=True))
+    assert DittleState.from_text(text).outcome is None
+    board = DittleState.from_text(text, DittleRules(no_blocking=True))
     assert (board.outcome, board.score(Side.WHITE), board.score(Side.BLACK)) == (
         Outcome(Side.WHITE, "blocked"),
         14,
@@ -116,7 +122,7 @@ def test_blocking_ends_the_game_and_costs_ten_only_by_the_switch():
 
 
 def test_a_side_with_no_move_passes():
-    board = Board.from_text("w Wa7=632 Bb7=645 Bc7=645")
+    board = DittleState.from_text("w Wa7=632 Bb7=645 Bc7=645")
     assert board.must_pass
     assert board.after_pass().turn is Side.BLACK
     with pytest.raises(IllegalMoveError):
@@ -124,17 +130,17 @@ def test_a_side_with_no_move_passes():
 
 
 def test_when_neither_side_can_move_the_game_is_scored():
-    assert Board.from_text("w").outcome == Outcome(None, "no_moves")
+    assert DittleState.from_text("w").outcome == Outcome(None, "no_moves")
 
 
 def test_a_move_from_another_position_is_refused():
     with pytest.raises(IllegalMoveError):
-        Board.start(first=Side.BLACK).after(Board.start().legal_moves[0])
+        DittleState.start(first=Side.BLACK).after(DittleState.start().legal_moves[0])
 
 
 def test_a_board_cannot_be_changed():
     with pytest.raises(TypeError):
-        Board.start().dice["d4"] = Die(Side.WHITE, 6, 3, 2)
+        DittleState.start().dice["d4"] = Die(Side.WHITE, 6, 3, 2)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +159,7 @@ def test_a_board_cannot_be_changed():
 )
 def test_a_bad_position_names_its_fault(text, fault):
     with pytest.raises(PositionError, match=fault):
-        Board.from_text(text)
+        DittleState.from_text(text)
 
 
 @given(any_die)
@@ -165,7 +171,7 @@ def test_tilts_undo_each_other_and_four_go_round(die):
 
 @given(boards)
 def test_text_round_trips_in_any_case(board):
-    again = Board.from_text(f"\ufeff {str(board).swapcase()}\r\n", board.rules)
+    again = DittleState.from_text(f"\ufeff {str(board).swapcase()}\r\n", board.rules)
     assert (again, hash(again)) == (board, hash(board))
 
 
@@ -187,7 +193,7 @@ def test_the_rules_are_the_same_for_both_sides(board):
     dice = {
         opposite(at): Die(die.side.opponent, die.up, 7 - die.south, 7 - die.east) for at, die in board.dice.items()
     }
-    turned = Board(dice, board.turn.opponent, board.rules)
+    turned = DittleState(dice, board.turn.opponent, board.rules)
     assert Counter((opposite(move.target), move.die.up) for move in turned.legal_moves) == Counter(
         (move.target, move.die.up) for move in board.legal_moves
     )
@@ -196,6 +202,6 @@ def test_the_rules_are_the_same_for_both_sides(board):
 @given(st.text(alphabet="wbWBag17=632 \u0663\u0130\n"))
 def test_any_text_is_a_position_or_a_clear_error(text):
     try:
-        assert Board.from_text(text).turn in Side
+        assert DittleState.from_text(text).turn in Side
     except PositionError as error:
         assert "\n" not in str(error)

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.rules.dotto import Mark, Standing, judge, quarter_turn
+from companion.rules.dotto import DottoState, Mark, judge, quarter_turn
 
 CARD = ("red", "white", "blue", "empty", "green", "white", "white", "white", "pink")
 patterns = st.sampled_from([9, 16, 25]).flatmap(
     lambda cells: st.tuples(*[st.sampled_from(["red", "orange", "white", "empty"])] * cells)
 )
-plays = st.lists(st.sampled_from([Standing.passed, Standing.reversed, Standing.buzzed]), max_size=60)
+plays = st.lists(st.sampled_from([DottoState.passed, DottoState.reversed, DottoState.buzzed]), max_size=60)
 
 
 def turned(pattern, turns):
@@ -58,40 +58,40 @@ def test_only_squares_of_one_size_are_compared(card, grid):
 
 
 def test_a_reverse_goes_back_and_lasts_into_the_next_round():
-    standing = Standing.start(4).passed().reversed()
+    standing = DottoState.start(4).passed().reversed()
     assert standing.turn == 1
     assert standing.buzzed().passed().turn == 4
 
 
 def test_with_two_players_both_special_cards_hand_the_turn_over():
-    assert Standing.start(2).passed().turn == Standing.start(2).reversed().turn == 2
+    assert DottoState.start(2).passed().turn == DottoState.start(2).reversed().turn == 2
 
 
 def test_the_loser_starts_unless_they_are_out():
-    assert Standing((3, 2, 3), turn=2).buzzed() == Standing((3, 1, 3), turn=2)
-    assert Standing((3, 1, 3), turn=2, direction=-1).buzzed() == Standing((3, 0, 3), turn=1, direction=-1)
+    assert DottoState((3, 2, 3), turn=2).buzzed() == DottoState((3, 1, 3), turn=2)
+    assert DottoState((3, 1, 3), turn=2, direction=-1).buzzed() == DottoState((3, 0, 3), turn=1, direction=-1)
 
 
 def test_the_last_with_a_token_wins():
-    standing = Standing((1, 0, 2)).buzzed()
+    standing = DottoState((1, 0, 2)).buzzed()
     assert standing.over and standing.winner == 3
     with pytest.raises(ValueError, match="over"):
         standing.buzzed()
 
 
 def test_practice_ends_with_the_last_token_and_has_no_winner():
-    standing = Standing.start(1, tokens=2).passed().buzzed()
+    standing = DottoState.start(1, tokens=2).passed().buzzed()
     assert not standing.over
     assert standing.buzzed().over and standing.buzzed().winner is None
 
 
 @given(st.integers(2, 5), plays)
 def test_only_the_buzzer_takes_a_token_and_nobody_plays_without_one(players, plays):
-    standing = Standing.start(players)
+    standing = DottoState.start(players)
     for play in plays:
         if standing.over:
             break
         before, standing = standing, play(standing)
-        assert sum(before.tokens) - sum(standing.tokens) == (play is Standing.buzzed)
-        assert standing.turn in standing.playing
-        assert play is Standing.buzzed or standing.turn != before.turn
+        assert sum(before.tokens) - sum(standing.tokens) == (play is DottoState.buzzed)
+        assert standing.turn in standing.players_in
+        assert play is DottoState.buzzed or standing.turn != before.turn

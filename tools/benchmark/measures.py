@@ -22,7 +22,7 @@ from companion.games import GAME_NAMES, game_named
 from companion.history import History
 from companion.home import Home
 from companion.journal import Journal
-from companion.referee.base import Outcome
+from companion.referee.base import GameResult
 from companion.service.loop import Loop
 from companion.settings import Settings
 from companion.web.server import PageServer
@@ -120,7 +120,7 @@ def history(folder: Path, home: Home) -> str:
     events = [Event(seq, "turn", "Complete! Ann's turn.", {"player": 1}, seq=seq) for seq in range(_EVENTS_A_GAME)]
     for number in range(GAMES_STORED):
         match = game_named("dotto").match([f"Player {(number + seat) % 8}" for seat in range(3)])
-        journal.write(None, match, events, Outcome(True, (1,), {1: [4.0, 6.0]}), {})
+        journal.write(None, match, events, GameResult(True, (1,), {1: [4.0, 6.0]}), {})
     journal.close()
     past = History(home.journal)
     return (

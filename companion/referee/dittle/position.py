@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from companion.errors import CompanionError
-from companion.rules.dittle import Board, Die, Move, Rules, Side
+from companion.rules.dittle import Die, DittleRules, DittleState, Move, Side
 from companion.rules.dittle.board import moves_from
 from companion.rules.dittle.dice import DICE_A_SIDE, mirrored, showing
 
@@ -28,22 +28,22 @@ class Position:
     dice: Mapping[str, frozenset[Die]]
     turn: Side | None
     """None when either side may move next."""
-    rules: Rules
+    rules: DittleRules
 
     @classmethod
-    def start(cls, rules: Rules, first: Side | None) -> "Position":
-        dice = Board.start(rules).dice
+    def start(cls, rules: DittleRules, first: Side | None) -> "Position":
+        dice = DittleState.start(rules).dice
         return cls({square: frozenset({die, mirrored(die)}) for square, die in dice.items()}, first, rules)
 
     @classmethod
-    def from_above(cls, look: Look, rules: Rules) -> "Position":
+    def from_above(cls, look: Look, rules: DittleRules) -> "Position":
         """Each die may lie any way round, and either side may move."""
         return cls({square: showing(side_of(cell), top_of(cell)) for square, cell in look.items()}, None, rules)
 
     @cached_property
-    def board(self) -> Board:
+    def board(self) -> DittleState:
         """One of the possible boards. They all agree on paths, clashes, sums and the outcome."""
-        return Board(
+        return DittleState(
             {square: min(dice) for square, dice in self.dice.items()}, self.turn or Side.WHITE, self.rules
         )
 

@@ -7,7 +7,7 @@ from companion.errors import CompanionError
 from companion.events import Event
 from companion.match import Match
 from companion.referee.dittle.position import Look, Position, Step
-from companion.rules.dittle import Rules, Side
+from companion.rules.dittle import DittleRules, Side
 from companion.vision.dittle.sighting import BoardSighting
 
 SEATS = {Side.WHITE: 1, Side.BLACK: 2}
@@ -52,7 +52,7 @@ class Record:
         self.match = match
         switches = {name: value for name, value in match.rules.items() if name != "first"}
         first = {"white": Side.WHITE, "black": Side.BLACK}.get(match.rules["first"])
-        self.stages = [Stage(0, Position.start(Rules(clash=match.game == "clash", **switches), first))]
+        self.stages = [Stage(0, Position.start(DittleRules(clash=match.game == "clash", **switches), first))]
         self.rolling = match.rules["first"] == "roll"
         self.roll: Event | None = None
         self.leaving: Look = {}

@@ -9,7 +9,7 @@ from random import Random
 from companion.errors import CompanionError
 from companion.events import Choice, Command, Event, Json, Sound
 from companion.match import Match
-from companion.referee.base import Outcome, Referee
+from companion.referee.base import GameResult, Referee
 from companion.referee.dittle import calls, page
 from companion.referee.dittle.arranging import Arranging
 from companion.referee.dittle.explain import as_it_stands, lines_that_fit
@@ -125,11 +125,11 @@ class DittleReferee(Referee[BoardSighting]):
                 )
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> GameResult:
         if not self.record.result:
-            return Outcome()
+            return GameResult()
         winner = side_named(self.record.result.data["winner"])
-        return Outcome(over=True, winners=(SEATS[winner],) if winner else ())
+        return GameResult(over=True, winners=(SEATS[winner],) if winner else ())
 
     def view(self) -> Json:
         return page.view(self.record, self._settled, arranging=bool(self._arranging), advice=self._advice)

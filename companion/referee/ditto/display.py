@@ -7,7 +7,7 @@ from companion.match import Match
 from companion.referee.ditto import words
 from companion.referee.ditto.lookout import Lookout
 from companion.referee.ditto.record import Record
-from companion.rules.ditto import Card, State
+from companion.rules.ditto import Card, DittoState
 
 
 @dataclass(frozen=True)
@@ -157,11 +157,11 @@ def _card_choice(match: Match, player: int, card: Card) -> Choice:
     return Choice(label, Command("card", {"player": player, "card": card.value}))
 
 
-def _wager_choice(state: State, cards: int) -> Choice:
+def _wager_choice(state: DittoState, cards: int) -> Choice:
     return Choice(words.wager_label(state, cards), Command("wager", {"player": state.to_wager[0], "cards": cards}))
 
 
-def wager_data(before: State, cards: int) -> Json:
+def wager_data(before: DittoState, cards: int) -> Json:
     """A wager or a fold, with what else was open to the player, which an overrule offers."""
     return {
         "player": before.to_wager[0],

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from companion.events import Event
 from companion.match import Match
-from companion.rules.ditto import Card, Holding, HouseRules, State
+from companion.rules.ditto import Card, DittoRules, DittoState, Holding
 from companion.rules.ditto.state import DECK_SIZE, drawn
 from companion.vision.ditto.sighting import Point
 
 
 @dataclass
 class Record:
-    state: State
+    state: DittoState
     seats: dict[int, Point] = field(default_factory=dict)
     told: dict[int, Card] = field(default_factory=dict)
     """Cards of the coming reveal that players entered."""
@@ -19,7 +19,7 @@ class Record:
     """Counted on the button toward the answer that is being given."""
     shown: dict[int, Card] = field(default_factory=dict)
     """The latest reveal."""
-    before_reveal: State | None = None
+    before_reveal: DittoState | None = None
     """Kept while that reveal is the last thing played, and rests on the seats, so that it can be judged again."""
     said: str = ""
     """The verdict on it."""
@@ -29,12 +29,12 @@ class Record:
     @classmethod
     def new(cls, match: Match) -> "Record":
         rules = match.rules
-        house = HouseRules(
+        house = DittoRules(
             gotcha_hits_all=rules["gotcha_hits_all"],
             raises=rules["raises"],
             short_must_fold=rules["short_must_fold"],
         )
-        return cls(State.new(len(match.players), house))
+        return cls(DittoState.start(len(match.players), house))
 
     def apply(self, event: Event) -> None:
         data = event.data
@@ -67,6 +67,6 @@ class Record:
         self._move_to(before.reveal(self.shown))
         self.said, self.before_reveal = event.text, before if event.data["seen"] else None
 
-    def _move_to(self, state: State) -> None:
+    def _move_to(self, state: DittoState) -> None:
         self.state, self.told, self.taps, self.before_reveal = state, {}, 0, None
         self.rounds += not state.duellists

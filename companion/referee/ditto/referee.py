@@ -6,12 +6,12 @@ from random import Random
 from companion.errors import CompanionError
 from companion.events import Choice, Command, Event, Json, Sound
 from companion.match import Match
-from companion.referee.base import Outcome, Referee
+from companion.referee.base import GameResult, Referee
 from companion.referee.ditto import display, words
 from companion.referee.ditto.lookout import COUNTDOWN, Lookout
 from companion.referee.ditto.record import Record
 from companion.referee.ditto.seating import Seats
-from companion.rules.ditto import Card, State
+from companion.rules.ditto import Card, DittoState
 from companion.rules.ditto.state import DECK_SIZE, MAX_WAGER
 from companion.spelling import cure_for
 from companion.vision.ditto.sighting import SeenCard, Spread
@@ -32,7 +32,7 @@ class DittoReferee(Referee[Spread]):
         self._record.apply(event)
 
     @property
-    def _state(self) -> State:
+    def _state(self) -> DittoState:
         return self._record.state
 
     @property
@@ -40,8 +40,8 @@ class DittoReferee(Referee[Spread]):
         return display.Display(self.match, self._record, self._lookout, self.sighted)
 
     @property
-    def outcome(self) -> Outcome:
-        return Outcome(self._state.over, self._state.players_in if self._state.over else ())
+    def outcome(self) -> GameResult:
+        return GameResult(self._state.over, self._state.players_in if self._state.over else ())
 
     @property
     def wakes_at(self) -> float | None:
@@ -239,7 +239,7 @@ class DittoReferee(Referee[Spread]):
         self.announce(Event(t, "fold", text, display.wager_data(before, 0), sound, call=not forced))
         self._follow_up(before, t)
 
-    def _follow_up(self, before: State, t: float) -> None:
+    def _follow_up(self, before: DittoState, t: float) -> None:
         """Announce what follows with no choice to make."""
         state = self._state
         for player in before.players_in:

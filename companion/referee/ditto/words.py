@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from companion.match import Match
-from companion.rules.ditto import Card, State, Verdict
+from companion.rules.ditto import Card, DittoState, DittoVerdict
 
 _TITLES = {Card.DITTO: "Ditto!", Card.FLIP_FLOP: "Flip-Flop!", Card.GOTCHA: "Gotcha!", Card.BOOM: "Boom!"}
 
@@ -26,7 +26,7 @@ def names(match: Match, players: Iterable[int]) -> str:
     return listed(match.name(player) for player in players)
 
 
-def why(cards: Mapping[int, Card], verdict: Verdict) -> str:
+def why(cards: Mapping[int, Card], verdict: DittoVerdict) -> str:
     """The ranking of one reveal, such as "Flipped, so lowest wins, but a 5 takes a 1." """
     played = list(cards.values())
     flips = played.count(Card.FLIP_FLOP)
@@ -48,7 +48,7 @@ def why(cards: Mapping[int, Card], verdict: Verdict) -> str:
     return " ".join(parts)
 
 
-def consequences(match: Match, verdict: Verdict, after: State) -> str:
+def consequences(match: Match, verdict: DittoVerdict, after: DittoState) -> str:
     """Who discards a hand, and who duels or takes the round."""
     parts = []
     hands = Counter(after.new_hands)
@@ -63,28 +63,28 @@ def consequences(match: Match, verdict: Verdict, after: State) -> str:
     return " ".join(parts)
 
 
-def round_result(match: Match, state: State) -> str:
+def round_result(match: Match, state: DittoState) -> str:
     return f"{match.name(state.taker)} takes the round." if state.taker else "All the cards in play are discarded."
 
 
-def game_result(match: Match, state: State) -> str:
+def game_result(match: Match, state: DittoState) -> str:
     return (
         f"{match.name(state.winner)} wins the game!" if state.winner else "The last cards are gone. It is a draw."
     )
 
 
-def wager_verb(state: State, cards: int) -> str:
+def wager_verb(state: DittoState, cards: int) -> str:
     if state.stake is None:
         return "wagers"
     return "raises to" if cards > state.stake else "matches with"
 
 
-def wager_label(state: State, cards: int) -> str:
+def wager_label(state: DittoState, cards: int) -> str:
     verb = {"wagers": "Wager", "raises to": "Raise to", "matches with": "Match with"}[wager_verb(state, cards)]
     return f"{verb} {count(cards)}"
 
 
-def wager_prompt(match: Match, state: State) -> tuple[str, str]:
+def wager_prompt(match: Match, state: DittoState) -> tuple[str, str]:
     """The question for the duellist on turn, and how the button answers it."""
     name = match.name(state.to_wager[0])
     if state.stake is None:

@@ -31,10 +31,10 @@ def overruling(match: Match, record: Record, call: Event) -> list[Choice]:
         return []
     turns = [
         Choice(f"It is {match.name(player)}'s turn", Command("set_turn", {"player": player}))
-        for player in standing.playing
+        for player in standing.players_in
         if player != standing.turn
     ]
-    if len(standing.playing) > 2:
+    if len(standing.players_in) > 2:
         order = "backward" if standing.direction > 0 else "forward"
         turns.append(
             Choice("Play goes the other way", Command("set_turn", {"player": standing.turn, "order": order}))

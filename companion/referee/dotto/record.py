@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from companion.events import Event
 from companion.match import Match
-from companion.rules.dotto import Standing
+from companion.rules.dotto import DottoState
 
 
 class Phase(StrEnum):
@@ -17,11 +17,11 @@ class Phase(StrEnum):
 
 class Record:
     def __init__(self, match: Match) -> None:
-        self.standing = Standing(tuple(match.rules["tokens"]))
+        self.standing = DottoState(tuple(match.rules["tokens"]))
         self.round = 0
         self.losers: dict[int, int | None] = {}
         """By round, for each that reached its buzzer."""
-        self.times: dict[int, list[float]] = {player: [] for player in self.standing.playing}
+        self.times: dict[int, list[float]] = {player: [] for player in self.standing.players_in}
         self.patterns = 0
         """Finished in this round."""
         self.turn_began = 0.0
@@ -59,17 +59,17 @@ class Record:
         refunded = self._refunded(round_)
         if refunded.over:
             return []
-        return [player for player in refunded.playing if player != self.losers.get(round_)]
+        return [player for player in refunded.players_in if player != self.losers.get(round_)]
 
-    def after_loss(self, round_: int, loser: int | None) -> Standing:
+    def after_loss(self, round_: int, loser: int | None) -> DottoState:
         """The standing if this round's token were this player's, whoever has paid for it so far."""
         standing = self._refunded(round_)
         starter = loser or self._turn_at_buzzer
-        if self._just_played(round_) and starter in standing.playing:
+        if self._just_played(round_) and starter in standing.players_in:
             standing = standing.with_turn(starter)
         return standing.with_tokens(loser, standing.tokens[loser - 1] - 1) if loser else standing
 
-    def _refunded(self, round_: int) -> Standing:
+    def _refunded(self, round_: int) -> DottoState:
         paid = self.losers.get(round_)
         return self.standing.with_tokens(paid, self.standing.tokens[paid - 1] + 1) if paid else self.standing
 

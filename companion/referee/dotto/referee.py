@@ -8,13 +8,13 @@ from random import Random
 from companion.errors import CompanionError
 from companion.events import HOLD, TAP, Choice, Command, Event, Json, Sound
 from companion.match import Match
-from companion.referee.base import Alarm, Outcome, Referee
+from companion.referee.base import Alarm, GameResult, Referee
 from companion.referee.dotto import choices, wording
 from companion.referee.dotto.choices import NOBODY
 from companion.referee.dotto.follower import Follower, Pass
 from companion.referee.dotto.record import Phase, Record
 from companion.referee.dotto.timer import LATENCY, LEAD_IN, PHOTO_FINISH, Timer, Witness
-from companion.rules.dotto import Standing
+from companion.rules.dotto import DottoState
 from companion.vision.dotto.sighting import REVERSE, DottoSighting
 
 
@@ -37,7 +37,7 @@ class DottoReferee(Referee[DottoSighting]):
         self._record.apply(event)
 
     @property
-    def _standing(self) -> Standing:
+    def _standing(self) -> DottoState:
         return self._record.standing
 
     def on_begin(self, t: float) -> None:
@@ -174,7 +174,7 @@ class DottoReferee(Referee[DottoSighting]):
     def _head_start(self, player: int) -> float:
         """Only the excess over the least handicap counts, so that the timer always runs for someone."""
         handicaps: list[int] = self.match.rules["handicap"]
-        return handicaps[player - 1] - min(handicaps[other - 1] for other in self._standing.playing)
+        return handicaps[player - 1] - min(handicaps[other - 1] for other in self._standing.players_in)
 
     def _give_head_start(self, t: float) -> None:
         if self._timer:
@@ -184,7 +184,7 @@ class DottoReferee(Referee[DottoSighting]):
         after = self._standing.reversed() if passed.because == REVERSE else self._standing.passed()
         self._announce_turn(after, passed, t)
 
-    def _announce_turn(self, after: Standing, passed: Pass, t: float) -> None:
+    def _announce_turn(self, after: DottoState, passed: Pass, t: float) -> None:
         data: Json = {
             "player": after.turn,
             "because": passed.because,
@@ -212,7 +212,7 @@ class DottoReferee(Referee[DottoSighting]):
         direction = self._standing.direction
         if "order" in command.args:
             direction = 1 if command.word("order", ("forward", "backward")) == "forward" else -1
-        if self._standing.over or player not in self._standing.playing:
+        if self._standing.over or player not in self._standing.players_in:
             raise CompanionError("That player is no longer playing. Choose one who is.")
         self._announce_turn(replace(self._standing, turn=player, direction=direction), Pass("overruled", t), t)
 
@@ -267,10 +267,10 @@ class DottoReferee(Referee[DottoSighting]):
             self.announce(Event(t, "game_over", result, {"winner": self._standing.winner}, Sound.WIN))
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> GameResult:
         winner = self._standing.winner
         times = {player: tuple(times) for player, times in self._record.times.items()}
-        return Outcome(self._standing.over, (winner,) if winner else (), times)
+        return GameResult(self._standing.over, (winner,) if winner else (), times)
 
     def view(self) -> Json:
         card = self._follower.card

@@ -6,7 +6,7 @@ from math import isqrt
 from companion.events import Json
 from companion.match import Match
 from companion.referee.dotto.record import Phase, Record
-from companion.rules.dotto import Mark, Standing
+from companion.rules.dotto import DottoState, Mark
 from companion.vision.dotto.sighting import Card
 
 _WHY_THE_TURN_PASSED = {
@@ -42,7 +42,7 @@ def hitch_text(match: Match, hitch: str, player: int) -> str:
     return "I cannot tell one of the colours. If the grid matches the card, press the button."
 
 
-def loss_text(match: Match, because: str, loser: int | None, after: Standing) -> str:
+def loss_text(match: Match, because: str, loser: int | None, after: DottoState) -> str:
     if loser is None:
         return _WHY_NOBODY_LOSES[because]
     left = after.tokens[loser - 1]

@@ -1,6 +1,6 @@
 """Dittle Battle and Dittle Clash as immutable positions.
 
->>> board = Board.start()
+>>> board = DittleState.start()
 >>> len(board.legal_moves)
 7
 >>> board = board.after(board.legal_moves[0])
@@ -8,8 +8,13 @@
 W312 BLACK
 """
 
-from companion.rules.dittle.board import Board, Move, Outcome, Rules
+from companion.rules.dittle.board import DittleRules, DittleState, Move, Outcome
 from companion.rules.dittle.dice import Die, Side
 from companion.rules.errors import IllegalMoveError, PositionError
 
-__all__ = ["Board", "Die", "IllegalMoveError", "Move", "Outcome", "PositionError", "Rules", "Side"]
+__all__ = ["Die", "DittleRules", "DittleState", "IllegalMoveError", "Move", "Outcome", "PositionError", "Side"]
+__all__ += ["Board", "Rules"]
+
+# Earlier names, which keep working.
+Board = DittleState
+Rules = DittleRules

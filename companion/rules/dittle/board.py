@@ -25,7 +25,7 @@ STAY_AT_HOME_COST = 10
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rules:
+class DittleRules:
     """Which game is played, and its house rules."""
 
     clash: bool = False
@@ -62,16 +62,16 @@ class Outcome:
     """One of "all_home", "blocked", "no_moves", "arrived" and "no_dice"."""
 
 
-_STANDARD = Rules()
+_STANDARD = DittleRules()
 
 
 @dataclass(frozen=True, repr=False)
-class Board:
+class DittleState:
     """A position of Battle or Clash. `str(board)` is its one-line text."""
 
     dice: Mapping[str, Die]
     turn: Side = Side.WHITE
-    rules: Rules = _STANDARD
+    rules: DittleRules = _STANDARD
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "dice", MappingProxyType(dict(self.dice)))
@@ -83,15 +83,15 @@ class Board:
         return write_position(self.turn, self.dice)
 
     def __repr__(self) -> str:
-        return f"Board.from_text({str(self)!r}, {self.rules!r})"
+        return f"DittleState.from_text({str(self)!r}, {self.rules!r})"
 
     @classmethod
-    def start(cls, rules: Rules = _STANDARD, *, first: Side = Side.WHITE) -> "Board":
+    def start(cls, rules: DittleRules = _STANDARD, *, first: Side = Side.WHITE) -> "DittleState":
         """The starting position, with right-handed dice."""
         return cls({square: STARTING_DIE[side] for side in Side for square in BASE_ROW[side]}, first, rules)
 
     @classmethod
-    def from_text(cls, text: str, rules: Rules = _STANDARD) -> "Board":
+    def from_text(cls, text: str, rules: DittleRules = _STANDARD) -> "DittleState":
         """Raises PositionError, naming the fault."""
         turn, dice = read_position(text)
         _check(dice)
@@ -108,19 +108,19 @@ class Board:
     def must_pass(self) -> bool:
         return not any(self._moves_of(self.turn)) and self.outcome is None
 
-    def after(self, move: Move) -> "Board":
+    def after(self, move: Move) -> "DittleState":
         """The position after a legal move, with any clash settled."""
         if move not in self.legal_moves:
             raise IllegalMoveError(f"{move} is not legal here. Choose one of the board's legal moves.")
         dice = {**self.dice, move.target: move.die}
         for square in (move.origin, *move.removed):
             del dice[square]
-        return Board(dice, self.turn.opponent, self.rules)
+        return DittleState(dice, self.turn.opponent, self.rules)
 
-    def after_pass(self) -> "Board":
+    def after_pass(self) -> "DittleState":
         if not self.must_pass:
             raise IllegalMoveError("Only a side with no legal move may pass, and only while the game goes on.")
-        return Board(self.dice, self.turn.opponent, self.rules)
+        return DittleState(self.dice, self.turn.opponent, self.rules)
 
     def score(self, side: Side) -> int:
         """The side's sum in Battle, were the game to stop now."""
@@ -141,6 +141,15 @@ class Board:
         if self._decided or any(any(self._moves_of(side)) for side in Side):
             return self._decided
         return Outcome(self.leader, "no_moves")
+
+    @property
+    def over(self) -> bool:
+        return self.outcome is not None
+
+    @property
+    def winner(self) -> Side | None:
+        """None for a draw, or while the game goes on."""
+        return self.outcome.winner if self.outcome else None
 
     @cached_property
     def _decided(self) -> Outcome | None:
@@ -169,7 +178,7 @@ class Board:
                 yield from moves_from(self, origin, die)
 
 
-def moves_from(board: Board, origin: str, die: Die) -> Iterator[Move]:
+def moves_from(board: DittleState, origin: str, die: Die) -> Iterator[Move]:
     """What `die` could do if it stood on `origin`, whoever is on turn."""
     rules = board.rules
     for tilt, path in routes(origin, WAYS[die.side], board.dice, hops=not rules.clash, turning=rules.turning_hops):
@@ -177,7 +186,7 @@ def moves_from(board: Board, origin: str, die: Die) -> Iterator[Move]:
         yield Move(origin, path[-1], landed, path, _losers(board, path[-1], landed) if rules.clash else ())
 
 
-def _losers(board: Board, square: str, die: Die) -> tuple[str, ...]:
+def _losers(board: DittleState, square: str, die: Die) -> tuple[str, ...]:
     if board.rules.arrival_wins and square in FAR_ROW[die.side]:
         return ()
     foes = [

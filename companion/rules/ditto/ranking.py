@@ -18,7 +18,7 @@ class Card(StrEnum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class DittoVerdict:
     leaders: tuple[int, ...]
     """One player takes the round; several duel."""
     flipped: bool
@@ -29,14 +29,14 @@ class Verdict:
     """A 1 took a 5 or, flipped, a 5 took a 1."""
 
 
-def judge(cards: Mapping[int, Card], *, flipped: bool = False) -> Verdict:
+def judge(cards: Mapping[int, Card], *, flipped: bool = False) -> DittoVerdict:
     """Rank each player's card. `flipped` is how the ranking stood before they were shown."""
     played = list(cards.values())
     flipped ^= played.count(Card.FLIP_FLOP) % 2 == 1
     if Card.BOOM in played:
-        return Verdict(tuple(sorted(p for p in cards if cards[p] == Card.BOOM)), flipped, Card.BOOM)
+        return DittoVerdict(tuple(sorted(p for p in cards if cards[p] == Card.BOOM)), flipped, Card.BOOM)
     numbers = sorted((card for card in played if card.isdigit()), reverse=not flipped)
     upset = Card.ONE in numbers and Card.FIVE in numbers
     best = numbers[-1 if upset else 0] if numbers else None
     leaders = tuple(sorted(p for p, card in cards.items() if card == best or not card.isdigit()))
-    return Verdict(leaders, flipped, best, upset)
+    return DittoVerdict(leaders, flipped, best, upset)

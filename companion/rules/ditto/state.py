@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from companion.rules.ditto.ranking import Card, Verdict, judge
+from companion.rules.ditto.ranking import Card, DittoVerdict, judge
 from companion.rules.errors import IllegalMoveError, PositionError
 
 PLAYERS = range(2, 7)
@@ -13,7 +13,7 @@ MAX_WAGER = 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class HouseRules:
+class DittoRules:
     gotcha_hits_all: bool = False
     """A Gotcha! in a duel also reaches those who are not duelling."""
     raises: bool = False
@@ -37,18 +37,18 @@ class Holding:
 
 
 @dataclass(frozen=True)
-class State:
-    """Start with `State.new`. Each action returns the next state, or raises IllegalMoveError."""
+class DittoState:
+    """Start with `DittoState.start`. Each action returns the next state, or raises IllegalMoveError."""
 
     holdings: tuple[Holding, ...]
-    rules: HouseRules
+    rules: DittoRules
     flipped: bool = False
     duellists: tuple[int, ...] = ()
     to_wager: tuple[int, ...] = ()
     """The duellists who must still wager, match or fold, in order."""
     wagers: tuple[int, ...] = ()
     """What each player has wagered on the coming reveal, in seat order. Empty until the first wager."""
-    verdict: Verdict | None = None
+    verdict: DittoVerdict | None = None
     """On the latest reveal."""
     new_hands: tuple[int, ...] = ()
     """Who had to discard a hand after the latest reveal, once for each Gotcha! that reached them."""
@@ -56,12 +56,14 @@ class State:
     """Who took the round that has just ended, if anybody did."""
 
     @classmethod
-    def new(cls, players: int, rules: HouseRules | None = None, *, cards: int = DECK_SIZE) -> "State":
+    def start(cls, players: int, rules: DittoRules | None = None, *, cards: int = DECK_SIZE) -> "DittoState":
         if players not in PLAYERS:
             raise PositionError(f"Ditto! is for {PLAYERS[0]} to {PLAYERS[-1]} players, not {players}.")
         if cards < 1:
             raise PositionError("Each player needs at least one card.")
-        return cls((drawn(Holding(cards)),) * players, rules or HouseRules())
+        return cls((drawn(Holding(cards)),) * players, rules or DittoRules())
+
+    new = start  # its earlier name
 
     @property
     def players_in(self) -> tuple[int, ...]:
@@ -99,7 +101,7 @@ class State:
             return range(0) if self.rules.short_must_fold else range(most, most + 1)
         return range(self.stake, (most if self.rules.raises else self.stake) + 1)
 
-    def reveal(self, cards: Mapping[int, Card]) -> "State":
+    def reveal(self, cards: Mapping[int, Card]) -> "DittoState":
         """Each player of `to_reveal` shows a card, and draws at once."""
         if not self.to_reveal:
             raise IllegalMoveError("The game is over." if self.over else "Finish the wagers before revealing.")
@@ -121,7 +123,7 @@ class State:
             going_on = tuple(player for player in going_on if state._holding(player).hand)
         return replace(state, to_wager=going_on, wagers=())._narrowed_to(going_on)
 
-    def wager(self, cards: int) -> "State":
+    def wager(self, cards: int) -> "DittoState":
         """The first of `to_wager` opens, matches or raises, so that they have wagered `cards` in all."""
         player, legal = self._wagerer(), self.legal_wagers
         if cards not in legal:
@@ -137,7 +139,7 @@ class State:
         state = self._with(player, replace(held, deck=held.deck - added, in_play=held.in_play + added))
         return replace(state, wagers=tuple(wagers), to_wager=waiting)
 
-    def fold(self) -> "State":
+    def fold(self) -> "DittoState":
         """The first of `to_wager` gives up the duel rather than match."""
         player = self._wagerer()
         if self.stake is None:
@@ -153,10 +155,10 @@ class State:
     def _holding(self, player: int) -> Holding:
         return self.holdings[player - 1]
 
-    def _with(self, player: int, holding: Holding) -> "State":
+    def _with(self, player: int, holding: Holding) -> "DittoState":
         return replace(self, holdings=(*self.holdings[: player - 1], holding, *self.holdings[player:]))
 
-    def _narrowed_to(self, going_on: tuple[int, ...]) -> "State":
+    def _narrowed_to(self, going_on: tuple[int, ...]) -> "DittoState":
         """Everyone else loses what they have in play. Fewer than two going on ends the round."""
         state = self
         for player, held in enumerate(self.holdings, 1):

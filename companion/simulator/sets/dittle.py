@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple, cast
 
 from companion.events import Json
-from companion.rules.dittle import Board, Die, Move, Rules, Side
+from companion.rules.dittle import Die, DittleRules, DittleState, Move, Side
 from companion.rules.dittle.board import moves_from
 from companion.rules.dittle.dice import BASE_ROW, DICE_A_SIDE, FORWARD, tilted
 from companion.rules.dittle.squares import FILES, NEIGHBOURS, RANKS, SQUARES, offset
@@ -52,7 +52,7 @@ class DittleScene(Scene):
 
     def unpack(self, look: Random) -> None:
         self.set = DittleSet.drawn(look) if self.seed else DittleSet()
-        self._rules = Rules(clash=self.game.name == "clash")
+        self._rules = DittleRules(clash=self.game.name == "clash")
         self._angle = 90 * look.randrange(4) + look.uniform(-3, 3) + self.room.lens.turn if self.seed else 1.0
         self._board = Slab(self.set.board(self.seed), thickness=BOARD_THICKNESS, at=(0, 0), angle=self._angle)
         self._pips: dict[str, tuple[int, ...]] = {}
@@ -179,7 +179,7 @@ class DittleScene(Scene):
             yield from self.carry(player, loser, self._beside_the_board(loser), 0.45, hop=40)
         yield from self.withdraw(player)
 
-    def _appeal(self, board: Board, move: Move) -> float:
+    def _appeal(self, board: DittleState, move: Move) -> float:
         """Race for the far row, with the hindmost dice first in Battle so that none is shut out."""
         side = board.turn
         ahead = offset(move.origin, move.target)[1] * FORWARD[side][1]
@@ -271,9 +271,9 @@ class DittleScene(Scene):
     def _die(self, key: str, cube: Cube) -> Die:
         return Die(_owner(key), *(self._pips[key][cube.facing(way)] for way in (UP, (0, -1, 0), (1, 0, 0))))
 
-    def _position(self, turn: Side) -> Board:
+    def _position(self, turn: Side) -> DittleState:
         dice = {square: self._die(key, cast(Cube, self.pieces[key])) for square, key in self._keys().items()}
-        return Board(dice, turn, self._rules)
+        return DittleState(dice, turn, self._rules)
 
     def _square_at(self, at: Spot) -> str | None:
         file, rank = (round(value / self.set.pitch) + 3 for value in turned(at, -self._angle))
@@ -296,7 +296,7 @@ def _owner(key: str) -> Side:
     return Side(key[0])
 
 
-def _rows(board: Board) -> list[str]:
+def _rows(board: DittleState) -> list[str]:
     cells = {square: f"{die.side}{die.up}" for square, die in board.dice.items()}
     return [" ".join(cells.get(f"{file}{rank}", ".") for file in FILES) for rank in reversed(RANKS)]
 

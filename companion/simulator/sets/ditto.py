@@ -6,7 +6,7 @@ from random import Random
 from typing import cast
 
 from companion.events import Json
-from companion.rules.ditto import Card, State
+from companion.rules.ditto import Card, DittoState
 from companion.simulator.lens import Lamp, Lens, Spot, toward
 from companion.simulator.motion import Script, together
 from companion.simulator.panel import Panel
@@ -66,7 +66,7 @@ class DittoScene(Scene):
         }
 
     def play(self, panel: Panel) -> Script:
-        state = State.new(len(self.seats), cards=self.cards_each)
+        state = DittoState.start(len(self.seats), cards=self.cards_each)
         if self.cards_each < len(_DECK):
             for player in state.players_in:
                 yield from panel.ask("recount", player=player, cards=self.cards_each)
@@ -127,14 +127,14 @@ class DittoScene(Scene):
         while True:
             yield from self.chance.sample(_DECK, len(_DECK))
 
-    def _choose_wager(self, state: State) -> int | None:
+    def _choose_wager(self, state: DittoState) -> int | None:
         """None is a fold."""
         legal = state.legal_wagers
         if state.stake is None:
             return self.chance.choice(legal[len(legal) // 2 :])
         return None if self.chance.random() < _FOLDING_CHANCE else legal[0]
 
-    def _wager(self, panel: Panel, state: State, cards: int | None) -> Script:
+    def _wager(self, panel: Panel, state: DittoState, cards: int | None) -> Script:
         player = state.to_wager[0]
         if state.stake is None and cards is not None:
             self.caption = "A duel! The first duellist taps once for each card wagered, then holds."

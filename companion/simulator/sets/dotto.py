@@ -8,7 +8,7 @@ from random import Random
 from typing import cast
 
 from companion.events import Json, Sound
-from companion.rules.dotto import Standing, judge
+from companion.rules.dotto import DottoState, judge
 from companion.simulator.artwork import turned
 from companion.simulator.lens import Lamp, Lens, Spot, toward
 from companion.simulator.motion import Script, cut_short
@@ -342,9 +342,9 @@ def _time_is_up(panel: Panel) -> bool:
     return panel.hertz == _BUZZER_HERTZ or panel.view.get("phase") != "running"
 
 
-def _standing_in(view: Json) -> Standing:
+def _standing_in(view: Json) -> DottoState:
     """Each round starts from what the phone shows, so that a close call cannot put the players out of step."""
-    return Standing(tuple(player["tokens"] for player in view["players"]), view["turn"], view["direction"])
+    return DottoState(tuple(player["tokens"] for player in view["players"]), view["turn"], view["direction"])
 
 
 SCENE = DottoScene

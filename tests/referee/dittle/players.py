@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.events import Command
 from companion.games import game_named
-from companion.rules.dittle import Board, Rules
+from companion.rules.dittle import DittleRules, DittleState
 from companion.rules.dittle.dice import mirrored
 from companion.table import Table
 from companion.vision.dittle.sighting import START, BoardSighting, rows_of
@@ -29,7 +29,7 @@ def look(board):
 def random_game(name, seed, length=60):
     """The boards of a game played with a box of mixed dice."""
     chance = Random(seed)
-    start = Board.start(Rules(clash=name == "clash"))
+    start = DittleState.start(DittleRules(clash=name == "clash"))
     boards = [replace(start, dice={at: chance.choice([die, mirrored(die)]) for at, die in start.dice.items()})]
     while len(boards) <= length and not (board := boards[-1]).outcome:
         board = board.after_pass() if board.must_pass else board

@@ -6,16 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
-from companion.rules.ditto import Card, Holding, HouseRules, State
+from companion.rules.ditto import Card, DittoRules, DittoState, Holding
 
 house_rules = st.builds(
-    HouseRules, gotcha_hits_all=st.booleans(), raises=st.booleans(), short_must_fold=st.booleans()
+    DittoRules, gotcha_hits_all=st.booleans(), raises=st.booleans(), short_must_fold=st.booleans()
 )
 
 
 def game(*cards, **rules):
     holdings = tuple(Holding(max(0, count - 3), min(3, count)) for count in cards)
-    return replace(State.new(len(cards), HouseRules(**rules)), holdings=holdings)
+    return replace(DittoState.start(len(cards), DittoRules(**rules)), holdings=holdings)
 
 
 def reveal(state, cards):
@@ -27,7 +27,7 @@ def left(state):
 
 
 def test_the_winner_keeps_their_card_and_everyone_draws():
-    state = reveal(State.new(3), "2 4 3")
+    state = reveal(DittoState.start(3), "2 4 3")
     assert state.taker == 2
     assert state.holdings == (Holding(49, 3, 0, 1), Holding(50, 3), Holding(49, 3, 0, 1))
 
@@ -102,11 +102,11 @@ def test_the_last_players_going_out_together_draw():
 @pytest.mark.parametrize(
     "action",
     [
-        lambda: State.new(7),
-        lambda: State.new(2, cards=0),
-        lambda: State.new(3).reveal({1: Card.ONE, 2: Card.TWO}),
-        lambda: State.new(2).wager(1),
-        lambda: State.new(2).fold(),
+        lambda: DittoState.start(7),
+        lambda: DittoState.start(2, cards=0),
+        lambda: DittoState.start(3).reveal({1: Card.ONE, 2: Card.TWO}),
+        lambda: DittoState.start(2).wager(1),
+        lambda: DittoState.start(2).fold(),
         lambda: reveal(game(9, 9), "3 3").fold(),
         lambda: reveal(game(20, 20), "3 3").wager(6),
         lambda: reveal(game(5, 9), "3 3").wager(2),
@@ -121,7 +121,7 @@ def test_illegal_actions_are_refused(action):
 
 @given(st.integers(2, 6), st.integers(1, 53), house_rules, st.integers())
 def test_any_game_conserves_cards_and_ends(players, cards, rules, seed):
-    state, chance = State.new(players, rules, cards=cards), Random(seed)
+    state, chance = DittoState.start(players, rules, cards=cards), Random(seed)
     for _ in range(3000):
         if state.over:
             break
