@@ -8,6 +8,7 @@ from aiohttp.typedefs import Handler
 
 from companion.errors import CompanionError
 from companion.pictures import MAX_UPLOAD_BYTES
+from companion.texts import MAX_BYTES
 from companion.web import limits
 from companion.web.address import host_in, is_ours
 from companion.web.limits import Clock, Connections, Throttle
@@ -30,7 +31,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _THIS_COMPUTER = Phone("this-machine", "This computer", "")
-UPLOAD_PATH = "/api/setup/upload"
+UPLOAD_PATH, LOAD_PATH = "/api/setup/upload", "/api/load"
+_FILE_LIMITS = {UPLOAD_PATH: MAX_UPLOAD_BYTES, LOAD_PATH: MAX_BYTES}
 TOO_FAST = "That is too many requests at once. Wait a moment."
 
 
@@ -76,8 +78,8 @@ class Guards:
             raise RefusedError(403, "Another site may not use this table. Open the table's own page.")
         if not (is_public or self.phone_of(request)):
             raise RefusedError(401, "This phone has not been admitted. Ask to join on the table's page.")
-        if request.path == UPLOAD_PATH:
-            _check_length(request, MAX_UPLOAD_BYTES)
+        if request.path in _FILE_LIMITS:
+            _check_length(request, _FILE_LIMITS[request.path])
             _check_type(request, "application/octet-stream")
         else:
             _check_length(request, limits.MAX_STRANGER_BODY_BYTES if is_public else limits.MAX_BODY_BYTES)

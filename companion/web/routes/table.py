@@ -9,8 +9,9 @@ from companion.events import Command
 from companion.gestures import GESTURES
 from companion.pictures import to_jpeg
 from companion.service.loop import Loop
+from companion.texts import decode_text
 from companion.web import limits
-from companion.web.guards import TOO_FAST
+from companion.web.guards import LOAD_PATH, TOO_FAST
 from companion.web.limits import Clock, Throttle
 from companion.web.messages import RefusedError, jpeg_reply, json_in
 from companion.web.shared_work import SharedWork
@@ -39,6 +40,7 @@ class TableRoutes:
             web.get("/api/snapshot", self._snapshot),
             web.get("/api/events", self._streams.serve, allow_head=False),
             web.post("/api/command", self._command),
+            web.post(LOAD_PATH, self._load),
             web.get("/api/advice", self._advise),
             web.get("/api/live.jpg", self._live_picture),
         ]
@@ -58,6 +60,13 @@ class TableRoutes:
                 await asyncio.wrap_future(self._loop.ask(Command(name, args)))
                 return await self._snapshot(request)
         raise RefusedError(400, 'Send "command" as text, and any "args" as an object.')
+
+    async def _load(self, request: web.Request) -> web.Response:
+        if not self._commands.allows(request.remote):
+            raise RefusedError(429, TOO_FAST)
+        text = await asyncio.to_thread(decode_text, await request.read())
+        await asyncio.wrap_future(self._loop.ask(Command("load", {"text": text})))
+        return await self._snapshot(request)
 
     async def _advise(self, request: web.Request) -> web.Response:
         return web.json_response({"advice": await self._advice.result()})
