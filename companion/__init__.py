@@ -1,3 +1,3 @@
-"""A camera referee for tabletop games. Only `companion.rules` is public: see docs/interface.md."""
+"""A camera referee for tabletop games. For what is public, see docs/interface.md."""
 
 __all__: list[str] = []

@@ -96,7 +96,7 @@ class Director:
                 self._grip.pixel = _pixel_in(control)
                 self._grip.holding &= control.name == "drag"
             case _:
-                raise CompanionError(f"The demo has no control {control.name[:40]!r}. See docs/demo.md.")
+                raise CompanionError(f"The demo has no control {control.name[:40]!r}. See docs/developing.md.")
 
     def take_over(self) -> None:
         """The scripted players finish the move in hand, at once, and leave the game to the visitor."""

@@ -150,7 +150,7 @@ def test_every_set_has_a_view(house, phone):
 
 
 def test_the_manual_lists_every_route_and_every_key_of_the_snapshot(house):
-    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/reference/api.md").read_text()
     house.ask("start", game="dotto")
     routes = [f"{r.method} {r.resource.canonical}" for r in house.server.app.router.routes() if r.method != "HEAD"]
     keys = [*house.page, *house.page["game"], *house.page["games"][0]]

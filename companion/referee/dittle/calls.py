@@ -1,4 +1,4 @@
-"""The events of a game, each with its sentence. docs/dittle.md lists their kinds and data."""
+"""The events of a game, each with its sentence. docs/reference/dittle.md lists their kinds and data."""
 
 from collections.abc import Sequence
 

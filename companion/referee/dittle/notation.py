@@ -1,4 +1,4 @@
-"""A game as readable text. docs/dittle.md describes the format."""
+"""A game as readable text. docs/reference/dittle.md describes the format."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence

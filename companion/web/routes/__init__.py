@@ -1,3 +1,3 @@
-"""Private. The routes, a module for each subject. docs/api.md describes them all."""
+"""Private. The routes, a module for each subject. docs/reference/api.md describes them all."""
 
 __all__: list[str] = []

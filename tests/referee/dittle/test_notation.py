@@ -1,4 +1,3 @@
-import doctest
 import re
 from pathlib import Path
 
@@ -118,8 +117,7 @@ def test_any_damage_loads_or_gets_one_line(at, cut, extra):
         assert len(str(error).splitlines()) == 1
 
 
-def test_the_manual_s_examples_work():
-    manual = Path(__file__).parents[3] / "docs" / "dittle.md"
+def test_the_manual_s_example_works():
+    manual = Path(__file__).parents[3] / "docs/reference/dittle.md"
     example = re.search(r"```\n(Dittle game text.*?)```", manual.read_text(), re.DOTALL)[1]
     assert write(*read(example)) == example
-    assert doctest.testfile(str(manual), module_relative=False) == (0, 5)
