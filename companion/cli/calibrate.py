@@ -47,17 +47,14 @@ def _from_folder(args: argparse.Namespace, game: Game, path: Path) -> Lesson:
     hints = lessons.hints_for(game, args.grid)
     for target in filter(None, (path, args.annotate)):
         output.refuse_to_overwrite(target, lessons.pictures_in(args.folder))
-    try:
-        output.progress("Loading the pictures")
+    with output.status("Loading the pictures") as progress:
         teacher = game.teacher()
         pictures, unread = lessons.load_folder(args.folder, teacher)
         try:
-            lesson = lessons.learn(teacher, pictures, hints, path, output.progress)
+            lesson = lessons.learn(teacher, pictures, hints, path, progress)
         except CalibrationError as error:
             # A picture that is said to be missing may be one of these.
             raise CalibrationError(" ".join([str(error), *_left_out(unread)])) from error
-    finally:
-        output.progress("")
     for line in (*_left_out({**unread, **lesson.left_out}), lesson.summary):
         output.show(line)
     return lesson

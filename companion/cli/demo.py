@@ -5,7 +5,7 @@ import os
 import sys
 import webbrowser
 
-from companion.cli.output import progress, show, show_event
+from companion.cli.output import show, show_event, status
 from companion.demo.wiring import open_demo, temporary_home
 from companion.games import GAME_NAMES
 from companion.simulator.rig import Rig
@@ -41,8 +41,8 @@ def run(args: argparse.Namespace) -> int | None:
 def _play_at_the_terminal(game: str) -> None:
     scene = scene_for(game)
     with temporary_home() as home, Rig(scene, home) as rig:
-        progress(f"Learning the {scene.game.title} set from simulated pictures")
-        show(rig.set_up())
+        with status(f"Learning the {scene.game.title} set from simulated pictures"):
+            show(rig.set_up())
         rig.on_event = show_event
         rig.play()
 

@@ -2,18 +2,21 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import TypeVar
 
 from companion.errors import CompanionError
 from companion.events import Event, Json
 
-_CLEAR_LINE = "\r\x1b[K"
+T = TypeVar("T")
 
 
 def show(line: str) -> None:
-    progress("")
-    print(line, flush=True)
+    bars = sys.modules.get("tqdm")
+    with bars.tqdm.external_write_mode() if bars else nullcontext():
+        print(line, flush=True)
 
 
 def show_json(value: Json) -> None:
@@ -24,10 +27,25 @@ def show_event(event: Event) -> None:
     show(f"{int(event.t // 60):3}:{event.t % 60:04.1f}  {event.text}")
 
 
-def progress(text: str) -> None:
-    """One line that rewrites itself, on a terminal only."""
-    if sys.stderr.isatty():
-        print(_CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
+def counted(items: Iterable[T], unit: str, total: int) -> Iterable[T]:
+    """The items, with a bar on a terminal. Elsewhere tqdm is not even imported. A total of 0 is unknown."""
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, unit=unit, total=total or None, leave=False)
+
+
+@contextmanager
+def status(text: str = "") -> Iterator[Callable[[str], None]]:
+    """A passing line on a terminal. Yields the way to rewrite it."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=text, bar_format="{desc}", leave=False) as line:
+        yield line.set_description_str
 
 
 def refuse_to_overwrite(target: Path, inputs: Sequence[Path]) -> None:

@@ -26,10 +26,8 @@ def run(args: argparse.Namespace) -> None:
         go_back(path, game.set_name)
         output.show(f"{game.title} is back to its previous set-up.")
     elif args.relearn:
-        try:
-            lesson = lessons.relearn(game, load_profile(path, game.set_name), output.progress)
-        finally:
-            output.progress("")
+        with output.status() as progress:
+            lesson = lessons.relearn(game, load_profile(path, game.set_name), progress)
         replace_profile(lesson.profile, path)
         output.show(f"{game.title} was learned again from its own pictures.")
     profile = load_profile(path, game.set_name)

@@ -1,5 +1,5 @@
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from random import SystemRandom
@@ -14,10 +14,7 @@ from companion.replay import replay_clip
 from companion.settings import Settings
 from companion.table import Table
 from companion.vision.drawing import caption
-from hardware.camera import Frame
 from hardware.clip import ClipCamera, ClipWriter
-
-_PROGRESS_EVERY = 30
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,23 +48,13 @@ def run(args: argparse.Namespace) -> None:
             clip = stack.enter_context(ClipCamera(args.clip))
             table = Table(game, match, eyes=eyes, chance=SystemRandom(), listener=show)
             frames, fps, total = replay_clip(table, clip), clip.fps, clip.frame_count
-        _follow(
-            table, frames, total, stack.enter_context(ClipWriter(args.annotate, fps)) if args.annotate else None
-        )
+        video = stack.enter_context(ClipWriter(args.annotate, fps)) if args.annotate else None
+        for frame in output.counted(frames, "frame", total):
+            if video:
+                picture = table.annotated(frame)
+                caption(picture, table.record[-1].text if table.record else game.title, bottom=True)
+                video.write(picture)
     if args.export:
         from companion.export import to_text
 
         write_atomically(args.export, to_text(table.match, standing(table.record)).encode())
-
-
-def _follow(table: Table, frames: Iterable[Frame], total: int, video: ClipWriter | None) -> None:
-    try:
-        for number, frame in enumerate(frames):
-            if number % _PROGRESS_EVERY == 0:
-                output.progress(f"Frame {number} of {total}" if total else f"Frame {number}")
-            if video:
-                picture = table.annotated(frame)
-                caption(picture, table.record[-1].text if table.record else table.game.title, bottom=True)
-                video.write(picture)
-    finally:
-        output.progress("")

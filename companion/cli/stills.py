@@ -23,8 +23,7 @@ def add_pictures(parser: argparse.ArgumentParser) -> None:
 
 def each_picture(args: argparse.Namespace) -> Iterator[tuple[Path, Image, Path | None]]:
     """Each picture, with where its annotated copy goes."""
-    for number, (path, target) in enumerate(zip(args.images, _targets(args), strict=True), 1):
-        output.progress(f"Picture {number} of {len(args.images)}")
+    for path, target in output.counted(zip(args.images, _targets(args), strict=True), "picture", len(args.images)):
         yield path, load_picture(path), target
 
 

@@ -23,9 +23,8 @@ def attach(loop: Loop) -> None:
 def wait_for_camera(loop: Loop, *, needed: bool) -> None:
     """Take a first frame before the loop runs, so that a missing camera is said before anything starts."""
     if loop.feed:
-        output.progress("Opening the camera")
-        fault = loop.feed.step()
-        output.progress("")
+        with output.status("Opening the camera"):
+            fault = loop.feed.step()
         if fault and needed:
             raise fault
         loop.judge_frames()
