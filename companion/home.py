@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 _APPLIANCE_FOLDER = Path("/var/lib/companion")
 
 
@@ -20,7 +22,10 @@ class Home:
         if named:
             # Absolute, because importing lgpio may change the working directory.
             return cls(Path(named).absolute())
-        return cls(_APPLIANCE_FOLDER if _APPLIANCE_FOLDER.is_dir() else Path.home() / ".local/share/companion")
+        usual = user_data_path("companion", appauthor=False).absolute()
+        # Release 0.1 used the last of these on every system, whatever XDG_DATA_HOME said.
+        known = (_APPLIANCE_FOLDER, usual, Path.home() / ".local/share/companion")
+        return cls(next(filter(os.path.isdir, known), usual))
 
     @property
     def settings(self) -> Path:
