@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Protocol, TextIO
 
 from hardware.pins import PinFactory, claiming
@@ -37,10 +38,14 @@ def open_buzzer(pin: int, *, passive: bool, pin_factory: PinFactory) -> Buzzer:
     from gpiozero import DigitalOutputDevice, PWMOutputDevice
 
     with claiming("buzzer", pin):
-        output = (PWMOutputDevice if passive else DigitalOutputDevice)(pin, pin_factory=pin_factory)
+        device = partial(PWMOutputDevice, frequency=None) if passive else DigitalOutputDevice
+        output = device(pin, pin_factory=pin_factory)
 
     def sound(hertz: float) -> None:
         if hertz == SILENCE:
+            if passive:
+                # lgpio's PWM runs on until the frequency is cleared, and may then stop with the pin high.
+                output.frequency = None
             output.off()
         elif passive:
             output.frequency = round(min(max(hertz, LOWEST_HERTZ), HIGHEST_HERTZ))

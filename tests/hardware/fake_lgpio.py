@@ -16,7 +16,7 @@ def install(monkeypatch, folder, labels, on_level=lambda chip, pin, level: None)
 
     from hardware import pins
 
-    outputs = set()
+    outputs, pulsing = set(), {}
 
     def open_chip(number):
         if number not in labels:
@@ -31,7 +31,17 @@ def install(monkeypatch, folder, labels, on_level=lambda chip, pin, level: None)
         outputs.discard(pin)
         on_level(chip, pin, None)
 
-    lgpio = MagicMock(error=LgpioError)
+    def tx_pwm(chip, pin, hertz, duty):
+        """Pulses are timed even at no duty. Stopping them leaves the pin as it was, which at worst is high."""
+        if hertz:
+            pulsing[pin] = (hertz, duty)
+        elif pulsing.pop(pin, None):
+            on_level(chip, pin, 1)
+        else:
+            raise LgpioError("bad PWM micros")
+
+    lgpio = MagicMock(error=LgpioError, pulsing=pulsing)
+    lgpio.tx_pwm.side_effect = tx_pwm
     lgpio.gpiochip_open.side_effect = open_chip
     lgpio.gpio_get_chip_info.side_effect = lambda chip: [0, 54, f"gpiochip{chip}", labels[chip]]
     lgpio.gpio_get_mode.side_effect = lambda chip, pin: 2 * (pin in outputs)

@@ -6,6 +6,8 @@ import pytest
 from hardware import buzzer as buzzer_module
 from hardware.buzzer import Note, ThreadedBuzzer, open_bell, open_buzzer
 from hardware.errors import HardwareError
+from hardware.pins import open_pins
+from tests.hardware import fake_lgpio
 
 PIN = 18
 BLIP = (Note(1000, 0),)
@@ -34,6 +36,23 @@ def test_a_passive_buzzer_plays_the_pitches(mock_pins, monkeypatch):
     buzzer.close()
     assert pitches[:3] == [400, 3200, 8000]
     assert [state for _, state in pin.states] == [0, 0.5, 0]
+
+
+def test_lgpio_pulses_only_during_a_note_and_the_pin_rests_low(monkeypatch, tmp_path):
+    levels = []
+    lgpio = fake_lgpio.install(
+        monkeypatch, tmp_path, {0: "pinctrl-rp1"}, lambda chip, pin, level: levels.append(level)
+    )
+    monkeypatch.setattr(buzzer_module, "ThreadedBuzzer", lambda sound, release: (sound, release))
+    sound, release = open_buzzer(PIN, passive=True, pin_factory=open_pins())
+    assert lgpio.pulsing == {}
+    for hertz in (400, 3200):
+        sound(hertz)
+        assert lgpio.pulsing == {PIN: (hertz, 50)}
+        for _ in range(2):
+            sound(0)
+            assert (lgpio.pulsing, levels[-1]) == ({}, 0)
+    release()
 
 
 def test_a_pin_in_use_is_explained_and_a_closed_one_is_free(mock_pins):
