@@ -1,6 +1,5 @@
 """Video files: one that plays the camera's part, and one being written."""
 
-import math
 import os
 import stat
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from typing import Self
 import cv2
 
 from hardware.camera import Frame, Image
-from hardware.containers import Outline, outline, playing_seconds
+from hardware.containers import Outline, accounts_for_its_length, outline
 from hardware.errors import CameraError
 from hardware.opencv import hush
 
@@ -33,7 +32,7 @@ class ClipCamera:
     def __init__(self, path: Path | str) -> None:
         hush()
         self._path = Path(path)
-        stated_seconds = _inspect(self._path)
+        _inspect(self._path)
         # An absolute path cannot be mistaken for one of FFmpeg's protocols.
         self._video = cv2.VideoCapture(_spelled(self._path.absolute()), cv2.CAP_FFMPEG)
         if not self._video.isOpened():
@@ -42,7 +41,7 @@ class ClipCamera:
         fps = self._video.get(cv2.CAP_PROP_FPS)
         self.fps = fps if 0 < fps < MAX_FPS else USUAL_FPS
         self.frame_count = max(0, int(self._video.get(cv2.CAP_PROP_FRAME_COUNT)))
-        self._seconds = min(self.frame_count / self.fps, stated_seconds or math.inf)
+        self._seconds = self.frame_count / self.fps
         self._frames_read = 0
         self._origin = self._time = 0.0
         sides = (self._video.get(cv2.CAP_PROP_FRAME_WIDTH), self._video.get(cv2.CAP_PROP_FRAME_HEIGHT))
@@ -85,7 +84,10 @@ class ClipCamera:
 
     def _check_ending(self) -> None:
         reached = max(self._frames_read / self.fps, self._time)
-        if self._frames_read == 0 or self._video.grab() or reached + SLACK_SECONDS < self._seconds:
+        if self._frames_read == 0 or self._video.grab():
+            raise _damaged(self._path)
+        early = reached + SLACK_SECONDS < self._seconds
+        if early and not accounts_for_its_length(self._path, reached, SLACK_SECONDS):
             raise _damaged(self._path)
 
     def _check_limits(self, side: float, frames: int, seconds: float) -> None:
@@ -176,15 +178,14 @@ class ClipWriter:
         )
 
 
-def _inspect(path: Path) -> float | None:
-    """Refuse what is not a whole video file, and return its length in seconds if that is stated."""
+def _inspect(path: Path) -> None:
+    """Refuse what is not a whole video file."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise CameraError(f"{path} is not a file. Name a video file.")
         with path.open("rb") as file:
             found = outline(file, status.st_size)
-            seconds = playing_seconds(file, status.st_size)
     except FileNotFoundError as error:
         raise CameraError(f"There is no clip at {path}. Check the name.") from error
     except OSError as error:
@@ -193,7 +194,6 @@ def _inspect(path: Path) -> float | None:
         raise CameraError(f"{path} is not a video clip. Choose an MP4, MOV, AVI, MKV or WebM file.")
     if found is Outline.CUT_SHORT:
         raise CameraError(f"The clip {path} is cut short. Copy or record it again.")
-    return seconds
 
 
 def _spelled(path: Path) -> str:

@@ -1,12 +1,11 @@
-"""Telling from a video file's outline, before any decoding, whether it is one and is all there.
+"""Telling, without decoding it, whether a file is a video and is all there.
 
 FFmpeg would play half a file without complaint, and follow a playlist to other files or the network.
 """
 
 import struct
-from collections.abc import Iterator
-from contextlib import suppress
 from enum import Enum, auto
+from pathlib import Path
 from typing import BinaryIO
 
 MAX_PARTS = 100_000
@@ -24,7 +23,7 @@ def outline(file: BinaryIO, size: int) -> Outline:
     head = file.read(12)
     try:
         if head[4:8] in _MP4_OPENINGS:
-            end = max((stop for _, _, stop in _boxes(file, 0, size)), default=0)
+            end = _boxes_end(file, size)
         elif head[:4] == b"RIFF" and head[8:] == b"AVI ":
             end = 8 + int.from_bytes(head[4:8], "little")
         elif head[:4] == _MATROSKA:
@@ -36,33 +35,39 @@ def outline(file: BinaryIO, size: int) -> Outline:
     return Outline.WHOLE if end <= size else Outline.CUT_SHORT
 
 
-def playing_seconds(file: BinaryIO, size: int) -> float | None:
-    """How long an MP4 says it plays. One trimmed on a phone holds more frames than it shows."""
-    with suppress(StopIteration, struct.error, ZeroDivisionError):
-        start, stop = 0, size
-        for wanted in (b"moov", b"mvhd"):
-            start, stop = next((a, b) for name, a, b in _boxes(file, start, stop) if name == wanted)
-        file.seek(start)
-        header = file.read(32)
-        ticks_a_second, ticks = struct.unpack_from(">20xIQ" if header[:1] == b"\x01" else ">12xII", header)
-        return ticks / ticks_a_second or None
-    return None
+def accounts_for_its_length(path: Path, pictures_seconds: float, slack: float) -> bool:
+    """Whether a clip that seemed to end early is whole: it was trimmed on a phone, or its sound goes on."""
+    import av.logging  # costs up to 30 MB, so no other clip pays for it
+
+    av.logging.set_level(av.logging.PANIC)
+    try:
+        with av.open(str(path.absolute()), metadata_errors="ignore") as clip:
+            video, stated = clip.streams.video[0], (clip.duration or 0) / av.time_base
+            last_picture = end = 0.0
+            for packet in clip.demux():
+                if packet.pts is not None and (tick := float(packet.time_base or 0)):
+                    end = max(end, (packet.pts + (packet.duration or 0)) * tick)
+                    if packet.stream.index == video.index:
+                        last_picture = max(last_picture, (packet.pts - (video.start_time or 0)) * tick)
+    except (av.FFmpegError, IndexError):
+        return False
+    return min(last_picture, stated or last_picture) <= pictures_seconds + slack and stated <= end + slack
 
 
-def _boxes(file: BinaryIO, start: int, end: int) -> Iterator[tuple[bytes, int, int]]:
-    """Each MP4 box between two offsets: its name, where its content starts, and where it stops."""
+def _boxes_end(file: BinaryIO, size: int) -> int:
+    """Where the last top-level MP4 box ends."""
+    end = 0
     for _ in range(MAX_PARTS):
-        if start + 8 > end:
-            return
-        file.seek(start)
+        if end + 8 > size:
+            break
+        file.seek(end)
         length, name = struct.unpack(">I4s", file.read(8))
         if not name.isalnum():  # some phones append data of their own
-            return
+            break
         if length == 1:
             (length,) = struct.unpack(">Q", file.read(8))
-        stop = start + length if length >= 8 else end
-        yield name, file.tell(), stop
-        start = stop
+        end = end + length if length >= 8 else size
+    return end
 
 
 def _element_end(file: BinaryIO, start: int, size: int) -> int:

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 DEBIAN_NAMES = {
     "aiohttp": "python3-aiohttp",
+    "av": "python3-av",
     "cattrs": "python3-cattr",
     "charset_normalizer": "python3-charset-normalizer",
     "cv2": "python3-opencv",

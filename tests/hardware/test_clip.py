@@ -15,6 +15,8 @@ from hardware.errors import CameraError
 
 # Grey ramps from encoders that OpenCV lacks. `trimmed` hides its first 46 frames behind an edit list.
 CLIPS = Path(__file__).parent / "clips"
+# Two seconds of test pattern, and six of silence.
+LONG_SOUND = ["long-sound.mp4", "long-sound-in-fragments.mp4", "long-sound.mkv", "long-sound.webm"]
 UNEVEN_TIMES = [0, 0.04, 0.08, 0.12, 0.5, 0.54, 1.5, 1.54, 1.58, 1.62, 3, 3.04, 3.08, 3.12, 3.16, 3.2]
 
 
@@ -60,6 +62,26 @@ def test_a_variable_frame_rate_keeps_its_times(name):
 def test_a_trimmed_clip_is_not_mistaken_for_a_damaged_one():
     times = [frame.time for frame in ClipCamera(CLIPS / "trimmed.mp4")]
     assert (len(times), times[0]) == (54, 0)
+
+
+@pytest.mark.parametrize("name", LONG_SOUND)
+def test_a_clip_whose_sound_outlasts_its_pictures_is_whole(name):
+    assert len(list(ClipCamera(CLIPS / name))) == 20
+
+
+@pytest.mark.parametrize("name", LONG_SOUND)
+@pytest.mark.parametrize("padded", [False, True], ids=["cut", "blank from there on"])
+def test_sound_does_not_excuse_missing_pictures(tmp_path, name, padded):
+    whole = (CLIPS / name).read_bytes()
+    kept = whole[: len(whole) * 2 // 5]
+    (tmp_path / name).write_bytes(kept.ljust(len(whole), b"\0") if padded else kept)
+    with pytest.raises(CameraError, match="cut short"):
+        list(ClipCamera(tmp_path / name))
+
+
+def test_an_ordinary_clip_does_not_pay_for_pyav(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    assert len(list(ClipCamera(record(tmp_path / "a.mp4")))) == 50
 
 
 def test_capturing_past_the_end_is_an_error(tmp_path):
@@ -143,8 +165,6 @@ def test_limits_are_enforced_on_opening(tmp_path):
 def test_any_bytes_have_an_outline(opening, rest):
     content = opening + rest
     assert containers.outline(io.BytesIO(content), len(content)) in containers.Outline
-    seconds = containers.playing_seconds(io.BytesIO(content), len(content))
-    assert seconds is None or seconds > 0
 
 
 def test_an_interrupted_recording_leaves_the_old_file(tmp_path):
