@@ -1,13 +1,27 @@
 """Who plays what, under which house rules."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
+from calibration.schema import Between, parse, wanted
 from companion.errors import CompanionError
 from companion.events import Json
 
-_YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def parse_setting(name: str, given: object, kind: Any) -> Any:
+    """Settings and house rules are typed by people, so "22" is a number here and "Yes" is true."""
+    word = str(given).strip().lower()
+    readings: list[object] = [word, _FLAGS.get(word)]
+    with suppress(ValueError):
+        readings.append(int(number) if (number := float(word)).is_integer() else number)
+    for reading in readings:
+        with suppress(ValueError):
+            return parse(reading, kind)
+    raise CompanionError(f'"{name}" cannot be {str(given)[:40]!r}. Make it {wanted(kind)}.')
 
 
 @dataclass(frozen=True)
@@ -36,27 +50,10 @@ class Switch:
             raise CompanionError(f'"{self.name}" needs one value for each of the {players} players.')
         return [self._parse_one(value) for value in given]
 
-    def _parse_one(self, given: object) -> bool | int | float | str:
-        word = str(given).strip().lower()
-        if isinstance(self.default, bool):
-            if word in _YES + _NO:
-                return word in _YES
-            wanted = "true or false"
-        elif isinstance(self.default, str):
-            if word in self.choices:
-                return word
-            wanted = f"one of {', '.join(self.choices)}"
-        else:
-            low, high = self.limits
-            whole = isinstance(self.default, int)
-            try:
-                number = float(word)
-                if low <= number <= high and (number.is_integer() or not whole):
-                    return int(number) if whole else number
-            except ValueError:
-                pass
-            wanted = f"a {'whole ' * whole}number from {low:g} to {high:g}"
-        raise CompanionError(f'"{self.name}" cannot be {str(given)[:40]!r}. Make it {wanted}.')
+    def _parse_one(self, given: object) -> Any:
+        base = type(self.default)
+        kind = bool if base is bool else Annotated[base, self.choices or Between(*self.limits)]
+        return parse_setting(self.name, given, kind)
 
     def to_json(self) -> Json:
         return {

@@ -5,14 +5,15 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, get_origin
 
+from calibration.schema import Between
 from companion.errors import CompanionError
 from companion.games import GAME_NAMES, game_named
 from companion.games.game import Game
-from companion.match import Match, Switch
+from companion.match import Match, parse_setting
 from companion.spelling import cure_for
 from companion.texts import load_text
 
@@ -25,16 +26,16 @@ _SHOUTED_FLAG = re.compile(r"=[ \t]*(true|false)[ \t]*(?=#|$)", re.IGNORECASE | 
 class Settings:
     """Each field but the last two is a key of the file: `button_pin` is `pin` under `[button]`."""
 
-    button_pin: int = 17
-    buzzer_pin: int = 18
-    buzzer_kind: str = "active"
-    gpio_chip: int = -1
+    button_pin: Annotated[int, Between(0, 27)] = 17
+    buzzer_pin: Annotated[int, Between(0, 27)] = 18
+    buzzer_kind: Annotated[str, ("active", "passive")] = "active"
+    gpio_chip: Annotated[int, Between(-1, 99)] = -1
     """Below zero, the header's chip is found by its label."""
-    camera_source: str = "auto"
-    camera_fps: int = 15
-    camera_mains_hz: int = 50
-    page_port: int = 8080
-    journal_pictures_mb: int = 100
+    camera_source: Annotated[str, CAMERAS] = "auto"
+    camera_fps: Annotated[int, Between(5, 30)] = 15
+    camera_mains_hz: Annotated[int, (50, 60)] = 50
+    page_port: Annotated[int, Between(1024, 65535)] = 8080
+    journal_pictures_mb: Annotated[int, Between(0, 2000)] = 100
     matches: Mapping[str, Match] = field(default_factory=dict)
     """Players and house rules, for the games that have a section."""
     problems: tuple[str, ...] = ()
@@ -44,28 +45,7 @@ class Settings:
         return self.matches.get(game.name) or game.match()
 
 
-def _number(name: str, low: int, high: int) -> Switch:
-    return Switch(name, name, low, limits=(low, high))
-
-
-def _word(name: str, *choices: str) -> Switch:
-    return Switch(name, name, choices[0], choices)
-
-
-_KEYS = {
-    switch.name: switch
-    for switch in (
-        _number("button.pin", 0, 27),
-        _number("buzzer.pin", 0, 27),
-        _word("buzzer.kind", "active", "passive"),
-        _number("gpio.chip", -1, 99),
-        _word("camera.source", *CAMERAS),
-        _number("camera.fps", 5, 30),
-        _word("camera.mains_hz", "50", "60"),
-        _number("page.port", 1024, 65535),
-        _number("journal.pictures_mb", 0, 2000),
-    )
-}
+_KEYS = {key.name.replace("_", ".", 1): key.type for key in fields(Settings) if get_origin(key.type) is Annotated}
 _SECTIONS = (*dict.fromkeys(key.partition(".")[0] for key in _KEYS), *GAME_NAMES)
 
 
@@ -141,12 +121,10 @@ class _Reader:
                 self._read_key(section, key, value)
 
     def _read_key(self, section: str, key: str, value: object) -> None:
-        switch = _KEYS.get(f"{section}.{key}")
-        if switch is None:
+        if (dotted := f"{section}.{key}") not in _KEYS:
             known = [name.partition(".")[2] for name in _KEYS if name.startswith(f"{section}.")]
             raise CompanionError(f"[{section}] has no key {key!r}. {cure_for(key, known)}")
-        name = f"{section}_{key}"
-        self.values[name] = type(getattr(Settings, name))(switch.parse(value, players=0))
+        self.values[f"{section}_{key}"] = parse_setting(dotted, value, _KEYS[dotted])
 
 
 def _parse_toml(text: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from calibration.files import write_atomically
+from calibration.schema import parse
 from companion.events import Json
 
 FORMAT_VERSION = 1
@@ -85,7 +86,7 @@ class Phones:
             if stored["version"] > FORMAT_VERSION:
                 self._leave_alone(f"{self._path} is from a newer companion. Upgrade this one.")
                 return []
-            return [_checked(entry) for entry in stored["phones"]]
+            return list(parse(stored["phones"], list[Phone]))
         except FileNotFoundError:
             pass
         except OSError as error:
@@ -115,10 +116,3 @@ class Phones:
     def _warn(self, text: str) -> None:
         self.warning = text
         _log.warning("%s", text)
-
-
-def _checked(entry: Json) -> Phone:
-    fields = [entry["digest"], entry["name"], entry["admitted"]]
-    if not all(isinstance(field, str) for field in fields):
-        raise TypeError("A phone's fields are text.")
-    return Phone(*fields)
