@@ -38,7 +38,7 @@ def wanted(kind: Any) -> str:
     """A flag, a text or an `Annotated` kind, in words for a refusal."""
     match get_args(kind):
         case base, Between(low, high):
-            return f"a {'whole ' * (base is int)}number from {low:.19g} to {high:.19g}"
+            return f"a whole number from {low} to {high}" if base is int else f"a number from {low:g} to {high:g}"
         case _, choices:
             return f"one of {', '.join(map(str, choices))}"
     return "true or false" if kind is bool else "text"
@@ -69,10 +69,13 @@ def _scalar(value: Any, kind: Any) -> Any:
     return kind(value)
 
 
-def _list(value: Any, kind: Any) -> list[Any]:
+def _sequence(value: Any, kind: Any) -> Any:
     if not isinstance(value, list | tuple):
         raise ValueError("not a list")
-    return [parse(item, get_args(kind)[0]) for item in value]
+    kinds = get_args(kind)
+    if get_origin(kind) is list or kinds[-1] is ...:
+        kinds = kinds[:1] * len(value)
+    return get_origin(kind)(parse(*pair) for pair in zip(value, kinds, strict=True))
 
 
 def _allowed(value: Any, kind: Any) -> Any:
@@ -85,5 +88,5 @@ def _allowed(value: Any, kind: Any) -> Any:
 # Left to itself, cattrs would take "1" or true for 1, and any text for a list of its letters.
 for _kind in (bool, int, float, str):
     converter.register_structure_hook(_kind, _scalar)
-converter.register_structure_hook_func(lambda kind: get_origin(kind) is list, _list)
+converter.register_structure_hook_func(lambda kind: get_origin(kind) in (list, tuple), _sequence)
 converter.register_structure_hook_func(lambda kind: get_origin(kind) is Annotated, _allowed)

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
+from calibration.schema import Between, parse, wanted
 from companion.errors import CompanionError
 
 Json: TypeAlias = dict[str, Any]
@@ -55,26 +56,20 @@ class Command:
     name: str
     args: Mapping[str, Any] = field(default_factory=dict)
 
+    def arg(self, key: str, kind: Any, described: str = "", default: object = None) -> Any:
+        try:
+            return parse(self.args.get(key, default), kind)
+        except ValueError:
+            raise CompanionError(f'"{self.name}" needs "{key}" to be {described or wanted(kind)}.') from None
+
     def number(self, key: str, allowed: range) -> int:
-        value = self.args.get(key)
-        if type(value) is not int or value not in allowed:
-            raise self._needs(key, f"a whole number from {allowed.start} to {allowed.stop - 1}")
-        return value
+        return int(self.arg(key, Annotated[int, Between(allowed.start, allowed.stop - 1)]))
 
     def word(self, key: str, allowed: Iterable[str]) -> str:
-        value, words = self.args.get(key), list(allowed)
-        if not isinstance(value, str) or value not in words:
-            raise self._needs(key, f"one of {', '.join(words)}")
-        return value
+        return str(self.arg(key, Annotated[str, tuple(allowed)]))
 
     def text(self, key: str) -> str:
-        value = self.args.get(key)
-        if not isinstance(value, str):
-            raise self._needs(key, "text")
-        return value
-
-    def _needs(self, key: str, wanted: str) -> CompanionError:
-        return CompanionError(f'"{self.name}" needs "{key}" to be {wanted}.')
+        return str(self.arg(key, str))
 
 
 TAP = Command("tap")

@@ -6,16 +6,17 @@ from collections.abc import Mapping
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 
 from calibration.errors import PictureError
 from calibration.profile import save_profile
+from calibration.schema import Between
 from calibration.versions import replace_profile
 from companion import lessons
 from companion.errors import CompanionError
-from companion.events import Json, Sound
+from companion.events import Command, Json, Sound
 from companion.games.game import Game
 from companion.service.album import Album, DoubtError
 from companion.service.notices import Notices
@@ -97,13 +98,13 @@ class GuidedSetUp:
         self._check_idle()
         self._submit(self._waiting_step() if picture is None else self._step_to_choose(picture), image)
 
-    def outline(self, corners: object) -> None:
+    def outline(self, command: Command) -> None:
         """Try the rejected picture again, with its corners given as fractions of its width and height."""
         step = self._waiting_step()
         if not self._may_outline or self.newest is None:
             raise CompanionError("There is nothing to outline. Take the picture first.")
         height, width = self.newest.shape[:2]
-        self._submit(step, self.newest, tuple((x * width, y * height) for x, y in _fractions(corners)))
+        self._submit(step, self.newest, tuple((x * width, y * height) for x, y in _fractions(command)))
 
     def use_anyway(self) -> None:
         step = self._waiting_step()
@@ -278,13 +279,10 @@ class GuidedSetUp:
         self._notices.say(problem, Sound.ERROR)
 
 
-def _fractions(corners: Any) -> list[Point]:
-    match corners:
-        case [[_, _], [_, _], [_, _], [_, _]] if all(
-            type(value) in (int, float) and 0 <= value <= 1 for point in corners for value in point
-        ):
-            points = [(float(x), float(y)) for x, y in corners]
-            middle_x, middle_y = (sum(axis) / 4 for axis in zip(*points, strict=True))
-            # Sorted clockwise, so that handles dragged across each other still outline a quadrilateral.
-            return sorted(points, key=lambda point: math.atan2(point[1] - middle_y, point[0] - middle_x))
-    raise CompanionError('Give "corners" as four [x, y] pairs, each from 0 to 1.')
+def _fractions(command: Command) -> list[Point]:
+    share = Annotated[float, Between(0, 1)]
+    corner = tuple[share, share]
+    points = command.arg("corners", tuple[corner, corner, corner, corner], "four [x, y] pairs, each from 0 to 1")
+    middle_x, middle_y = (sum(axis) / 4 for axis in zip(*points, strict=True))
+    # Sorted clockwise, so that handles dragged across each other still outline a quadrilateral.
+    return sorted(points, key=lambda point: math.atan2(point[1] - middle_y, point[0] - middle_x))

@@ -99,9 +99,7 @@ class Shelf:
         self._notices.say(f"{game.title} is back to its previous set-up.", Sound.ACCEPTED)
         self.take_stock()
 
-    def rename_colours(self, game: Game, names: object) -> None:
-        if not (isinstance(names, dict) and all(isinstance(name, str) for name in names.values())):
-            raise CompanionError('Give "names" as an object, from each old name to its new one.')
+    def rename_colours(self, game: Game, names: dict[str, str]) -> None:
         rename_colours(game, self._home.profile(game.set_name), names)
         self.take_stock()
 

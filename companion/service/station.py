@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from enum import StrEnum
 from random import Random
+from typing import Any
 
 from companion.errors import CompanionError
 from companion.events import HOLD, TAP, Command, Event, Sound
@@ -137,7 +138,9 @@ class Station:
             case Mode.PLAYING, "start" | "setup" | "load" | "rename_colours" | "previous_setup":
                 raise CompanionError("A game is being played. Finish it, or put it away first.")
             case _, "rename_colours":
-                self.shelf.rename_colours(game_named(command.word("game", GAME_NAMES)), command.args.get("names"))
+                game = game_named(command.word("game", GAME_NAMES))
+                names = command.arg("names", dict[str, str], "an object, from each old name to its new one")
+                self.shelf.rename_colours(game, names)
             case Mode.SETUP, _:
                 self._obey_in_setup(command, now)
             case _, "previous_setup":
@@ -199,9 +202,7 @@ class Station:
 
     def _start_as_asked(self, command: Command, now: float) -> None:
         game = game_named(command.word("game", GAME_NAMES))
-        rules = command.args.get("rules", {})
-        if not isinstance(rules, dict):
-            raise CompanionError('"start" needs "rules" to be an object of house rules.')
+        rules = command.arg("rules", dict[str, Any], "an object of house rules", default={})
         self._start(live_match(game, command.args.get("players"), rules), now)
 
     def _start_what_lies_there(self, now: float) -> None:
@@ -304,7 +305,7 @@ class Station:
             case "tap":
                 raise CompanionError(self.notices.warnings.get("camera", "Set-up needs a camera. Connect one."))
             case "outline":
-                self.setup.outline(command.args.get("corners"))
+                self.setup.outline(command)
             case "retake":
                 self.setup.back()
             case "keep":

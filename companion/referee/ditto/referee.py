@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from random import Random
+from types import GenericAlias
 
 from companion.errors import CompanionError
 from companion.events import Choice, Command, Event, Json, Sound
@@ -167,16 +168,11 @@ class DittoReferee(Referee[Spread]):
 
     def _tell_reveal(self, command: Command, t: float) -> None:
         self._expect_reveal()
-        given = command.args.get("cards")
-        if not isinstance(given, list) or len(given) != len(self._players):
-            raise CompanionError(
-                '"reveal" needs "cards" to list a card for each seat, or null for who plays none.'
-            )
-        cards = {
-            player: Card(Command(command.name, {"cards": card}).word("cards", Card))
-            for player, card in enumerate(given, 1)
-            if card is not None
-        }
+        each_seat = GenericAlias(tuple, (Card | None,) * len(self._players))
+        given = command.arg(
+            "cards", each_seat, f"a list with one of {', '.join(Card)} for each seat, or null for who plays none"
+        )
+        cards = {player: card for player, card in enumerate(given, 1) if card}
         self._give_verdict(cards, t, seen=False)
 
     def _consider(self, t: float) -> None:
