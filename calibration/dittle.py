@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from calibration.errors import CalibrationError
-from calibration.profile import Profile
+from calibration.profile import Profile, reading
+from calibration.schema import parse
 
 Array: TypeAlias = NDArray[Any]
 
@@ -30,7 +30,6 @@ FLOOR_PIXELS = FLOOR_SCALE * (SIZE + 2)
 SHADE_FEATURES = 4
 _STRAIGHTENING_STEPS = 12
 _FURTHEST_BENT = 2.0  # a squared radius; beyond the picture, the formula would fold back
-_CURE = "Set the game up again, on the page or with `companion calibrate dittle`."
 
 
 def project(homography: Array, points: ArrayLike) -> Array:
@@ -153,20 +152,14 @@ class DittleSet:
 
     @classmethod
     def from_profile(cls, profile: Profile) -> "DittleSet":
-        facts = profile.facts
-        try:
-            if facts["version"] > VERSION:
-                raise CalibrationError("The Dittle profile was written by a newer companion. Upgrade this one.")
-            floor, nadir, shades = (np.array(facts[name], float) for name in ("floor", "nadir", "shades"))
-            width, height = map(int, facts["picture"])
-            lens = Lens(width, height, float(facts["bend"]))
-            placement = Placement(floor, nadir, float(facts["rise"]), float(facts["die"]), lens)
-            learned = cls(placement, profile.arrays["board"], shades)
-            if learned._is_sound():
-                return learned
-        except (KeyError, TypeError, ValueError, OverflowError, np.linalg.LinAlgError):
-            pass
-        raise CalibrationError(f"The Dittle profile is damaged. {_CURE}")
+        with reading(profile, "Dittle", VERSION):
+            width, height = profile.facts["picture"]
+            lens = {"width": width, "height": height, "bend": profile.facts["bend"]}
+            placement = parse({**profile.facts, "lens": lens}, Placement)
+            learned = cls(placement, profile.arrays["board"], np.array(profile.facts["shades"], float))
+            if not learned._is_sound():
+                raise ValueError("the parts do not fit together")
+        return learned
 
     def _is_sound(self) -> bool:
         placement = self.placement

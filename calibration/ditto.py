@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.errors import CalibrationError
-from calibration.profile import Profile
+from calibration.profile import Profile, reading
+from calibration.schema import parse
 from hardware.camera import Image
 
 KIND = "ditto"
@@ -29,21 +29,15 @@ class CardSet:
 
     @classmethod
     def from_profile(cls, profile: Profile) -> "CardSet":
-        version, length = profile.facts.get("version"), profile.facts.get("length")
-        if isinstance(version, int) and version > VERSION:
-            raise CalibrationError(
-                "The Ditto! profile was written by a newer companion. Upgrade this one to use it."
-            )
-        art = {name: profile.arrays[name] for name in NAMES if name in profile.arrays}
-        if not (isinstance(length, float) and 0 < length <= 1 and _is_whole(art)):
-            raise CalibrationError(
-                "The profile is damaged. Set Ditto! up again, on the page or with `companion calibrate ditto`."
-            )
+        with reading(profile, "Ditto!", VERSION):
+            art, length = {name: profile.arrays[name] for name in NAMES}, parse(profile.facts["length"], float)
+            if not (0 < length <= 1 and _is_whole(art)):
+                raise ValueError("the parts do not fit together")
         return cls(art, length)
 
 
 def _is_whole(art: Mapping[str, Image]) -> bool:
-    if len(art) < len(NAMES) or len({(image.shape, image.dtype) for image in art.values()}) > 1:
+    if len({(image.shape, image.dtype) for image in art.values()}) > 1:
         return False
     back = art[BACK]
     return back.dtype == np.uint8 and back.shape[1:] == (ART_WIDTH, 3) and 1 <= len(back) / ART_WIDTH <= MAX_ASPECT

@@ -4,14 +4,14 @@ Nothing here is in pixels of the owner's camera: lengths are in cells, and colou
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from calibration.colour import Floats, Palette
-from calibration.errors import CalibrationError
-from calibration.profile import Profile
+from calibration.profile import Profile, reading
+from calibration.schema import parse
 
 KIND = "dotto"
 VERSION = 1
@@ -94,26 +94,19 @@ class DottoSet:
 
     @classmethod
     def from_profile(cls, profile: Profile) -> "DottoSet":
-        try:
-            if profile.facts["version"] > VERSION:
-                raise CalibrationError("The Dotto profile was written by a newer companion. Upgrade this one.")
-            learned = cls(
-                profile.facts["grid"],
-                tuple(map(str, profile.facts["colours"])),
-                _part(Look, profile, "dice"),
-                _part(Look, profile, "cards"),
-                {name: _part(Symbol, profile, name) for name in ("skip", "reverse")},
-            )
+        with reading(profile, "Dotto", VERSION):
+            parts = {name: {**profile.facts[name]} for name in ("dice", "cards", "skip", "reverse")}
+            for key, array in profile.arrays.items():
+                name, _, field = key.partition("_")
+                parts.get(name, {})[field] = array.astype(np.float32)
+            symbols = {name: parts.pop(name) for name in ("skip", "reverse")}
+            whole = {"size": profile.facts["grid"], "names": profile.facts["colours"], "symbols": symbols, **parts}
+            learned: DottoSet = parse(whole, cls)
             learned._check()
-        except (KeyError, TypeError, ValueError) as error:
-            raise CalibrationError(
-                "The Dotto profile is damaged. Set the game up again, on the page or with "
-                "`companion calibrate dotto`."
-            ) from error
         return learned
 
     def _check(self) -> None:
-        sound = type(self.size) is int and self.size in GRID_SIZES and len(self.names) > 1
+        sound = self.size in GRID_SIZES and len(self.names) > 1
         for look, margin in ((self.dice, GRID_MARGIN), (self.cards, CARD_MARGIN)):
             cells = (look.coloured, look.blank, look.empty, look.core, look.ring)
             sound &= all(cell.shape == (CELL, CELL) for cell in cells) and min(look.span, look.face_width) > 0
@@ -124,18 +117,3 @@ class DottoSet:
             sound &= symbol.anchors.shape[1:] == (6,) and symbol.radius > 0
         if not sound:
             raise ValueError("the parts do not fit together")
-
-
-Part = TypeVar("Part", Look, Symbol)
-
-
-def _part(kind: type[Part], profile: Profile, name: str) -> Part:
-    values: dict[str, Any] = {}
-    for field in fields(kind):
-        if field.type in (float, bool):
-            values[field.name] = field.type(profile.facts[name][field.name])
-        else:
-            values[field.name] = profile.arrays[f"{name}_{field.name}"].astype(np.float32)
-        if not np.isfinite(values[field.name]).all():
-            raise ValueError(f"{field.name} is not finite")
-    return kind(**values)

@@ -4,8 +4,9 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -14,10 +15,16 @@ from numpy.typing import NDArray
 
 from calibration.errors import CalibrationError
 from calibration.files import write_atomically
+from calibration.schema import converter, parse
 
 FORMAT_VERSION = 1
 MAX_BYTES = 100_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError, MemoryError)
+_CURE = "Set the game up again, on the page or with `companion calibrate {}`."
+
+converter.register_structure_hook_func(
+    lambda kind: kind == NDArray[Any], lambda array, _: np.asarray_chkfinite(array)
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +38,7 @@ class Profile:
     """The set-up pictures as JPEG, so that a later release can learn more without asking the owner again."""
     edition: int = 0
     """Of the set-up that learned it. A later edition learns more from the same pictures."""
-    corners: Mapping[str, Any] = field(default_factory=dict)
+    corners: Mapping[str, tuple[tuple[float, float], ...]] = field(default_factory=dict)
     """By picture: the corners that the owner dragged, which learning again would need."""
 
 
@@ -63,7 +70,7 @@ def write_profile(content: bytes, path: Path) -> None:
 
 
 def load_profile(path: Path, kind: str) -> Profile:
-    cure = f"Set the game up again, on the page or with `companion calibrate {kind}`."
+    cure = _CURE.format(kind)
     try:
         with zipfile.ZipFile(path) as archive:
             profile = _unpack(archive, path)
@@ -95,9 +102,15 @@ def _unpack(archive: zipfile.ZipFile, path: Path) -> Profile:
             arrays[member.stem] = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
         elif member.suffix == ".jpg":
             pictures[member.stem] = archive.read(name)
-    corners = {
-        name: tuple((float(x), float(y)) for x, y in points)
-        for name, points in dict(header.get("corners", {})).items()
-    }
-    edition = int(header.get("edition", 0))
-    return Profile(str(header["kind"]), dict(header["facts"]), arrays, pictures, edition, corners)
+    return replace(parse(header, Profile), arrays=arrays, pictures=pictures)
+
+
+@contextmanager
+def reading(profile: Profile, title: str, version: int) -> Iterator[None]:
+    """Refuses facts newer than `version`, and reports whatever is missing or unsound in them as damage."""
+    try:
+        if parse(profile.facts["version"], int) > version:
+            raise CalibrationError(f"The {title} profile was written by a newer companion. Upgrade this one.")
+        yield
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        raise CalibrationError(f"The {title} profile is damaged. {_CURE.format(profile.kind)}") from error
