@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, Any, TypeAlias
 
-from calibration.schema import Between, parse, wanted
+from calibration.schema import Between, converter, json_fields, parse, wanted
 from companion.errors import CompanionError
 
 Json: TypeAlias = dict[str, Any]
@@ -45,8 +45,10 @@ class Event:
     seq: int = 0
     """Its place in the game, from 1. The table numbers it."""
 
-    def to_json(self) -> Json:
-        return {"t": round(self.t, 3), "event": self.kind, **self.data, "text": self.text}
+
+converter.register_unstructure_hook(
+    Event, lambda event: {"t": round(event.t, 3), "event": event.kind, **event.data, "text": event.text}
+)
 
 
 @dataclass(frozen=True)
@@ -76,15 +78,13 @@ TAP = Command("tap")
 HOLD = Command("hold")
 
 
+@json_fields("label", command="command.name", args="command.args")
 @dataclass(frozen=True)
 class Choice:
     """A command that players can send as it is, and the words on its button."""
 
     label: str
     command: Command
-
-    def to_json(self) -> Json:
-        return {"label": self.label, "command": self.command.name, "args": dict(self.command.args)}
 
 
 UNDO = "undo"

@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Sequence
 
+from calibration.schema import to_json
 from companion.errors import CompanionError
 from companion.events import Event, standing
 from companion.games import all_games, game_named
@@ -22,7 +23,7 @@ def export_game(history: History, game_id: int, file_format: str) -> str:
     past, events = history.game(game_id), standing(history.record(game_id))
     if file_format == "json":
         listed = [describe(event, []) for event in events]
-        return json.dumps({"version": _JSON_VERSION, **past.to_json(), "events": listed}) + "\n"
+        return json.dumps({"version": _JSON_VERSION, **to_json(past), "events": listed}) + "\n"
     return _to_csv(events) if file_format == "csv" else to_text(past.match, events)
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from calibration.schema import json_fields
 from companion.errors import CompanionError
 from companion.events import Event, Json, standing
 from companion.journal import Status, schema_version
@@ -18,6 +19,7 @@ PAGE_SIZE = 30
 MAX_ID = 2**63 - 1
 
 
+@json_fields("id", "match.game", "match.players", "match.rules", "status", "started", "winners")
 @dataclass(frozen=True)
 class PastGame:
     id: int
@@ -26,15 +28,6 @@ class PastGame:
     started: str
     """Wall-clock UTC, for show only: a Pi's clock can be wrong, so games are ordered by id."""
     winners: tuple[int, ...]
-
-    def to_json(self) -> Json:
-        return {
-            "id": self.id,
-            **self.match.to_json(),
-            "status": self.status.value,
-            "started": self.started,
-            "winners": list(self.winners),
-        }
 
 
 class History:

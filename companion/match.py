@@ -5,9 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from calibration.schema import Between, parse, wanted
+from calibration.schema import Between, json_fields, parse, wanted
 from companion.errors import CompanionError
-from companion.events import Json
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -24,6 +23,7 @@ def parse_setting(name: str, given: object, kind: Any) -> Any:
     raise CompanionError(f'"{name}" cannot be {str(given)[:40]!r}. Make it {wanted(kind)}.')
 
 
+@json_fields("name", "label", "type", "default", "choices", "limits", "per_player")
 @dataclass(frozen=True)
 class Switch:
     """A house rule. It becomes a settings key, a command-line flag and a field on the page."""
@@ -37,6 +37,10 @@ class Switch:
     per_player: bool = False
     """Each player has a value, so a match holds a list in seat order."""
     replay_only: bool = False
+
+    @property
+    def type(self) -> str:
+        return {bool: "flag", int: "whole", float: "number", str: "choice"}[type(self.default)]
 
     def parse(self, given: object, players: int) -> Any:
         """Check a value from the page, the settings or a flag."""
@@ -55,17 +59,6 @@ class Switch:
         kind = bool if base is bool else Annotated[base, self.choices or Between(*self.limits)]
         return parse_setting(self.name, given, kind)
 
-    def to_json(self) -> Json:
-        return {
-            "name": self.name,
-            "label": self.label,
-            "type": {bool: "flag", int: "whole", float: "number", str: "choice"}[type(self.default)],
-            "default": self.default,
-            "choices": list(self.choices),
-            "limits": list(self.limits),
-            "per_player": self.per_player,
-        }
-
 
 @dataclass(frozen=True)
 class Match:
@@ -77,6 +70,3 @@ class Match:
 
     def name(self, player: int) -> str:
         return self.players[player - 1]
-
-    def to_json(self) -> Json:
-        return {"game": self.game, "players": list(self.players), "rules": dict(self.rules)}

@@ -13,6 +13,7 @@ from pathlib import Path
 from random import Random, SystemRandom
 from typing import Any
 
+from calibration.schema import to_json
 from companion.errors import CompanionError
 from companion.events import Command, Json
 from companion.games import game_named
@@ -50,7 +51,7 @@ class Recorder:
         self._inputs = self._files.enter_context((self._folder / _INPUTS).open("x", encoding="utf-8", buffering=1))
         self._clip = self._files.enter_context((self._folder / _CLIP).open("xb", buffering=0))
         self._room = MAX_INPUTS
-        self.note({"version": FORMAT_VERSION, **match.to_json(), "seed": seed})
+        self.note({"version": FORMAT_VERSION, **to_json(match), "seed": seed})
         parts["chance"] = Random(seed)
         table = _RecordedTable(game, match, **parts)
         table.recorder = self

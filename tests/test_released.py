@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from calibration.schema import to_json
 from companion.export import export_game, from_text
 from companion.games import game_named
 from companion.history import History
@@ -27,7 +28,7 @@ def home(tmp_path):
 
 def read(home, name):
     game = game_named(name)
-    return open_eyes(game, home.profile(game.set_name)).read(load_picture(FIRST / f"{name}.jpg")).to_json()
+    return to_json(open_eyes(game, home.profile(game.set_name)).read(load_picture(FIRST / f"{name}.jpg")))
 
 
 def test_each_profile_still_reads_its_set(home):

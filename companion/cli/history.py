@@ -1,6 +1,7 @@
 import argparse
 import sys
 
+from calibration.schema import to_json
 from companion.cli import options, output
 from companion.export import FORMATS, export_game
 from companion.games import game_named
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> None:
     games = history.games(before=args.before)
     for past in games:
         if args.json:
-            output.show_json(past.to_json())
+            output.show_json(to_json(past))
         else:
             output.show(_summary(past))
     if not games and not args.json:

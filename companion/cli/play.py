@@ -2,6 +2,7 @@ import argparse
 import time
 from pathlib import Path
 
+from calibration.schema import to_json
 from companion.cli import keyboard, options, output, terminal
 from companion.devices import camera_opener, live_loop
 from companion.errors import CompanionError
@@ -37,7 +38,7 @@ def referee_game(args: argparse.Namespace, first: Command | None, record_to: Pat
     """Runs until the game is put away or the players quit, so that its last call can still be overruled."""
     game, home = game_named(args.game), options.home_from(args)
     settings = options.settings_from(args, home)
-    first = first or Command("start", options.match_from(args, game, settings.match(game)).to_json())
+    first = first or Command("start", to_json(options.match_from(args, game, settings.match(game))))
     if args.profile or game.needs_camera:
         open_eyes(game, home.profile(game.set_name))
     with live_loop(home, settings, camera_opener(settings)) as loop:

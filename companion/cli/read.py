@@ -1,5 +1,6 @@
 import argparse
 
+from calibration.schema import to_json
 from companion.cli import options, stills
 from companion.games import game_named
 from companion.lessons import open_eyes
@@ -18,4 +19,4 @@ def run(args: argparse.Namespace) -> None:
         sighting = eyes.read(image)
         if target:
             save_picture(eyes.annotate(image, sighting), target)
-        stills.report(args, path, sighting.to_json(), sighting.describe())
+        stills.report(args, path, to_json(sighting), sighting.describe())

@@ -5,6 +5,7 @@ from pathlib import Path
 from random import SystemRandom
 
 from calibration.files import write_atomically
+from calibration.schema import to_json
 from companion.cli import options, output
 from companion.events import Event, standing
 from companion.games import game_named
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
     def show(_: Table, events: Sequence[Event]) -> None:
         for event in events:
             if args.json:
-                output.show_json(event.to_json())
+                output.show_json(to_json(event))
             else:
                 output.show_event(event)
 

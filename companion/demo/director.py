@@ -110,7 +110,7 @@ class Director:
         self._watching, self._problem = False, problem
         self.scene.lay_out()
 
-    def to_json(self) -> Json:
+    def view(self) -> Json:
         scene = self.scene
         return {
             "games": [{"name": game.name, "title": game.title} for game in all_games()],

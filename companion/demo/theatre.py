@@ -89,7 +89,7 @@ class Theatre:
             self.state.publish(state)
 
     def _state(self) -> Json:
-        return self._director.to_json() | {"notes": list(self._notes)}
+        return self._director.view() | {"notes": list(self._notes)}
 
     def _hear(self, hertz: float) -> None:
         self._notes.append({"number": next(self._note_numbers), "t": round(time.monotonic(), 3), "hertz": hertz})

@@ -118,7 +118,7 @@ class Adjuster:
             self._order(meter=self._baseline.badly_lit(Glance(image)), focus=False)
 
     def _prepare_to_photograph(self, image: Image, setup: GuidedSetUp) -> None:
-        now, shown = Glance(image), setup.to_json()
+        now, shown = Glance(image), setup.view()
         if not shown["taken"] or setup is not self._readied_for:
             self._begin_afresh(setup, now)
         if not self.busy:

@@ -12,11 +12,11 @@ import numpy as np
 
 from calibration.errors import PictureError
 from calibration.profile import save_profile
-from calibration.schema import Between
+from calibration.schema import Between, to_json
 from calibration.versions import replace_profile
 from companion import lessons
 from companion.errors import CompanionError
-from companion.events import Command, Json, Sound
+from companion.events import Choice, Command, Json, Sound
 from companion.games.game import Game
 from companion.service.album import Album, DoubtError
 from companion.service.notices import Notices
@@ -157,7 +157,7 @@ class GuidedSetUp:
             return self.step is None
         return False
 
-    def to_json(self) -> Json:
+    def view(self) -> Json:
         step = self.step
         working = "Waiting for hands to leave" if self._tapped else self._job and (self._progress or "Looking")
         return {
@@ -177,20 +177,20 @@ class GuidedSetUp:
                 {"name": name, "title": self._title(name), "attempt": attempt, "problem": self._faults.get(name)}
                 for name, attempt in self._taken_at.items()
             ],
-            "choices": [] if working else self._choices(),
+            "choices": [] if working else to_json(self._choices()),
         }
 
-    def _choices(self) -> list[Json]:
-        step, choices = self.step, list[tuple[str, str, Json]]()
+    def _choices(self) -> list[Choice]:
+        step, choices = self.step, []
         if self._doubt:
-            choices.append(("Use it anyway", "use_anyway", {}))
+            choices.append(Choice("Use it anyway", Command("use_anyway")))
         if self._chosen:
-            choices.append(("Keep the pictures as they are", "keep", {}))
+            choices.append(Choice("Keep the pictures as they are", Command("keep")))
         elif step and step.way_past:
-            choices.append((step.way_past, "enough", {}))
+            choices.append(Choice(step.way_past, Command("enough")))
         elif not (step and step.spare) and (extra := self._teacher.extra_step(self.album.pictures)):
-            choices.append((f"Add {extra.title.lower()}", "retake", {"picture": extra.picture}))
-        return [{"label": label, "command": command, "args": args} for label, command, args in choices]
+            choices.append(Choice(f"Add {extra.title.lower()}", Command("retake", {"picture": extra.picture})))
+        return choices
 
     @property
     def _may_outline(self) -> bool:

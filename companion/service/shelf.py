@@ -7,6 +7,7 @@ from typing import Any
 
 from calibration.errors import CalibrationError
 from calibration.profile import Profile, load_profile, save_profile
+from calibration.schema import to_json
 from calibration.versions import go_back, previous_of
 from companion.errors import CompanionError
 from companion.events import Json, Sound
@@ -131,7 +132,7 @@ class Shelf:
             "min_players": game.players[0],
             "max_players": game.players[-1],
             "seats": list(game.seats),
-            "switches": [switch.to_json() for switch in game.switches if not switch.replay_only],
+            "switches": [to_json(switch) for switch in game.switches if not switch.replay_only],
             "grids": list(game.grids),
             "needs_camera": game.needs_camera,
             "loads_text": game.notation is not None,

@@ -1,5 +1,6 @@
 """Everything that the page shows, as one JSON object."""
 
+from calibration.schema import to_json
 from companion.events import Json, standing
 from companion.games import game_named
 from companion.history import describe
@@ -27,8 +28,8 @@ class Snapshots:
             "warnings": [{"about": about, "text": text} for about, text in station.notices.warnings.items()],
             "notice": station.notices.latest,
             "games": station.shelf.catalogue,
-            "offer": offer and {**offer.to_json(), "title": game_named(offer.match.game).title},
-            "setup": station.setup and station.setup.to_json(),
+            "offer": offer and {**to_json(offer), "title": game_named(offer.match.game).title},
+            "setup": station.setup and station.setup.view(),
             "game": station.table and self._game(station.table),
         }
 
@@ -40,7 +41,7 @@ class Snapshots:
             self._events = [
                 {
                     **describe(event, memory.picture_ids.get(event.seq, [])),
-                    "overrules": [choice.to_json() for choice in table.overrules(event)] if event.call else [],
+                    "overrules": to_json(table.overrules(event)) if event.call else [],
                 }
                 for event in standing(table.record)[-RECENT_EVENTS:]
             ]
@@ -54,6 +55,6 @@ class Snapshots:
             "over": outcome.over,
             "winners": list(outcome.winners),
             "view": view,
-            "choices": [choice.to_json() for choice in referee.choices()],
+            "choices": to_json(referee.choices()),
             "events": self._events,
         }

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Generic, Protocol, TypeAlias, TypeVar
 
 from calibration.profile import Profile
-from companion.events import Json
 from hardware.camera import Frame, Image
 
 Point: TypeAlias = tuple[float, float]
@@ -16,11 +15,8 @@ Progress: TypeAlias = Callable[[str], None]
 class Sighting(Protocol):
     """What one picture shows, with its doubt. Immutable, and free of pixels."""
 
-    def to_json(self) -> Json:
-        """The line that `companion read --json` prints."""
-
     def describe(self) -> str:
-        """The same for people."""
+        """For people. `companion read --json` prints the class's `json_fields` instead."""
 
 
 SightingT = TypeVar("SightingT", bound=Sighting)

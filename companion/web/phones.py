@@ -10,8 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from calibration.files import write_atomically
-from calibration.schema import parse
-from companion.events import Json
+from calibration.schema import json_fields, parse
 
 FORMAT_VERSION = 1
 MAX_PHONES = 50
@@ -24,6 +23,7 @@ def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+@json_fields("id", "name", "admitted")
 @dataclass(frozen=True)
 class Phone:
     digest: str
@@ -34,9 +34,6 @@ class Phone:
     @property
     def id(self) -> str:
         return self.digest[:_ID_LENGTH]
-
-    def to_json(self) -> Json:
-        return {"id": self.id, "name": self.name, "admitted": self.admitted}
 
 
 class Phones:

@@ -20,7 +20,7 @@ class Visit:
 
     @property
     def state(self):
-        return self.director.to_json()
+        return self.director.view()
 
     def step(self):
         self.director.step(self.rig.scene.now)

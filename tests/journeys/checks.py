@@ -1,5 +1,6 @@
 """What every whole game is held to."""
 
+from calibration.schema import to_json
 from companion.events import Sound
 from companion.history import History
 from companion.journal import Status
@@ -15,7 +16,7 @@ def kinds(rig, kind):
 
 def assert_calls_match_the_players(rig):
     """Event for event: nothing missed, nothing invented, no question asked."""
-    calls = [event.to_json() for event in rig.events if event.kind not in _COMMENTARY]
+    calls = [to_json(event) for event in rig.events if event.kind not in _COMMENTARY]
     told = [{key: call.get(key) for key in truth} for call, truth in zip(calls, rig.scene.happened, strict=False)]
     assert told + calls[len(told) :] == rig.scene.happened
 

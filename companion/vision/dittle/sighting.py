@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from companion.events import Json
+from calibration.schema import json_fields
 
 SIZE = 7
 EMPTY, UNKNOWN = ".", "?"
@@ -21,6 +21,7 @@ class RolledDie(NamedTuple):
     """In squares from a7, so that a new roll can be told from the last one."""
 
 
+@json_fields(board=lambda seen: _rows(seen.cells))
 @dataclass(frozen=True)
 class BoardSighting:
     cells: tuple[str, ...]
@@ -50,9 +51,6 @@ class BoardSighting:
     @property
     def blind(self) -> bool:
         return len(self.unknown) == len(SQUARES)
-
-    def to_json(self) -> Json:
-        return {"board": _rows(self.cells)}
 
     def describe(self) -> str:
         return "The board is not in view." if self.blind else diagram(_rows(self.cells))

@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from companion.events import Json
+from calibration.schema import json_fields
 
 Point: TypeAlias = tuple[float, float]
 
 
+@json_fields(card=lambda card: card.name or "?", at=lambda card: [round(v) for v in card.at])
 @dataclass(frozen=True)
 class SeenCard:
     name: str | None
@@ -25,6 +26,7 @@ class SeenCard:
         return max(math.dist(self.corners[0], self.corners[1]), math.dist(self.corners[1], self.corners[2]))
 
 
+@json_fields("cards")
 @dataclass(frozen=True)
 class Spread:
     size: tuple[int, int]
@@ -35,9 +37,6 @@ class Spread:
     """Decks, and other cards lying face down."""
     still: bool = True
     """False while things move, when the cards are only those of the last still moment."""
-
-    def to_json(self) -> Json:
-        return {"cards": [{"card": card.name or "?", "at": [round(v) for v in card.at]} for card in self.cards]}
 
     def describe(self) -> str:
         places = [f"{card.name or '?'} at ({card.at[0]:.0f}, {card.at[1]:.0f})" for card in self.cards]

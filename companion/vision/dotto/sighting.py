@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import isqrt
 from typing import Protocol, TypeAlias
 
-from companion.events import Json
+from calibration.schema import json_fields
 
 PATTERN, SKIP, REVERSE = "pattern", "skip", "reverse"
 WHITE, EMPTY = "white", "empty"
@@ -51,6 +51,13 @@ class Grid:
     """How many of the cells in doubt show a colour, in plain view, that cannot be told."""
 
 
+@json_fields(
+    card=lambda seen: seen.card and seen.card.kind,
+    complete="complete",
+    pattern=lambda seen: _rows(seen.card.cells) if seen.card and seen.card.cells else None,
+    grid=lambda seen: seen.grid and _rows(seen.grid.cells),
+    marks=lambda seen: seen.comparison and _rows(seen.comparison.marks),
+)
 @dataclass(frozen=True)
 class DottoSighting:
     card: Card | None = None
@@ -66,15 +73,6 @@ class DottoSighting:
     @property
     def complete(self) -> bool:
         return self.comparison is not None and self.comparison.complete
-
-    def to_json(self) -> Json:
-        return {
-            "card": self.card.kind if self.card else None,
-            "complete": self.complete,
-            "pattern": _rows(self.card.cells) if self.card and self.card.cells else None,
-            "grid": _rows(self.grid.cells) if self.grid else None,
-            "marks": _rows(self.comparison.marks) if self.comparison else None,
-        }
 
     def describe(self) -> str:
         if self.card is None:

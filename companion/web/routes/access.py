@@ -6,6 +6,7 @@ import io
 import segno
 from aiohttp import web
 
+from calibration.schema import to_json
 from companion.card import card_html
 from companion.web import limits
 from companion.web.address import host_in, is_loopback, url_for
@@ -68,7 +69,7 @@ class AccessRoutes:
     async def _list(self, request: web.Request) -> web.Response:
         this, connected = self._guards.phone_of(request), self._streams.phones
         phones = [
-            {**phone.to_json(), "this": phone == this, "connected": phone in connected}
+            {**to_json(phone), "this": phone == this, "connected": phone in connected}
             for phone in self._phones.all()
         ]
         return web.json_response(

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from aiohttp import web
 
+from calibration.schema import to_json
 from companion.export import FORMATS, export_game
 from companion.history import MAX_ID, PAGE_SIZE, History
 from companion.web.messages import RefusedError, jpeg_reply
@@ -36,13 +37,13 @@ class HistoryRoutes:
         if not (before.isascii() and before.isdecimal() and len(before) <= len(str(MAX_ID))):
             raise RefusedError(400, 'Give "before" as the number of a game.')
         games = await self._read(partial(self._history.games, before=int(before), limit=PAGE_SIZE + 1))
-        listed = [past.to_json() for past in games[:PAGE_SIZE]]
+        listed = [to_json(past) for past in games[:PAGE_SIZE]]
         return web.json_response({"games": listed, "more": len(games) > PAGE_SIZE})
 
     async def _game(self, request: web.Request) -> web.Response:
         past = await self._read(partial(self._history.game, _id_in(request)))
         events = await self._read(partial(self._history.events, past.id))
-        return web.json_response({**past.to_json(), "events": events, "exports": FORMATS})
+        return web.json_response({**to_json(past), "events": events, "exports": FORMATS})
 
     async def _export(self, request: web.Request) -> web.Response:
         game_id, file_format = _id_in(request), request.match_info["format"]

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from calibration.schema import to_json
 from companion.errors import CompanionError
 from companion.events import Sound
 from companion.games.dittle import DITTLE
@@ -39,7 +40,7 @@ def test_any_legal_game_with_mixed_dice_is_followed_and_rebuilt_from_its_events(
     assert set(kinds(events)) <= {"move", "pass", "game_over"}
     assert players.referee.outcome.over == bool(boards[-1].outcome)
     assert all(die in players.referee.record.position.dice[at] for at, die in boards[-1].dice.items())
-    json.dumps([players.view, *(event.to_json() for event in events)])
+    json.dumps([players.view, *(to_json(event) for event in events)])
     assert Players(name, record=players.table.record).view["board"] == players.view["board"]
 
 

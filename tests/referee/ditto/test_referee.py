@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from calibration.schema import to_json
 from companion.errors import CompanionError
 from companion.events import UNDO, Command, Sound, standing
 from companion.games.ditto import DITTO
@@ -309,7 +310,7 @@ def test_whatever_happens_a_refusal_changes_nothing_and_the_record_rebuilds_the_
                 assert play.view == before and not play.referee.take_events()
     with suppress(CompanionError):
         play.send("cancel")
-    json.dumps([play.view, *(event.to_json() for event in play.table.record)])
+    json.dumps([play.view, *(to_json(event) for event in play.table.record)])
     resumed = Table(DITTO, play.table.match, eyes=None, chance=Random(0), listener=lambda *_: None)
     resumed.resume(play.table.record, 0, sighted=False)
     assert resumed.referee.view() == play.view

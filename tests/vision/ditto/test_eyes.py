@@ -9,6 +9,7 @@ import pytest
 
 from calibration.errors import CalibrationError
 from calibration.profile import load_profile, save_profile
+from calibration.schema import to_json
 from companion.events import TAP
 from companion.games.ditto import DITTO
 from companion.table import Table
@@ -56,7 +57,7 @@ def test_a_card_partly_hidden_is_never_misnamed(style):
 
 def test_five_pips_with_a_finger_on_the_middle_one_are_not_a_four():
     spread = eyes_for("pips").read(Scene("pips").picture([Laid("5")], hand=(0, 0, 0, 18)))
-    assert [card["card"] for card in spread.to_json()["cards"]] == ["?"]
+    assert [card["card"] for card in to_json(spread)["cards"]] == ["?"]
 
 
 def test_a_card_that_is_not_in_the_game_is_a_question():

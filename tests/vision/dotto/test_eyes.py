@@ -8,6 +8,7 @@ import pytest
 
 from calibration.errors import CalibrationError
 from calibration.profile import load_profile, save_profile
+from calibration.schema import to_json
 from companion.games.dotto import DOTTO
 from companion.rules.dotto import judge
 from companion.simulator.artwork import rgb
@@ -138,7 +139,7 @@ def test_annotating_leaves_the_picture_alone(eyes, pictures):
 def test_a_saved_profile_reads_as_before(lesson, eyes, pictures, tmp_path):
     save_profile(lesson.profile, tmp_path / "profile")
     loaded = DOTTO.eyes(load_profile(tmp_path / "profile", "dotto"))
-    assert loaded.read(pictures["done-3"]).to_json() == eyes.read(pictures["done-3"]).to_json()
+    assert to_json(loaded.read(pictures["done-3"])) == to_json(eyes.read(pictures["done-3"]))
 
 
 @pytest.mark.parametrize(
@@ -163,5 +164,5 @@ def test_rendered_tables_on_another_day(shared, table):
     eyes = DOTTO.eyes(DOTTO.teacher().learn(pictures, Hints(grid=int(truth["grid"][0])), lambda _: None).profile)
     for name, want in truth["stills"].items():
         if want["condition"] == "another day":
-            got = eyes.read(cv2.imread(str(folder / "stills" / name))).to_json()
+            got = to_json(eyes.read(cv2.imread(str(folder / "stills" / name))))
             assert (got["card"], got["complete"]) == (want["card"], want["complete"]), name
