@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from calibration.profile import Profile, reading
-from calibration.schema import parse
+from calibration.schema import json_fields, parse, to_json
 
 Array: TypeAlias = NDArray[Any]
 
@@ -80,6 +80,7 @@ class Lens:
         return stretch
 
 
+@json_fields("lens.bend", "floor", "nadir", "rise", "die")
 @dataclass(frozen=True, eq=False)
 class Placement:
     """The board in a picture. A die's top appears pushed away from the point under the camera."""
@@ -137,17 +138,8 @@ class DittleSet:
     """White's and Black's dice: log contrast of pips to body, then log BGR of the body against the board."""
 
     def to_profile(self, pictures: Mapping[str, bytes]) -> Profile:
-        placement = self.placement
-        facts = {
-            "version": VERSION,
-            "picture": [placement.lens.width, placement.lens.height],
-            "bend": placement.lens.bend,
-            "floor": placement.floor.tolist(),
-            "nadir": placement.nadir.tolist(),
-            "rise": placement.rise,
-            "die": placement.die,
-            "shades": self.shades.tolist(),
-        }
+        size = [self.placement.lens.width, self.placement.lens.height]
+        facts = {"version": VERSION, "picture": size, **to_json(self.placement), "shades": to_json(self.shades)}
         return Profile(KIND, facts, {"board": self.board}, pictures)
 
     @classmethod
@@ -156,7 +148,7 @@ class DittleSet:
             width, height = profile.facts["picture"]
             lens = {"width": width, "height": height, "bend": profile.facts["bend"]}
             placement = parse({**profile.facts, "lens": lens}, Placement)
-            learned = cls(placement, profile.arrays["board"], np.array(profile.facts["shades"], float))
+            learned = cls(placement, profile.arrays["board"], parse(profile.facts["shades"], Array))
             if not learned._is_sound():
                 raise ValueError("the parts do not fit together")
         return learned
@@ -167,7 +159,6 @@ class DittleSet:
         return bool(
             shapes == ((3, 3), (2,), (2, SHADE_FEATURES), (FLOOR_PIXELS, FLOOR_PIXELS, 3))
             and self.board.dtype == np.uint8
-            and np.isfinite(self.shades).all()
             and np.isfinite(placement.tops).all()
             and 1 <= placement.rise < 2
             and 0.2 < placement.die < 1.2

@@ -8,23 +8,23 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
 
 from calibration.errors import CalibrationError
 from calibration.files import write_atomically
-from calibration.schema import converter, parse
+from calibration.schema import converter, parse, structure_with
 
 FORMAT_VERSION = 1
 MAX_BYTES = 100_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError, MemoryError)
 _CURE = "Set the game up again, on the page or with `companion calibrate {}`."
 
-converter.register_structure_hook_func(
-    lambda kind: kind == NDArray[Any], lambda array, _: np.asarray_chkfinite(array)
-)
+# Multiplying makes whole numbers floats, and refuses text.
+structure_with(lambda array, _: np.asarray_chkfinite(np.multiply(array, 1.0)), get_origin(NDArray[Any]))
+converter.register_unstructure_hook(np.ndarray, np.ndarray.tolist)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +102,8 @@ def _unpack(archive: zipfile.ZipFile, path: Path) -> Profile:
             arrays[member.stem] = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
         elif member.suffix == ".jpg":
             pictures[member.stem] = archive.read(name)
-    return replace(parse(header, Profile), arrays=arrays, pictures=pictures)
+    profile: Profile = parse(header, Profile)
+    return replace(profile, arrays=arrays, pictures=pictures)
 
 
 @contextmanager
@@ -112,5 +113,5 @@ def reading(profile: Profile, title: str, version: int) -> Iterator[None]:
         if parse(profile.facts["version"], int) > version:
             raise CalibrationError(f"The {title} profile was written by a newer companion. Upgrade this one.")
         yield
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
+    except (KeyError, TypeError, ValueError, OverflowError, np.linalg.LinAlgError) as error:
         raise CalibrationError(f"The {title} profile is damaged. {_CURE.format(profile.kind)}") from error

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
+from types import MappingProxyType
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from cattrs import Converter
@@ -50,21 +51,20 @@ def json_fields(*paths: str, **keys: str | Callable[[Any], object]) -> Callable[
     getters = {key: attrgetter(source) if isinstance(source, str) else source for key, source in sources.items()}
 
     def declare(cls: _Class) -> _Class:
-        converter.register_unstructure_hook(
-            cls, lambda self: {k: to_json(get(self)) for k, get in getters.items()}
-        )
+        converter.register_unstructure_hook(cls, lambda it: {k: to_json(get(it)) for k, get in getters.items()})
         return cls
 
     return declare
 
 
+def structure_with(hook: Callable[[Any, Any], Any], *generics: object) -> None:
+    converter.register_structure_hook_func(lambda kind: get_origin(kind) in generics, hook)
+
+
 def _scalar(value: Any, kind: Any) -> Any:
-    accepted = (int, float) if kind is float else str if issubclass(kind, str) else kind
-    if (
-        not isinstance(value, accepted)
-        or isinstance(value, bool) != (kind is bool)
-        or (kind is float and not math.isfinite(value))
-    ):
+    accepted: Any = (int, float) if kind is float else str if issubclass(kind, str) else kind
+    fits = isinstance(value, accepted) and isinstance(value, bool) == (kind is bool)
+    if not fits or (kind is float and not math.isfinite(value)):
         raise ValueError(f"not a {kind}")
     return kind(value)
 
@@ -88,5 +88,6 @@ def _allowed(value: Any, kind: Any) -> Any:
 # Left to itself, cattrs would take "1" or true for 1, and any text for a list of its letters.
 for _kind in (bool, int, float, str):
     converter.register_structure_hook(_kind, _scalar)
-converter.register_structure_hook_func(lambda kind: get_origin(kind) in (list, tuple), _sequence)
-converter.register_structure_hook_func(lambda kind: get_origin(kind) is Annotated, _allowed)
+structure_with(_sequence, list, tuple)
+structure_with(_allowed, Annotated)
+converter.register_unstructure_hook(MappingProxyType, dict)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from calibration.schema import json_fields
+from calibration.schema import json_fields, parse
 from companion.errors import CompanionError
 from companion.events import Event, Json, standing
 from companion.journal import Status, schema_version
@@ -53,7 +53,7 @@ class History:
             "SELECT t, kind, text, data, call, seq FROM events WHERE game_id = ? ORDER BY seq", [game_id]
         )
         return [
-            Event(t, kind, text, _decode(data), call=bool(call), seq=seq)
+            Event(t, kind, text, _decode(data, Json), call=bool(call), seq=seq)
             for t, kind, text, data, call, seq in rows
         ]
 
@@ -92,16 +92,11 @@ class History:
                 FROM games WHERE {condition} ORDER BY id DESC LIMIT ?""",
             [*values, limit],
         )
-        return [
-            PastGame(
-                number,
-                Match(game, tuple(_decode(players)), _decode(rules)),
-                Status(status),
-                started,
-                tuple(_decode(won)),
-            )
-            for number, game, players, rules, status, started, won in rows
-        ]
+        games = []
+        for number, game, players, rules, status, started, won in rows:
+            match = Match(game, _decode(players, tuple[str, ...]), _decode(rules, Json))
+            games.append(PastGame(number, match, Status(status), started, _decode(won, tuple[int, ...])))
+        return games
 
     def _rows(self, query: str, values: Sequence[object]) -> list[Any]:
         if not os.path.lexists(self._path):
@@ -128,8 +123,8 @@ def describe(event: Event, picture_ids: Sequence[int]) -> Json:
     }
 
 
-def _decode(stored: str) -> Any:
+def _decode(stored: str, kind: object) -> Any:
     try:
-        return json.loads(stored)
+        return parse(json.loads(stored), kind)
     except ValueError as error:
         raise CompanionError("A stored game is damaged. Delete it from the history.") from error

@@ -44,20 +44,17 @@ class Switch:
 
     def parse(self, given: object, players: int) -> Any:
         """Check a value from the page, the settings or a flag."""
+        base = type(self.default)
+        kind = bool if base is bool else Annotated[base, self.choices or Between(*self.limits)]
         if not self.per_player:
-            return self._parse_one(given)
+            return parse_setting(self.name, given, kind)
         if isinstance(given, str) and "," in given:
             given = given.split(",")
         if not isinstance(given, list | tuple):
             given = [given] * players
         if len(given) != players:
             raise CompanionError(f'"{self.name}" needs one value for each of the {players} players.')
-        return [self._parse_one(value) for value in given]
-
-    def _parse_one(self, given: object) -> Any:
-        base = type(self.default)
-        kind = bool if base is bool else Annotated[base, self.choices or Between(*self.limits)]
-        return parse_setting(self.name, given, kind)
+        return [parse_setting(self.name, value, kind) for value in given]
 
 
 @dataclass(frozen=True)

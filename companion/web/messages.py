@@ -5,6 +5,7 @@ import re
 
 from aiohttp import web
 
+from calibration.schema import parse
 from companion.errors import CompanionError
 from companion.events import Json
 
@@ -34,12 +35,9 @@ def give_token(response: web.Response, token: str) -> web.Response:
 
 async def json_in(request: web.Request) -> Json:
     try:
-        body = json.loads(await request.read())
+        return dict(parse(json.loads(await request.read()), Json))
     except (ValueError, RecursionError):
-        body = None
-    if not isinstance(body, dict):
-        raise RefusedError(400, "Send one JSON object.")
-    return body
+        raise RefusedError(400, "Send one JSON object.") from None
 
 
 def jpeg_reply(jpeg: bytes | None, missing: str) -> web.Response:

@@ -37,8 +37,7 @@ class HistoryRoutes:
         if not (before.isascii() and before.isdecimal() and len(before) <= len(str(MAX_ID))):
             raise RefusedError(400, 'Give "before" as the number of a game.')
         games = await self._read(partial(self._history.games, before=int(before), limit=PAGE_SIZE + 1))
-        listed = [to_json(past) for past in games[:PAGE_SIZE]]
-        return web.json_response({"games": listed, "more": len(games) > PAGE_SIZE})
+        return web.json_response({"games": to_json(games[:PAGE_SIZE]), "more": len(games) > PAGE_SIZE})
 
     async def _game(self, request: web.Request) -> web.Response:
         past = await self._read(partial(self._history.game, _id_in(request)))
