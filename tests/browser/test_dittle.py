@@ -74,6 +74,7 @@ def test_an_exported_game_loads_again_even_as_notepad_saves_it(lay_table, take_p
     picker.set_input_files({"name": "list.txt", "mimeType": "text/plain", "buffer": b"eggs, milk"})
     expect(phone.locator(".toast.error")).to_be_visible()
     expect(picker).to_have_value("")
-    resaved = text.replace("\n", "\r\n").encode("utf-16")
+    resaved = text.replace("White: White", "White: Zoë").replace("\n", "\r\n").encode("cp1252")
     picker.set_input_files({"name": "game.txt", "mimeType": "text/plain", "buffer": resaved})
     expect(board(phone)).to_have_accessible_name(position)
+    expect(phone.locator(".player b").first).to_have_text("Zoë")

@@ -108,3 +108,19 @@ def test_a_handicap_solo_practice_and_speech(lay_table, take_phone):
     expect(phone.get_by_label("Player 1's name")).to_have_value("Ada")
     tap(phone, "Practise alone")
     expect(phone.locator(".player")).to_have_text([re.compile("Ada")])
+
+
+def test_news_from_the_table_leaves_a_half_typed_field_alone(lay_table, take_phone):
+    table = lay_table("dotto")
+    phone = table.admit(take_phone())
+    tap(phone, "Dotto", "link")
+    phone.get_by_text("House rules").tap()
+    phone.get_by_text("Colours", exact=True).tap()
+    fields = [phone.get_by_role("spinbutton", name="Longest round"), phone.get_by_label("Name of").first]
+    for field, typed in zip(fields, ["2", "ruby"], strict=True):
+        field.fill(typed)
+        table.rig.station.notices.warn("disk", f"News of {typed}.")
+        table.wait(0.1)
+        expect(phone.get_by_text(f"News of {typed}.")).to_be_visible()
+        expect(field).to_be_focused()
+        expect(field).to_have_value(typed)

@@ -1,7 +1,7 @@
 import { forgetFetched, refresh } from "./lib/api.js";
 import { keepAwake } from "./lib/awake.js";
 import { stayConnected } from "./lib/connection.js";
-import { draw, h } from "./lib/dom.js";
+import { html, render } from "./lib/html.js";
 import { say } from "./lib/speech.js";
 import { onRedraw, redraw, state } from "./lib/state.js";
 import { viewOf } from "./lib/views.js";
@@ -45,25 +45,16 @@ function pastScreen(detail) {
 
 function page() {
   const { access, offline, snapshot } = state;
-  const lost = h(
-    "div.offline",
-    { role: "alert" },
-    offline && note("Looking for the table again…", { sign: "turn" }),
-  );
+  const searching = offline && note("Looking for the table again…", { sign: "turn" });
+  const lost = html`<div class="offline" role="alert">${searching}</div>`;
   if (!snapshot) return [lost, ["unknown", "admitted"].includes(access) ? waitingScreen() : joinScreen()];
   const { current, detail } = place();
   const link = ({ tab, label, sign }) =>
-    h("a", { href: `#${tab}`, "aria-current": tab === current.tab ? "page" : null }, icon(sign), label);
-  return [
-    lost,
-    h("nav.tabs", TABS.map(link)),
-    h(
-      "div.warnings.stack",
-      { role: "alert" },
-      snapshot.warnings.map(({ text }) => note(text)),
-    ),
-    current.screen(detail),
-  ];
+    html`<a href="#${tab}" aria-current=${tab === current.tab ? "page" : null}>${icon(sign)}${label}</a>`;
+  return html`${lost}
+    <nav class="tabs">${TABS.map(link)}</nav>
+    <div class="warnings stack" role="alert">${snapshot.warnings.map(({ text }) => note(text))}</div>
+    ${current.screen(detail)}`;
 }
 
 function react(snapshot, previous) {
@@ -88,7 +79,7 @@ function newEvents(game, before) {
 }
 
 onRedraw(() => {
-  draw(document.getElementById("app"), page());
+  render(page(), document.getElementById("app"));
   keepAwake(["playing", "setup"].includes(state.snapshot?.mode));
 });
 

@@ -1,4 +1,5 @@
-import { draw, h } from "../lib/dom.js";
+import { classes, html, render } from "../lib/html.js";
+import { Input } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { hear, isAudible, toggleSound } from "./buzzer.js";
 import { STOPPED, control, follow } from "./link.js";
@@ -32,19 +33,14 @@ function press(down) {
 
 function theButton() {
   const onkey = (down) => (event) => [" ", "Enter"].includes(event.key) && press(down);
-  return h("button.the-button", {
-    "aria-label": "The table's button",
-    "aria-disabled": !state.ready,
-    class: { down: state.pressed },
-    onpointerdown: (event) => {
-      event.target.setPointerCapture(event.pointerId);
-      press(true);
-    },
-    onlostpointercapture: () => press(false),
-    onkeydown: onkey(true),
-    onkeyup: onkey(false),
-    onblur: () => press(false),
-  });
+  const hold = (event) => {
+    event.target.setPointerCapture(event.pointerId);
+    press(true);
+  };
+  const release = () => press(false);
+  return html`<button class=${classes("the-button", { down: state.pressed })} aria-label="The table's button"
+    aria-disabled=${!state.ready} onpointerdown=${hold} onlostpointercapture=${release} onblur=${release}
+    onkeydown=${onkey(true)} onkeyup=${onkey(false)} />`;
 }
 
 function theBuzzer() {
@@ -52,65 +48,56 @@ function theBuzzer() {
     toggleSound();
     redraw();
   };
-  return h(
-    "button.the-buzzer",
-    { "aria-label": "Hear the buzzer", "aria-pressed": isAudible(), onclick },
-    sounds > 0 && h("span.ripple", { key: sounds }),
-    icon(isAudible() ? "speech" : "silence"),
-  );
+  return html`<button class="the-buzzer" aria-label="Hear the buzzer" aria-pressed=${isAudible()}
+    onclick=${onclick}>
+    ${sounds > 0 && html`<span key=${sounds} class="ripple" />`}${icon(isAudible() ? "speech" : "silence")}
+  </button>`;
 }
 
-function box() {
-  return h(
-    "div.box",
-    h("div", theButton(), h("small", "Tap or hold")),
-    h("div", theBuzzer(), h("small", isAudible() ? "Sound is on" : "Sound is off")),
-  );
+function controls() {
+  const action = (label, onclick) =>
+    html`<button class="button" disabled=${!state.ready} onclick=${onclick}>${label}</button>`;
+  const habit = ([name, on]) => option(HABITS[name], on, () => send("habit", { name, state: on ? "off" : "on" }));
+  const dim = ({ target }) => send("light", { percent: Number(target.value) });
+  return html`<div class="box">
+      <div>${theButton()}<small>Tap or hold</small></div>
+      <div>${theBuzzer()}<small>${isAudible() ? "Sound is on" : "Sound is off"}</small></div>
+    </div>
+    <div class="settings">
+      <div class="segments">
+        ${option("Watch", state.watching, () => send("watch"))}
+        ${option("Play", !state.watching, () => send("take_over"))}
+      </div>
+      <button class="button" onclick=${() => send("game", { game: state.game })}>New game</button>
+      <div class="segments habits" role="group" aria-label="Habits">
+        ${Object.entries(state.habits).map(habit)}
+      </div>
+      <label class="light">
+        Light<${Input} type="range" min="0" max="100" value=${state.light} oninput=${dim} />
+      </label>
+    </div>
+    <div class="actions">
+      ${state.stunts.map((name) => action(name, () => send("stunt", { name })))}
+      ${action("Wave a hand", () => send("wave"))}
+    </div>`;
 }
 
-function actions() {
-  const button = (label, onclick) => h("button.button", { disabled: !state.ready, onclick }, label);
-  return h(
-    "div.actions",
-    state.stunts.map((name) => button(name, () => send("stunt", { name }))),
-    button("Wave a hand", () => send("wave")),
-  );
-}
-
-function mode() {
-  const option = (label, watching, name) =>
-    h("button", { "aria-pressed": state.watching === watching, onclick: () => send(name) }, label);
-  return h("div.segments", option("Watch", true, "watch"), option("Play", false, "take_over"));
-}
-
-function light() {
-  const oninput = (event) => send("light", { percent: Number(event.target.value) });
-  return h("label.light", "Light", h("input", { type: "range", min: 0, max: 100, value: String(state.light), oninput }));
-}
-
-function habits() {
-  const toggle = ([name, on]) =>
-    h("button", { "aria-pressed": on, onclick: () => send("habit", { name, state: on ? "off" : "on" }) }, HABITS[name]);
-  return h("div.segments.habits", { role: "group", "aria-label": "Habits" }, Object.entries(state.habits).map(toggle));
-}
+const option = (label, on, onclick) => html`<button aria-pressed=${on} onclick=${onclick}>${label}</button>`;
 
 function caption() {
-  return h(
-    "div.caption",
-    { role: "status", class: { trouble: Boolean(trouble || state.problem) } },
-    h("p", trouble || state.caption),
-    state.learning !== null && h("progress", { value: state.learning, "aria-label": "Learning the set" }),
-  );
+  return html`<span class="lens">${icon("camera")}What the camera sees</span>
+    <div class=${classes("caption", { trouble: trouble || state.problem })} role="status">
+      <p>${trouble || state.caption}</p>
+      ${state.learning !== null && html`<progress value=${state.learning} aria-label="Learning the set" />`}
+    </div>`;
 }
 
 function redraw() {
   if (!state) return;
-  const game = ({ name, title }) =>
-    h("button", { "aria-pressed": name === state.game, onclick: () => send("game", { game: name }) }, title);
-  const again = h("button.button", { onclick: () => send("game", { game: state.game }) }, "New game");
-  draw(part("games"), state.games.map(game));
-  draw(part("caption"), h("span.lens", icon("camera"), "What the camera sees"), caption());
-  draw(part("controls"), box(), h("div.settings", mode(), again, habits(), light()), actions());
+  const game = ({ name, title }) => option(title, name === state.game, () => send("game", { game: name }));
+  render(state.games.map(game), part("games"));
+  render(caption(), part("caption"));
+  render(controls(), part("controls"));
 }
 
 follow(

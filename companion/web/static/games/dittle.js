@@ -1,6 +1,6 @@
-import { h } from "../lib/dom.js";
+import { classes, html } from "../lib/html.js";
 import { redraw } from "../lib/state.js";
-import { button } from "../parts/controls.js";
+import { button, words } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 
 const FILES = "abcdefg";
@@ -28,17 +28,15 @@ const ARROW_GAP = 44;
 let fromBlacksSide = false;
 
 export function emblem(name) {
-  const clash = name === "clash";
-  return h(
-    "svg",
-    { viewBox: "0 0 160 160" },
-    clash &&
-      h("path.spark", {
-        d: "M80 2l13 34 35-16-12 36 40 12-38 18 22 38-42-10-12 46-20-40-38 22 10-42L2 84l36-20-16-38 40 12z",
-      }),
-    die(clash ? "B4" : "B6", clash ? "translate(116 92) rotate(18) scale(.85)" : "translate(104 58) rotate(14)"),
-    die(clash ? "W5" : "W3", clash ? "translate(46 82) rotate(-18) scale(.85)" : "translate(58 100) rotate(-10)"),
-  );
+  if (name !== "clash")
+    return html`<svg viewBox="0 0 160 160">
+      ${die("B6", "translate(104 58) rotate(14)")}${die("W3", "translate(58 100) rotate(-10)")}
+    </svg>`;
+  return html`<svg viewBox="0 0 160 160">
+    <path class="spark"
+      d="M80 2l13 34 35-16-12 36 40 12-38 18 22 38-42-10-12 46-20-40-38 22 10-42L2 84l36-20-16-38 40 12z" />
+    ${die("B4", "translate(116 92) rotate(18) scale(.85)")}${die("W5", "translate(46 82) rotate(-18) scale(.85)")}
+  </svg>`;
 }
 
 export function table({ view, players }) {
@@ -46,17 +44,11 @@ export function table({ view, players }) {
     fromBlacksSide = !fromBlacksSide;
     redraw();
   };
-  return [
-    board(view.board, marksOf(view), view.foul?.from !== view.foul?.to && view.foul.from),
-    h(
-      "div.stack",
-      h(
-        "ol.sides",
-        Object.keys(SIDES).map((side) => sideRow(side, players, view)),
-      ),
-      button("Turn the board round", turn, { look: "quiet", sign: "turn" }),
-    ),
-  ];
+  return html`${board(view.board, marksOf(view), view.foul?.from !== view.foul?.to && view.foul.from)}
+    <div class="stack">
+      <ol class="sides">${Object.keys(SIDES).map((side) => sideRow(side, players, view))}</ol>
+      ${button("Turn the board round", turn, { look: "quiet", sign: "turn" })}
+    </div>`;
 }
 
 export function illustrate({ event, data }) {
@@ -69,13 +61,11 @@ function sideRow(side, players, { turn, sums, dice, roll, phase, winner }) {
   const { seat, colour } = SIDES[side];
   const rolled = ["roll", "arrange"].includes(phase) && roll?.[colour];
   const detail = turn === side ? "to move" : winner === side ? "wins" : rolled && `rolled ${rolled.join(" + ")}`;
-  return h(
-    "li.player",
-    { "aria-current": turn === side },
-    h("svg.side-die", { viewBox: "-45 -45 90 90", role: "img", "aria-label": colour }, die(`${side}5`)),
-    h("span.words", h("b", players[seat - 1]), h("small", winner === side && icon("cup"), detail)),
-    h("span.score", h("b", sums ? sums[side] : dice[side]), h("small", sums ? "points" : "dice")),
-  );
+  return html`<li class="player" aria-current=${turn === side}>
+    <svg class="side-die" viewBox="-45 -45 90 90" role="img" aria-label=${colour}>${die(`${side}5`)}</svg>
+    ${words(players[seat - 1], [winner === side && icon("cup"), detail])}
+    <span class="score"><b>${sums ? sums[side] : dice[side]}</b><small>${sums ? "points" : "dice"}</small></span>
+  </li>`;
 }
 
 function marksOf({ foul, last_move: move, remove, fix }) {
@@ -85,11 +75,8 @@ function marksOf({ foul, last_move: move, remove, fix }) {
 }
 
 function moveMarks({ from, to, path }) {
-  return [
-    frame(to, "moved"),
-    h("circle.origin", { r: 9, transform: onSquare(from) }),
-    arrow([from, ...path, to], "moved"),
-  ];
+  const origin = html`<circle class="origin" r="9" transform=${onSquare(from)} />`;
+  return [frame(to, "moved"), origin, arrow([from, ...path, to], "moved")];
 }
 
 /** The stray die is drawn where it stands, with the way back to its faint old self. */
@@ -108,17 +95,14 @@ function board(rows, marks, vacated) {
   const dice = diceOn(rows);
   const described = dice.map(([square, [side, top]]) => `${SIDES[side].colour} ${top} on ${square}`).join(", ");
   const squares = [...FILES].flatMap((file) => [...FILES].map((_, n) => `${file}${n + 1}`));
-  return h(
-    "svg.board",
-    { viewBox: "-100 -66 766 766", role: "img", "aria-label": `The board: ${described}` },
-    h("rect.wood", { x: -100, y: -66, width: 766, height: 766, rx: 36 }),
-    h("g", squares.map(well), [...FILES].map(labels)),
-    h(
-      "g",
-      dice.map(([square, cell]) => h("g", { class: { faint: square === vacated } }, die(cell, onSquare(square)))),
-    ),
-    h("g", marks),
-  );
+  const placed = ([square, cell]) =>
+    html`<g class=${square === vacated && "faint"}>${die(cell, onSquare(square))}</g>`;
+  return html`<svg class="board" viewBox="-100 -66 766 766" role="img" aria-label="The board: ${described}">
+    <rect class="wood" x="-100" y="-66" width="766" height="766" rx="36" />
+    <g>${squares.map(well)}${[...FILES].map(labels)}</g>
+    <g>${dice.map(placed)}</g>
+    <g>${marks}</g>
+  </svg>`;
 }
 
 function centreOf(square) {
@@ -130,33 +114,30 @@ const onSquare = (square) => `translate(${centreOf(square)})`;
 const box = (half, rx) => ({ x: -half, y: -half, width: 2 * half, height: 2 * half, rx });
 
 function well(square) {
-  return h("rect.well", {
-    ...box(46, 14),
-    transform: onSquare(square),
-    class: { base: "17".includes(square[1]) },
-  });
+  const look = classes("well", { base: "17".includes(square[1]) });
+  return html`<rect class=${look} ...${box(46, 14)} transform=${onSquare(square)} />`;
 }
 
 function labels(file, n) {
   const [x, y] = centreOf(`${file}${n + 1}`);
-  return [h("text.label", { x, y: 672 }, file), h("text.label", { x: -73, y }, n + 1)];
+  return html`<text class="label" x=${x} y="672">${file}</text><text class="label" x="-73" y=${y}>${n + 1}</text>`;
 }
 
 function die([side, top], transform) {
-  const pip = ([x, y]) => h("circle", { cx: x * PIP_SPACING, cy: y * PIP_SPACING, r: 7.5 });
-  return h(`g.die.${SIDES[side].colour}`, { transform }, h("rect", box(39, 17)), PIPS[top]?.map(pip));
+  const pip = ([x, y]) => html`<circle cx=${x * PIP_SPACING} cy=${y * PIP_SPACING} r="7.5" />`;
+  return html`<g class="die ${SIDES[side].colour}" transform=${transform}>
+    <rect ...${box(39, 17)} />${PIPS[top]?.map(pip)}
+  </g>`;
 }
 
-const frame = (square, look) => h(`rect.frame.${look}`, { ...box(47, 20), transform: onSquare(square) });
+const frame = (square, look) =>
+  html`<rect class="frame ${look}" ...${box(47, 20)} transform=${onSquare(square)} />`;
 const alarm = (square) => [frame(square, "wrong"), badge(square, "!")];
 
 function badge(square, sign) {
-  return h(
-    "g.badge",
-    { transform: `${onSquare(square)} translate(38 -38)` },
-    h("circle", { r: 24 }),
-    h("text", sign),
-  );
+  return html`<g class="badge" transform="${onSquare(square)} translate(38 -38)">
+    <circle r="24" /><text>${sign}</text>
+  </g>`;
 }
 
 /** Through the centres of the squares, stopping short of the last so that its die stays in view. */
@@ -167,9 +148,8 @@ function arrow(squares, look) {
   const along = (x, y, by) => [x + by * Math.cos(angle), y + by * Math.sin(angle)];
   const tip = along(toX, toY, -ARROW_GAP);
   if (look === "wrong") points[0] = along(fromX, fromY, ARROW_GAP - 12);
-  return h(
-    `g.arrow.${look}`,
-    h("polyline", { points: [...points.slice(0, -1), along(...tip, -12)].join(" ") }),
-    h("path", { d: "M8 0l-28-19v38z", transform: `translate(${tip}) rotate(${(angle * 180) / Math.PI})` }),
-  );
+  return html`<g class="arrow ${look}">
+    <polyline points=${[...points.slice(0, -1), along(...tip, -12)].join(" ")} />
+    <path d="M8 0l-28-19v38z" transform="translate(${tip}) rotate(${(angle * 180) / Math.PI})" />
+  </g>`;
 }

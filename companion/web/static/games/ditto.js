@@ -1,5 +1,5 @@
 import { choose, send } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { classes, html } from "../lib/html.js";
 import { redraw, state } from "../lib/state.js";
 import { count } from "../lib/words.js";
 import { button, stepper } from "../parts/controls.js";
@@ -21,42 +21,33 @@ export const isChatter = ({ event }) => ["tally", "countdown"].includes(event);
 export const draws = ({ command }) => ["card", "wager", "fold", "countdown", ...ASIDES].includes(command);
 
 export function emblem() {
-  const card = (angle, fill, number) =>
-    h(
-      "g",
-      { transform: `rotate(${angle} 50 110)` },
-      h("rect", { x: 29, y: 18, width: 42, height: 60, rx: 8, fill, stroke: "#2e2238", "stroke-width": 3 }),
-      number &&
-        h(
-          "text",
-          { x: 50, y: 61, "text-anchor": "middle", "font-size": 36, "font-weight": 900, fill: "#2e2238" },
-          number,
-        ),
-    );
-  return h("svg", { viewBox: "0 0 100 100" }, card(-19, "#2f7fe0"), card(19, "#f272b0"), card(0, "#fff", "5"));
+  const card = (angle, fill) =>
+    html`<rect x="29" y="18" width="42" height="60" rx="8" fill=${fill} stroke="#2e2238" stroke-width="3"
+      transform="rotate(${angle} 50 110)" />`;
+  return html`<svg viewBox="0 0 100 100">
+    ${card(-19, "#2f7fe0")}${card(19, "#f272b0")}${card(0, "#fff")}
+    <text x="50" y="61" text-anchor="middle" font-size="36" font-weight="900" fill="#2e2238">5</text>
+  </svg>`;
 }
 
 export function table(game) {
   const { view } = game;
-  const order = [icon(view.flipped ? "down" : "up"), view.flipped ? "Flipped: lowest wins" : "Highest wins"];
-  return [
-    h(
-      "div.stack",
-      h("p.caption", h("span", `Round ${view.round}`), h("span.tag", { class: { flipped: view.flipped } }, order)),
-      h(
-        "ol.hands",
-        { class: { many: view.players.length > 3 } },
-        view.players.map((player) => place(player, view)),
-      ),
-      view.verdict && h("p.verdict", { role: "status" }, view.verdict),
-    ),
-    view.phase !== "over" && h("div.stack", answers(game), asides(game)),
-  ];
+  const { round, flipped, players, verdict, phase } = view;
+  const order = [icon(flipped ? "down" : "up"), flipped ? "Flipped: lowest wins" : "Highest wins"];
+  const hands = players.map((player) => place(player, view));
+  return html`<div class="stack">
+      <p class="caption">
+        <span>${`Round ${round}`}</span><span class=${classes("tag", { flipped })}>${order}</span>
+      </p>
+      <ol class=${classes("hands", { many: players.length > 3 })}>${hands}</ol>
+      ${verdict && html`<p class="verdict" role="status">${verdict}</p>`}
+    </div>
+    ${phase !== "over" && html`<div class="stack">${answers(game)}${asides(game)}</div>`}`;
 }
 
 export function illustrate({ event, data }, { players }) {
-  const shown = (card, seat) => card && h("li.hand", face(card), h("b", players[seat]));
-  return event === "reveal" && h("ol.hands", data.cards.map(shown).filter(Boolean));
+  const shown = (card, seat) => card && html`<li class="hand">${face(card)}<b>${players[seat]}</b></li>`;
+  return event === "reveal" && html`<ol class="hands">${data.cards.map(shown)}</ol>`;
 }
 
 /** A reveal has eight overrules for each player, so they are laid out as that player's cards. */
@@ -66,30 +57,24 @@ export function overrules(call, { players }, pick) {
   return call.data.cards.map((played, seat) => {
     const choiceFor = (card) => call.overrules.find((choice) => cardsOf(choice)?.[seat] === card);
     const onPick = (card) => card !== played && choiceFor(card) && pick(choiceFor(card));
-    return played && [h("h3", `${players[seat]} played`), picker(players[seat], onPick, played)];
+    return played && [html`<h3>${`${players[seat]} played`}</h3>`, picker(players[seat], onPick, played)];
   });
 }
 
 function face(card) {
   const special = SPECIALS[card];
-  return h(
-    `span.face.face-${card}`,
-    { key: card },
-    special ? [icon(special.sign), h("small", special.title)] : card,
-  );
+  return html`<span key=${card} class="face face-${card}">
+    ${special ? html`${icon(special.sign)}<small>${special.title}</small>` : card}
+  </span>`;
 }
 
 function picker(name, onPick, current) {
   const option = (card) => {
     const onclick = onPick(card) || null;
-    const label = `${name} played ${SPECIALS[card]?.title ?? card}`;
-    return h(
-      "button",
-      { type: "button", "aria-label": label, "aria-pressed": card === current, disabled: !onclick, onclick },
-      face(card),
-    );
+    return html`<button type="button" aria-label="${name} played ${SPECIALS[card]?.title ?? card}"
+      aria-pressed=${card === current} disabled=${!onclick} onclick=${onclick}>${face(card)}</button>`;
   };
-  return h("div.picker", { key: name }, CARDS.map(option));
+  return html`<div key=${name} class="picker">${CARDS.map(option)}</div>`;
 }
 
 function place({ player, name, cards, wager, out, card }, view) {
@@ -97,22 +82,18 @@ function place({ player, name, cards, wager, out, card }, view) {
   const awaited = player === (view.to_wager ?? view.asking[0]);
   const tell = (told) => closing(() => send("card", { player, card: told }));
   const ask = () => openSheet(`What did ${name} play?`, () => picker(name, tell));
-  const blank = h("span.face.back", { class: { gone: out } }, view.asking.includes(player) && "?");
+  const query = view.asking.includes(player) && "?";
   const role = roleOf(player, out, view);
-  return h(
-    "li.hand",
-    { "aria-current": awaited },
-    h(
-      "button",
-      { type: "button", disabled: !mayTell, onclick: ask },
-      card ? face(card) : blank,
-      mayTell && h("span.unseen", `Tell me ${name}'s card`),
-    ),
-    h("b", name),
-    h("small", count(cards, "card")),
-    wager > 0 && h("small", `${wager} wagered`),
-    role && h(`span.tag.${role.look}`, icon(role.sign), role.words),
-  );
+  return html`<li class="hand" aria-current=${awaited}>
+    <button type="button" disabled=${!mayTell} onclick=${ask}>
+      ${card ? face(card) : html`<span key="back" class=${classes("face back", { gone: out })}>${query}</span>`}
+      ${mayTell && html`<span class="unseen">${`Tell me ${name}'s card`}</span>`}
+    </button>
+    <b>${name}</b>
+    <small>${count(cards, "card")}</small>
+    ${wager > 0 && html`<small>${`${wager} wagered`}</small>`}
+    ${role && html`<span class="tag ${role.look}">${icon(role.sign)}${role.words}</span>`}
+  </li>`;
 }
 
 function roleOf(player, out, { winner, duellists, taker, verdict }) {
@@ -127,38 +108,32 @@ function answers({ view, choices, sighted }) {
   const plain = (look) => (choice) => button(choice.label, () => choose(choice), { key: choice.label, look });
   if (view.phase === "wager") return wagers(offered("wager"), offered("fold").map(plain("plain")), view);
   if (view.phase === "countdown")
-    return h(
-      "div.countdown",
-      { "aria-hidden": true },
-      [3, 2, 1, "Go!"].map((beat) => h("b", beat)),
-    );
+    return html`<div class="countdown" aria-hidden="true"><b>3</b><b>2</b><b>1</b><b>Go!</b></div>`;
   const asked = view.asking[0] ?? (view.phase === "ready" && !sighted ? view.to_reveal[0] : null);
   const name = asked && view.players[asked - 1].name;
   return [
     offered("countdown").map(plain("primary")),
-    asked && !view.asking.length && h("h3", `Or tap the cards in. ${name} played:`),
+    asked && !view.asking.length && html`<h3>${`Or tap the cards in. ${name} played:`}</h3>`,
     asked && picker(name, (card) => () => send("card", { player: asked, card })),
   ];
 }
 
 function wagers(choices, fold, { to_wager: player, stake }) {
   const chip = (choice) =>
-    h(
-      "button.chip",
-      { type: "button", "aria-label": choice.label, onclick: () => choose(choice) },
-      choice.args.cards,
-    );
+    html`<button class="chip" type="button" aria-label=${choice.label} onclick=${() => choose(choice)}>
+      ${choice.args.cards}
+    </button>`;
   const worded = (choice, index) =>
     button(choice.label, () => choose(choice), { look: index ? "plain" : "primary" });
   return stake === null
-    ? h("div.chips", { key: player }, choices.map(chip))
-    : h("div.choices", { key: player }, choices.map(worded), fold);
+    ? html`<div key=${player} class="chips">${choices.map(chip)}</div>`
+    : html`<div key=${player} class="choices">${choices.map(worded)}${fold}</div>`;
 }
 
 function asides({ view, choices }) {
   const aside = (choice) => button(choice.label, () => choose(choice), { key: choice.label });
   return [
-    h("p.soft.centred", h("b", "Or with the table's button"), h("br"), view.button),
+    html`<p class="soft centred"><b>Or with the table's button</b><br />${view.button}</p>`,
     choices.filter(({ command }) => ASIDES.includes(command)).map(aside),
     button("Correct seats or counts", openCorrections, { look: "quiet" }),
   ];
@@ -175,36 +150,24 @@ function openCorrections() {
   openSheet("Seats and counts", () => {
     const { game } = state.snapshot;
     if (game?.set !== "ditto") return null;
-    return [seatMap(game.view.players, held, touch), h("h3", "Cards left"), game.view.players.map(recount)];
+    return [seatMap(game.view.players, held, touch), html`<h3>Cards left</h3>`, game.view.players.map(recount)];
   });
 }
 
 function seatMap(players, held, touch) {
   const seated = players.filter(({ seat }) => seat);
   if (!seated.length)
-    return h("p.soft", "The camera learns where each player sits from the first reveal that it sees.");
+    return html`<p class="soft">The camera learns where each player sits from the first reveal that it sees.</p>`;
   const pin = ({ player, name, seat: [x, y] }) =>
-    h(
-      "button.pin",
-      {
-        type: "button",
-        "aria-pressed": player === held,
-        style: { left: `${x * 100}%`, top: `${y * 100}%` },
-        onclick: () => touch(player),
-      },
-      name,
-    );
-  return [
-    h("p", "This is where each player lays their card. Tap two names to swap them."),
-    h("div.viewfinder.seat-map", state.snapshot.camera && h("live-picture"), seated.map(pin)),
-    button(
-      "Learn the seats again",
-      closing(() => send("forget_seats")),
-    ),
-  ];
+    html`<button class="pin" type="button" aria-pressed=${player === held} onclick=${() => touch(player)}
+      style=${{ left: `${x * 100}%`, top: `${y * 100}%` }}>${name}</button>`;
+  return html`<p>This is where each player lays their card. Tap two names to swap them.</p>
+    <div class="viewfinder seat-map">${state.snapshot.camera && html`<live-picture />`}${seated.map(pin)}</div>
+    ${button("Learn the seats again", closing(() => send("forget_seats")))}`;
 }
 
 function recount({ player, name, cards }) {
   const set = (number) => send("recount", { player, cards: number });
-  return h("div.setting", h("span", name), stepper(`${name}'s cards`, cards, [0, DECK_SIZE], set));
+  const control = stepper(`${name}'s cards`, cards, [0, DECK_SIZE], set);
+  return html`<div class="setting"><span>${name}</span>${control}</div>`;
 }

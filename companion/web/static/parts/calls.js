@@ -1,7 +1,7 @@
 // A game's events as a list, and the sheet that shows one call beside its pictures and overrules it.
 
 import { choose } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { html } from "../lib/html.js";
 import { state } from "../lib/state.js";
 import { viewOf } from "../lib/views.js";
 import { minutes } from "../lib/words.js";
@@ -9,30 +9,26 @@ import { button } from "./controls.js";
 import { icon } from "./icons.js";
 import { closing, openSheet } from "./sheet.js";
 
-const pictureAddress = (id) => `/api/pictures/${id}.jpg`;
-
 export function eventList(events, open) {
-  return h(
-    "ol.events",
-    events.map((event) => h("li", { key: event.seq }, eventRow(event, open(event)))),
-  );
+  const item = (event) => html`<li key=${event.seq}>${eventRow(event, open(event))}</li>`;
+  return html`<ol class="events">${events.map(item)}</ol>`;
 }
 
 function eventRow(event, onclick) {
-  const content = [h("time", minutes(event.t)), h("span", event.text)];
-  return onclick ? h("button.event", { type: "button", onclick }, content, icon("next")) : h("div.event", content);
+  const content = html`<time>${minutes(event.t)}</time><span>${event.text}</span>`;
+  if (!onclick) return html`<div class="event">${content}</div>`;
+  return html`<button class="event" type="button" onclick=${onclick}>${content}${icon("next")}</button>`;
 }
 
 export function evidence({ pictures }) {
+  if (!pictures.length) return null;
   const picture = (id, index) =>
-    h(
-      "button.picture",
-      { type: "button", key: id, onclick: magnify },
-      h("img", { src: pictureAddress(id), alt: `Picture ${index + 1} of what the camera saw` }),
-    );
+    html`<button key=${id} class="picture" type="button" onclick=${magnify}>
+      <img src="/api/pictures/${id}.jpg" alt="Picture ${index + 1} of what the camera saw" />
+    </button>`;
   const hint =
     pictures.length > 1 ? "Swipe for the next picture. Tap to look closer." : "Tap the picture to look closer.";
-  return pictures.length > 0 && h("div", h("div.evidence", pictures.map(picture)), h("small.soft", hint));
+  return html`<div><div class="evidence">${pictures.map(picture)}</div><small class="soft">${hint}</small></div>`;
 }
 
 function magnify({ currentTarget: frame, clientX, clientY }) {
@@ -47,7 +43,7 @@ export function openCall(seq) {
   openSheet("Was this right?", () => {
     const { game } = state.snapshot;
     const call = game?.id === id && game.events.find((event) => event.seq === seq);
-    return call && [h("p.said", call.text), evidence(call), overrules(call, game)];
+    return call && [html`<p class="said">${call.text}</p>`, evidence(call), overrules(call, game)];
   });
 }
 

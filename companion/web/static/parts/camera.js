@@ -2,7 +2,7 @@
 // on screen, so a slow phone takes fewer and a table that nobody watches can rest.
 
 import { request } from "../lib/api.js";
-import { draw, h } from "../lib/dom.js";
+import { html, render } from "../lib/html.js";
 import { state } from "../lib/state.js";
 import { note } from "./controls.js";
 import { icon } from "./icons.js";
@@ -26,14 +26,14 @@ async function showPicture(element) {
   const response = await fetch("/api/live.jpg");
   if (!response.ok) return;
   const src = URL.createObjectURL(await response.blob());
-  draw(element, h("img", { src, alt: "What the camera sees now" }));
+  render(html`<img src=${src} alt="What the camera sees now" />`, element);
   await element.firstChild.decode().finally(() => URL.revokeObjectURL(src));
 }
 
 async function showAdvice(element) {
   const { advice } = await request("GET", "/api/advice");
   const fine = note("The light and the focus look fine.", { look: "good", sign: "tick" });
-  draw(element, advice.length ? advice.map((text) => note(text)) : fine);
+  render(advice.length ? advice.map((text) => note(text)) : [fine], element);
 }
 
 customElements.define("live-picture", poller(PICTURE_MS, showPicture));
@@ -41,10 +41,9 @@ customElements.define("aiming-advice", poller(ADVICE_MS, showAdvice));
 
 export function liveView() {
   if (!state.snapshot.camera)
-    return h("div.viewfinder.blind", icon("camera"), h("p", "No picture from a camera."));
-  return h(
-    "div.stack",
-    h("div.viewfinder", h("live-picture"), h("span.live", "Live")),
-    h("aiming-advice.stack", { role: "status" }),
-  );
+    return html`<div class="viewfinder blind">${icon("camera")}<p>No picture from a camera.</p></div>`;
+  return html`<div class="stack">
+    <div class="viewfinder"><live-picture /><span class="live">Live</span></div>
+    <aiming-advice class="stack" role="status" />
+  </div>`;
 }

@@ -1,85 +1,87 @@
-import { h } from "../lib/dom.js";
+import { Component, html } from "../lib/html.js";
 import { icon } from "./icons.js";
 
 const LONG_BANNER = 26;
 const WORDY_BANNER = 90;
 
 export function button(label, onclick, { look = "plain", sign, ...attributes } = {}) {
-  return h(
-    `button.button.${look}`,
-    { type: "button", onclick, ...attributes },
-    sign && icon(sign),
-    h("span", label),
-  );
+  return html`<button class="button ${look}" type="button" onclick=${onclick} ...${attributes}>
+    ${sign && icon(sign)}<span>${label}</span>
+  </button>`;
 }
 
 export function iconButton(sign, label, onclick, attributes = {}) {
-  return h(
-    "button.round",
-    { type: "button", "aria-label": label, title: label, onclick, ...attributes },
-    icon(sign),
-  );
+  return html`<button class="round" type="button" aria-label=${label} title=${label} onclick=${onclick}
+    ...${attributes}>${icon(sign)}</button>`;
+}
+
+export function fileButton(label, use, { look = "plain", sign, ...attributes }) {
+  const onchange = async ({ target }) => {
+    if (target.files.length) await use(target.files[0]);
+    // So that the same file can be chosen again.
+    target.value = "";
+  };
+  return html`<label class="button ${look}">
+    ${icon(sign)}<span>${label}</span><input class="unseen" type="file" onchange=${onchange} ...${attributes} />
+  </label>`;
+}
+
+/** An input that keeps what is being typed in it. Preact would put `value` back at every redraw. */
+export class Input extends Component {
+  render({ value, ...attributes }) {
+    const typing = this.base === document.activeElement && value === this.shown;
+    this.shown = value;
+    return html`<input ...${attributes} value=${typing ? undefined : String(value)} />`;
+  }
 }
 
 export function titleBar(title, backTo) {
-  return h(
-    "header.bar",
-    backTo && h("a.round", { href: backTo, "aria-label": "Back" }, icon("back")),
-    h("h1", title),
-  );
+  return html`<header class="bar">
+    <a class="round" href=${backTo} aria-label="Back">${icon("back")}</a><h1>${title}</h1>
+  </header>`;
 }
 
 export function panel(title, ...content) {
-  return h("section.panel.stack", title && h("h2", title), content);
+  return html`<section class="panel stack">${title && html`<h2>${title}</h2>`}${content}</section>`;
 }
 
 export function note(text, { look = "warning", sign = "warning" } = {}) {
-  return h(`p.note.${look}`, icon(sign), h("span", text));
+  return html`<p class="note ${look}">${icon(sign)}<span>${text}</span></p>`;
 }
 
-/** A row with a small picture, a title over its detail, and something at the end. */
-export function row(selector, attributes, { lead, title, detail, end }) {
-  return h(`${selector}.row`, attributes, lead, h("span.words", h("b", title), detail && h("small", detail)), end);
+/** The middle of a row: a title over its detail. */
+export function words(title, detail) {
+  return html`<span class="words"><b>${title}</b>${detail && html`<small>${detail}</small>`}</span>`;
 }
 
 export function stepper(label, value, [low, high], set) {
   const bounded = (number) => set(Math.min(high, Math.max(low, number)));
   const typed = ({ target }) => bounded(Number.isNaN(target.valueAsNumber) ? value : target.valueAsNumber);
-  return h(
-    "span.stepper",
-    iconButton("minus", `${label}: less`, () => bounded(value - 1), { disabled: value <= low }),
-    h("input", {
-      type: "number",
-      inputmode: "numeric",
-      "aria-label": label,
-      value: String(value),
-      onchange: typed,
-    }),
-    iconButton("plus", `${label}: more`, () => bounded(value + 1), { disabled: value >= high }),
-  );
+  return html`<span class="stepper">
+    ${iconButton("minus", `${label}: less`, () => bounded(value - 1), { disabled: value <= low })}
+    <${Input} type="number" inputmode="numeric" aria-label=${label} value=${value} onchange=${typed} />
+    ${iconButton("plus", `${label}: more`, () => bounded(value + 1), { disabled: value >= high })}
+  </span>`;
 }
 
 export function toggle(label, checked, set) {
-  const box = h("input", {
-    type: "checkbox",
-    role: "switch",
-    checked,
-    onchange: (event) => set(event.target.checked),
-  });
-  return h("label.setting", h("span", label), box);
+  return html`<label class="setting">
+    <span>${label}</span>
+    <input type="checkbox" role="switch" checked=${checked} onchange=${({ target }) => set(target.checked)} />
+  </label>`;
 }
 
 /** One of a few `[value, words]` pairs. */
 export function segments(label, options, chosen, set) {
-  const segment = ([value, words]) =>
-    h("button", { type: "button", "aria-pressed": value === chosen, onclick: () => set(value) }, words);
-  return h("div.segments", { role: "group", "aria-label": label }, options.map(segment));
+  const segment = ([value, text]) =>
+    html`<button type="button" aria-pressed=${value === chosen} onclick=${() => set(value)}>${text}</button>`;
+  return html`<div class="segments" role="group" aria-label=${label}>${options.map(segment)}</div>`;
 }
 
 /** Draws a `fetched` resource, or why it cannot be drawn yet. */
 export function once({ data, error }, content) {
   if (error) return note(error);
-  return data ? content(data) : h("p.soft.centred", "Looking…");
+  return data ? content(data) : html`<p class="soft centred">Looking…</p>`;
 }
 
 /** The classes that size a banner's type, so that a long sentence leaves room for what it is about. */

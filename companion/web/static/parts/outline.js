@@ -1,6 +1,6 @@
 // Four corners to drag over a picture, as fractions of its width and height.
 
-import { h } from "../lib/dom.js";
+import { html } from "../lib/html.js";
 import { redraw } from "../lib/state.js";
 
 const KEY_STEP = 0.005;
@@ -14,23 +14,19 @@ export const startingCorners = () => [
 ];
 
 export function outline(src, corners) {
-  const shape = h("polygon", { points: corners.join(" ") });
-  return h(
-    "div.outline",
-    h("img", { src, alt: "The picture that was taken", draggable: "false" }),
-    h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, shape),
-    corners.map((corner, index) => handle(corner, `Corner ${index + 1}`)),
-  );
+  return html`<div class="outline">
+    <img src=${src} alt="The picture that was taken" draggable=${false} />
+    <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
+      <polygon points=${corners.join(" ")} />
+    </svg>
+    ${corners.map(handle)}
+  </div>`;
 }
 
-function handle(corner, label) {
-  return h("button.handle", {
-    type: "button",
-    "aria-label": `${label}: drag it, or use the arrow keys`,
-    style: { left: `${corner[0] * 100}%`, top: `${corner[1] * 100}%` },
-    onpointerdown: (event) => drag(event, corner),
-    onkeydown: (event) => nudge(event, corner),
-  });
+function handle(corner, index) {
+  return html`<button class="handle" type="button" aria-label="Corner ${index + 1}: drag it, or use the arrow keys"
+    style=${{ left: `${corner[0] * 100}%`, top: `${corner[1] * 100}%` }}
+    onpointerdown=${(event) => drag(event, corner)} onkeydown=${(event) => nudge(event, corner)} />`;
 }
 
 // The corner moves by as much as the finger does, so it can be held by its rim and stay in sight.

@@ -1,6 +1,6 @@
 // The one panel that slides over the page.
 
-import { draw, h } from "../lib/dom.js";
+import { html, render } from "../lib/html.js";
 import { onRedraw, redraw, state } from "../lib/state.js";
 import { button, iconButton } from "./controls.js";
 
@@ -27,7 +27,7 @@ export const closing = (action) => async () => {
 
 export function confirmFirst(title, explanation, label, action) {
   openSheet(title, () => [
-    h("p", explanation),
+    html`<p>${explanation}</p>`,
     button(label, closing(action), { look: "primary" }),
     button("Cancel", closeSheet),
   ]);
@@ -37,11 +37,12 @@ onRedraw(() => {
   const content = state.snapshot && open?.content();
   if (!content) {
     open = null;
-    draw(panel);
+    render(null, panel);
     return dialog.close();
   }
-  const heading = h("h2", { id: "sheet-title", tabindex: -1, autofocus: true }, open.title);
-  draw(panel, h("header.bar", heading, iconButton("cross", "Close", closeSheet)), h("div.stack", content));
+  const heading = html`<h2 id="sheet-title" tabindex="-1" autofocus>${open.title}</h2>`;
+  const close = iconButton("cross", "Close", closeSheet);
+  render(html`<header class="bar">${heading}${close}</header><div class="stack">${content}</div>`, panel);
   if (!dialog.open) dialog.showModal();
 });
 

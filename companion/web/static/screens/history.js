@@ -1,8 +1,8 @@
 import { fetched, refresh, send } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { classes, html } from "../lib/html.js";
 import { gameNamed, redraw, state } from "../lib/state.js";
 import { count, dated, listed } from "../lib/words.js";
-import { button, once, panel, row, segments } from "../parts/controls.js";
+import { button, once, panel, segments, words } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { confirmFirst } from "../parts/sheet.js";
 import { emblem } from "./home.js";
@@ -16,13 +16,11 @@ export function historyScreen(showStandings) {
     ["#history", "Games"],
     ["#history/standings", "Standings"],
   ];
-  return h(
-    "main.stack",
-    { key: "history" },
-    h("h1.unseen", "History"),
-    segments("What to show", parts, parts[Number(showStandings)][0], (hash) => location.replace(hash)),
-    showStandings ? once(fetched("/api/standings"), standings) : once(fetched("/api/games"), games),
-  );
+  return html`<main key="history" class="stack">
+    <h1 class="unseen">History</h1>
+    ${segments("What to show", parts, parts[Number(showStandings)][0], (hash) => location.replace(hash))}
+    ${showStandings ? once(fetched("/api/standings"), standings) : once(fetched("/api/games"), games)}
+  </main>`;
 }
 
 export function result({ status, winners, players }) {
@@ -31,7 +29,7 @@ export function result({ status, winners, players }) {
   return players.length === 1 ? "Practice" : "A draw";
 }
 
-const nothingYet = (text) => h("div.empty", icon("cup"), h("p", text));
+const nothingYet = (text) => html`<div class="empty">${icon("cup")}<p>${text}</p></div>`;
 
 function games(first) {
   if (!first.games.length) return nothingYet("No games yet. Play one!");
@@ -60,16 +58,10 @@ function pageOf({ games: listedGames, more }, number) {
 
 function gameRow(past) {
   const game = gameNamed(past.game);
-  return row(
-    "a.panel",
-    { href: `#history/${past.id}`, key: past.id },
-    {
-      lead: emblem(game),
-      title: result(past),
-      detail: [`${game.title}: ${past.players.join(", ")}`, h("br"), dated(past.started)],
-      end: icon("next"),
-    },
-  );
+  const detail = html`${`${game.title}: ${past.players.join(", ")}`}<br />${dated(past.started)}`;
+  return html`<a key=${past.id} class="panel row" href="#history/${past.id}">
+    ${emblem(game)}${words(result(past), detail)}${icon("next")}
+  </a>`;
 }
 
 function standings({ standings: rows }) {
@@ -77,32 +69,18 @@ function standings({ standings: rows }) {
     .map((game) => [game, rows.filter((each) => each.game === game.name)])
     .filter(([, players]) => players.length);
   if (!tables.length) return nothingYet("Finish a game, and its players appear here.");
-  return tables.map(([game, players]) =>
-    panel(
-      game.title,
-      h(
-        "ol.standings",
-        players.map((p) => standing(p, players)),
-      ),
-    ),
+  return tables.map(([{ title }, players]) =>
+    panel(title, html`<ol class="standings">${players.map((player) => standing(player, players))}</ol>`),
   );
 }
 
 function standing(player, everyone) {
   const { name, won, played, timed_turns: timed, best_seconds: best, mean_seconds: mean } = player;
   const rank = 1 + everyone.filter((other) => other.won > won).length;
-  return row(
-    "li",
-    {},
-    {
-      lead: h("span.rank", { class: { first: rank === 1 && won > 0 } }, rank),
-      title: name,
-      detail: timed > 0 && [
-        `Best ${best.toFixed(1)} s · average ${mean.toFixed(1)} s`,
-        h("br"),
-        count(timed, "timed turn"),
-      ],
-      end: h("span.score", h("b", won), h("small", `won of ${played}`)),
-    },
-  );
+  const times = timed > 0 && `Best ${best.toFixed(1)} s · average ${mean.toFixed(1)} s`;
+  return html`<li class="row">
+    <span class=${classes("rank", { first: rank === 1 && won > 0 })}>${rank}</span>
+    ${words(name, times && html`${times}<br />${count(timed, "timed turn")}`)}
+    <span class="score"><b>${won}</b><small>${`won of ${played}`}</small></span>
+  </li>`;
 }

@@ -1,5 +1,5 @@
 import { choose, send } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { classes, html } from "../lib/html.js";
 import { gameNamed, redraw, state } from "../lib/state.js";
 import { album, photoButton, sending } from "../parts/album.js";
 import { liveView } from "../parts/camera.js";
@@ -13,8 +13,10 @@ let outlining = null;
 export function setUpScreen(setup) {
   if (outlining && (outlining.picture !== setup.picture || !(setup.corners_of || setup.working))) outlining = null;
   const leave = iconButton("cross", "Leave set-up", () => send("leave_setup"));
-  const content = setup.summary ? learned(setup) : outlining ? corners(setup) : aiming(setup);
-  return h("main.stack", { key: "set-up" }, h("header.bar", h("h1", `Set up ${setup.title}`), leave), content);
+  return html`<main key="set-up" class="stack">
+    <header class="bar"><h1>${`Set up ${setup.title}`}</h1>${leave}</header>
+    ${setup.summary ? learned(setup) : outlining ? corners(setup) : aiming(setup)}
+  </main>`;
 }
 
 function aiming(setup) {
@@ -25,29 +27,25 @@ function aiming(setup) {
     outlining = { picture: setup.picture, corners: startingCorners(), src: `/api/setup/taken.jpg?${Date.now()}` };
     redraw();
   };
-  return [
-    h(
-      "div.banner",
-      { role: "status", class: sizedFor(instruction) },
-      h("small", place < 0 ? `Picture ${setup.pictures.length + 1}: ${title}` : `Again: ${title}`),
-      h("p", instruction),
-    ),
-    h("div", { role: "alert" }, problem && note(problem, { look: "error" })),
-    outlined && button(`Mark ${outlined} myself`, beginOutline, { sign: "target" }),
-    h("div.stack", choices(setup)),
-    camera
+  const retake = iconButton("undo", "Take the last picture again", () => send("retake"), { disabled: !!working });
+  const blind = "The table has no camera just now. Take each photo from above, with this phone.";
+  return html`<div class=${classes("banner", sizedFor(instruction))} role="status">
+      <small>${place < 0 ? `Picture ${setup.pictures.length + 1}: ${title}` : `Again: ${title}`}</small>
+      <p>${instruction}</p>
+    </div>
+    <div role="alert">${problem && note(problem, { look: "error" })}</div>
+    ${outlined && button(`Mark ${outlined} myself`, beginOutline, { sign: "target" })}
+    <div class="stack">${choices(setup)}</div>
+    ${camera
       ? [liveView(), photoButton(picture, "Use a photo from this phone", "quiet")]
-      : h("p.soft.centred", "The table has no camera just now. Take each photo from above, with this phone."),
-    album(setup),
-    h(
-      "div.dock",
-      taken > 0 &&
-        iconButton("undo", "Take the last picture again", () => send("retake"), { disabled: !!working }),
-      camera || working || sending
+      : html`<p class="soft centred">${blind}</p>`}
+    ${album(setup)}
+    <div class="dock">
+      ${taken > 0 && retake}
+      ${camera || working || sending
         ? mainButton(setup, "Take the picture", "camera", () => send("tap"))
-        : photoButton(picture, "Use a photo from this phone", "primary"),
-    ),
-  ];
+        : photoButton(picture, "Use a photo from this phone", "primary")}
+    </div>`;
 }
 
 const choices = (setup) => setup.choices.map((choice) => button(choice.label, () => choose(choice)));
@@ -58,16 +56,13 @@ function corners(setup) {
     redraw();
   };
   outlining.of = setup.corners_of ?? outlining.of;
-  return [
-    h("div.banner.long", h("p", `Drag the four rings onto the corners of ${outlining.of}.`)),
-    outline(outlining.src, outlining.corners),
-    h("div", { role: "alert" }, setup.problem && note(setup.problem, { look: "error" })),
-    h(
-      "div.dock",
-      iconButton("back", "Back to the camera", stop),
-      mainButton(setup, "Use these corners", "tick", () => send("outline", { corners: outlining.corners })),
-    ),
-  ];
+  return html`<div class="banner long"><p>${`Drag the four rings onto the corners of ${outlining.of}.`}</p></div>
+    ${outline(outlining.src, outlining.corners)}
+    <div key="problem" role="alert">${setup.problem && note(setup.problem, { look: "error" })}</div>
+    <div key="dock" class="dock">
+      ${iconButton("back", "Back to the camera", stop)}
+      ${mainButton(setup, "Use these corners", "tick", () => send("outline", { corners: outlining.corners }))}
+    </div>`;
 }
 
 function mainButton({ working }, label, sign, onclick) {
@@ -79,16 +74,13 @@ function mainButton({ working }, label, sign, onclick) {
 function learned(setup) {
   const { summary, game } = setup;
   const finish = async () => (await send("leave_setup")) && location.replace(`#play/${game}`);
-  return [
-    h("div.banner.good", { role: "status" }, h("p", "All set!"), h("small", summary)),
-    h(
-      "div.evidence",
-      h("img", { src: "/api/setup/overlay.jpg", alt: "A set-up picture, marked with what was learned" }),
-    ),
-    h("p.soft.centred", "The marks should sit on your pieces. If they do not, replace a picture."),
-    gameNamed(game).colours.length > 0 && panel("Colours", colourFields(gameNamed(game))),
-    album(setup),
-    choices(setup),
-    h("div.dock", mainButton(setup, "Done", "tick", finish)),
-  ];
+  return html`<div class="banner good" role="status"><p>All set!</p><small>${summary}</small></div>
+    <div class="evidence">
+      <img src="/api/setup/overlay.jpg" alt="A set-up picture, marked with what was learned" />
+    </div>
+    <p class="soft centred">The marks should sit on your pieces. If they do not, replace a picture.</p>
+    ${gameNamed(game).colours.length > 0 && panel("Colours", colourFields(gameNamed(game)))}
+    ${album(setup)}
+    ${choices(setup)}
+    <div key="done" class="dock">${mainButton(setup, "Done", "tick", finish)}</div>`;
 }

@@ -1,11 +1,11 @@
 // Players and house rules. Every field comes from the game's own list of switches.
 
-import { send } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { attempt, send } from "../lib/api.js";
+import { classes, html } from "../lib/html.js";
 import { change, redraw, state } from "../lib/state.js";
 import { capitalised } from "../lib/words.js";
 import { colourFields } from "../parts/colours.js";
-import { button, iconButton, panel, segments, stepper, titleBar, toggle } from "../parts/controls.js";
+import { button, fileButton, iconButton, panel, segments, stepper, titleBar, toggle } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { confirmFirst } from "../parts/sheet.js";
 import { toast } from "../parts/toast.js";
@@ -50,32 +50,27 @@ export function startScreen(game) {
   const playable = game.set_up || !game.needs_camera;
   const solo = game.min_players === 1 && draft.players.length > 1;
   const label = draft.players.length === 1 ? "Start practising" : `Start ${game.title}`;
-  return h(
-    "main.stack",
-    { key: `start ${game.name}` },
-    titleBar(game.title, "#play"),
-    !playable && emblem(game),
-    !game.set_up && setUpPanel(game),
-    playable && [
+  return html`<main key="start ${game.name}" class="stack">
+    ${titleBar(game.title, "#play")}
+    ${!playable && emblem(game)}
+    ${!game.set_up && setUpPanel(game)}
+    ${playable && [
       playersPanel(game),
       personal(game).map(personalRule),
-      fold(
-        "House rules",
-        common(game).map((rule) => field(rule, rule.label, draft.rules)),
-      ),
+      fold("House rules", common(game).map((rule) => field(rule, rule.label, draft.rules))),
       solo && button("Practise alone, against the clock", () => start(game, draft.players.slice(0, 1))),
-      game.loads_text && loadButton(),
+      game.loads_text && fileButton("Load a game text", load, { sign: "save", accept: ".txt,text/plain" }),
       game.colours.length > 0 && fold("Colours", colourFields(game)),
       game.set_up && fold("Set up again", setUpControls(game)),
-      h(
-        "div.dock",
-        button(label, () => start(game, draft.players), { look: "primary" }),
-      ),
-    ],
-  );
+      html`<div class="dock">${button(label, () => start(game, draft.players), { look: "primary" })}</div>`,
+    ]}
+  </main>`;
 }
 
-const fold = (title, content) => h("details.panel", h("summary", title, icon("next")), h("div.stack", content));
+const fold = (title, content) =>
+  html`<details key=${title} class="panel">
+    <summary>${title}${icon("next")}</summary><div class="stack">${content}</div>
+  </details>`;
 
 function playersPanel(game) {
   const { players } = draft;
@@ -93,20 +88,14 @@ function playersPanel(game) {
 function playerField(game, player, seat) {
   const label = standIn(game, seat);
   const remove = () => change(draft, { players: draft.players.filter((other) => other !== player) });
-  return h(
-    "div.player-field",
-    game.seats.length ? h("b", label) : h(`span.seat.seat-${seat + 1}`, { "aria-hidden": true }, seat + 1),
-    h("input", {
-      value: player.name,
-      placeholder: game.seats.length ? "Name" : label,
-      "aria-label": `${label}'s name`,
-      maxlength: MAX_NAME_LENGTH,
-      autocomplete: "off",
-      autocapitalize: "words",
-      oninput: ({ target }) => change(player, { name: target.value }),
-    }),
-    draft.players.length > game.min_players && iconButton("cross", `Remove ${player.name || label}`, remove),
-  );
+  const number = html`<span class="seat seat-${seat + 1}" aria-hidden="true">${seat + 1}</span>`;
+  return html`<div class="player-field">
+    ${game.seats.length ? html`<b>${label}</b>` : number}
+    <input value=${player.name} placeholder=${game.seats.length ? "Name" : label} aria-label="${label}'s name"
+      maxlength=${MAX_NAME_LENGTH} autocomplete="off" autocapitalize="words"
+      oninput=${({ target }) => change(player, { name: target.value })} />
+    ${draft.players.length > game.min_players && iconButton("cross", `Remove ${player.name || label}`, remove)}
+  </div>`;
 }
 
 function personalRule(rule) {
@@ -118,25 +107,20 @@ function field(rule, label, values, context) {
   const value = values[rule.name];
   const set = (given) => change(values, { [rule.name]: rule.type === "whole" ? Math.round(given) : given });
   if (rule.type === "flag") return toggle(label, value, set);
-  if (rule.type === "choice") {
-    const options = rule.choices.map((choice) => [choice, capitalised(choice)]);
-    return h("div.setting.wide", h("span", label), segments(label, options, value, set));
-  }
-  return h(
-    "div.setting",
-    h("span", label),
-    stepper(context ? `${label}: ${context}` : label, value, rule.limits, set),
-  );
+  const wide = rule.type === "choice";
+  const control = wide
+    ? segments(label, rule.choices.map((choice) => [choice, capitalised(choice)]), value, set)
+    : stepper(context ? `${label}: ${context}` : label, value, rule.limits, set);
+  return html`<div class=${classes("setting", { wide })}><span>${label}</span>${control}</div>`;
 }
 
 function setUpPanel(game) {
   const without = game.needs_camera ? "" : " You can also play without it, and tell the page what happens.";
-  return h(
-    "section.panel.stack.inviting",
-    h("h2", "Show the camera your set"),
-    h("p", `It learns your own pieces from a few pictures, just once.${without}`),
-    setUpControls(game),
-  );
+  return html`<section class="panel stack inviting">
+    <h2>Show the camera your set</h2>
+    <p>It learns your own pieces from a few pictures, just once.${without}</p>
+    ${setUpControls(game)}
+  </section>`;
 }
 
 function setUpControls(game) {
@@ -149,33 +133,17 @@ function setUpControls(game) {
     );
   return [
     game.grids.length > 1 && [
-      h("p.soft", "The grid's size is found from the pictures, unless you choose one."),
+      html`<p class="soft">The grid's size is found from the pictures, unless you choose one.</p>`,
       segments("Size of the grid", sizes, draft.grid, (grid) => change(draft, { grid })),
     ],
     button(`Set up ${game.title}`, begin, { look, sign: "camera" }),
-    !state.snapshot.camera && h("p.soft", "No camera is working, but set-up can use photos from this phone."),
+    !state.snapshot.camera &&
+      html`<p class="soft">No camera is working, but set-up can use photos from this phone.</p>`,
     game.has_previous && button("Use the previous set-up", goBack, { sign: "undo" }),
   ];
 }
 
-function loadButton() {
-  const picker = h("input.unseen", { type: "file", accept: ".txt,text/plain", onchange: load });
-  return h("label.button.plain", icon("save"), h("span", "Load a game text"), picker);
-}
-
-async function load({ target }) {
-  const [file] = target.files;
-  if (!file) return;
+async function load(file) {
   if (file.size > MAX_TEXT_BYTES) toast("That is over the limit of 1 MB. Choose another file.", { error: true });
-  else if (await send("load", { text: await textOf(file) })) location.replace("#play");
-  target.value = "";
-}
-
-// Unlike `file.text()`, a FileReader heeds a UTF-16 byte-order mark, as Notepad writes.
-function textOf(file) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onloadend = () => resolve((reader.result ?? "").replace(/\r\n?/g, "\n"));
-    reader.readAsText(file);
-  });
+  else if (await attempt("POST", "/api/load", file)) location.replace("#play");
 }
