@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from calibration.errors import CalibrationError
-from calibration.profile import Profile
+from calibration.profile import Profile, reading
+from calibration.schema import json_fields, parse, to_json
 
 Array: TypeAlias = NDArray[Any]
 
@@ -30,7 +30,6 @@ FLOOR_PIXELS = FLOOR_SCALE * (SIZE + 2)
 SHADE_FEATURES = 4
 _STRAIGHTENING_STEPS = 12
 _FURTHEST_BENT = 2.0  # a squared radius; beyond the picture, the formula would fold back
-_CURE = "Set the game up again, on the page or with `companion calibrate dittle`."
 
 
 def project(homography: Array, points: ArrayLike) -> Array:
@@ -81,6 +80,7 @@ class Lens:
         return stretch
 
 
+@json_fields("lens.bend", "floor", "nadir", "rise", "die")
 @dataclass(frozen=True, eq=False)
 class Placement:
     """The board in a picture. A die's top appears pushed away from the point under the camera."""
@@ -138,35 +138,20 @@ class DittleSet:
     """White's and Black's dice: log contrast of pips to body, then log BGR of the body against the board."""
 
     def to_profile(self, pictures: Mapping[str, bytes]) -> Profile:
-        placement = self.placement
-        facts = {
-            "version": VERSION,
-            "picture": [placement.lens.width, placement.lens.height],
-            "bend": placement.lens.bend,
-            "floor": placement.floor.tolist(),
-            "nadir": placement.nadir.tolist(),
-            "rise": placement.rise,
-            "die": placement.die,
-            "shades": self.shades.tolist(),
-        }
+        size = [self.placement.lens.width, self.placement.lens.height]
+        facts = {"version": VERSION, "picture": size, **to_json(self.placement), "shades": to_json(self.shades)}
         return Profile(KIND, facts, {"board": self.board}, pictures)
 
     @classmethod
     def from_profile(cls, profile: Profile) -> "DittleSet":
-        facts = profile.facts
-        try:
-            if facts["version"] > VERSION:
-                raise CalibrationError("The Dittle profile was written by a newer companion. Upgrade this one.")
-            floor, nadir, shades = (np.array(facts[name], float) for name in ("floor", "nadir", "shades"))
-            width, height = map(int, facts["picture"])
-            lens = Lens(width, height, float(facts["bend"]))
-            placement = Placement(floor, nadir, float(facts["rise"]), float(facts["die"]), lens)
-            learned = cls(placement, profile.arrays["board"], shades)
-            if learned._is_sound():
-                return learned
-        except (KeyError, TypeError, ValueError, OverflowError, np.linalg.LinAlgError):
-            pass
-        raise CalibrationError(f"The Dittle profile is damaged. {_CURE}")
+        with reading(profile, "Dittle", VERSION):
+            width, height = profile.facts["picture"]
+            lens = {"width": width, "height": height, "bend": profile.facts["bend"]}
+            placement = parse({**profile.facts, "lens": lens}, Placement)
+            learned = cls(placement, profile.arrays["board"], parse(profile.facts["shades"], Array))
+            if not learned._is_sound():
+                raise ValueError("the parts do not fit together")
+        return learned
 
     def _is_sound(self) -> bool:
         placement = self.placement
@@ -174,7 +159,6 @@ class DittleSet:
         return bool(
             shapes == ((3, 3), (2,), (2, SHADE_FEATURES), (FLOOR_PIXELS, FLOOR_PIXELS, 3))
             and self.board.dtype == np.uint8
-            and np.isfinite(self.shades).all()
             and np.isfinite(placement.tops).all()
             and 1 <= placement.rise < 2
             and 0.2 < placement.die < 1.2

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
+from calibration.schema import Between, converter, json_fields, parse, wanted
 from companion.errors import CompanionError
 
 Json: TypeAlias = dict[str, Any]
@@ -44,8 +45,10 @@ class Event:
     seq: int = 0
     """Its place in the game, from 1. The table numbers it."""
 
-    def to_json(self) -> Json:
-        return {"t": round(self.t, 3), "event": self.kind, **self.data, "text": self.text}
+
+converter.register_unstructure_hook(
+    Event, lambda event: {"t": round(event.t, 3), "event": event.kind, **event.data, "text": event.text}
+)
 
 
 @dataclass(frozen=True)
@@ -55,41 +58,33 @@ class Command:
     name: str
     args: Mapping[str, Any] = field(default_factory=dict)
 
+    def arg(self, key: str, kind: Any, described: str = "", default: object = None) -> Any:
+        try:
+            return parse(self.args.get(key, default), kind)
+        except ValueError:
+            raise CompanionError(f'"{self.name}" needs "{key}" to be {described or wanted(kind)}.') from None
+
     def number(self, key: str, allowed: range) -> int:
-        value = self.args.get(key)
-        if type(value) is not int or value not in allowed:
-            raise self._needs(key, f"a whole number from {allowed.start} to {allowed.stop - 1}")
-        return value
+        return int(self.arg(key, Annotated[int, Between(allowed.start, allowed.stop - 1)]))
 
     def word(self, key: str, allowed: Iterable[str]) -> str:
-        value, words = self.args.get(key), list(allowed)
-        if not isinstance(value, str) or value not in words:
-            raise self._needs(key, f"one of {', '.join(words)}")
-        return value
+        return str(self.arg(key, Annotated[str, tuple(allowed)]))
 
     def text(self, key: str) -> str:
-        value = self.args.get(key)
-        if not isinstance(value, str):
-            raise self._needs(key, "text")
-        return value
-
-    def _needs(self, key: str, wanted: str) -> CompanionError:
-        return CompanionError(f'"{self.name}" needs "{key}" to be {wanted}.')
+        return str(self.arg(key, str))
 
 
 TAP = Command("tap")
 HOLD = Command("hold")
 
 
+@json_fields("label", command="command.name", args="command.args")
 @dataclass(frozen=True)
 class Choice:
     """A command that players can send as it is, and the words on its button."""
 
     label: str
     command: Command
-
-    def to_json(self) -> Json:
-        return {"label": self.label, "command": self.command.name, "args": dict(self.command.args)}
 
 
 UNDO = "undo"

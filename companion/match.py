@@ -1,15 +1,29 @@
 """Who plays what, under which house rules."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
+from calibration.schema import Between, json_fields, parse, wanted
 from companion.errors import CompanionError
-from companion.events import Json
 
-_YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
+def parse_setting(name: str, given: object, kind: Any) -> Any:
+    """Settings and house rules are typed by people, so "22" is a number here and "Yes" is true."""
+    word = str(given).strip().lower()
+    readings: list[object] = [word, _FLAGS.get(word)]
+    with suppress(ValueError):
+        readings.append(int(number) if (number := float(word)).is_integer() else number)
+    for reading in readings:
+        with suppress(ValueError):
+            return parse(reading, kind)
+    raise CompanionError(f'"{name}" cannot be {str(given)[:40]!r}. Make it {wanted(kind)}.')
+
+
+@json_fields("name", "label", "type", "default", "choices", "limits", "per_player")
 @dataclass(frozen=True)
 class Switch:
     """A house rule. It becomes a settings key, a command-line flag and a field on the page."""
@@ -24,50 +38,23 @@ class Switch:
     """Each player has a value, so a match holds a list in seat order."""
     replay_only: bool = False
 
+    @property
+    def type(self) -> str:
+        return {bool: "flag", int: "whole", float: "number", str: "choice"}[type(self.default)]
+
     def parse(self, given: object, players: int) -> Any:
         """Check a value from the page, the settings or a flag."""
+        base = type(self.default)
+        kind = bool if base is bool else Annotated[base, self.choices or Between(*self.limits)]
         if not self.per_player:
-            return self._parse_one(given)
+            return parse_setting(self.name, given, kind)
         if isinstance(given, str) and "," in given:
             given = given.split(",")
         if not isinstance(given, list | tuple):
             given = [given] * players
         if len(given) != players:
             raise CompanionError(f'"{self.name}" needs one value for each of the {players} players.')
-        return [self._parse_one(value) for value in given]
-
-    def _parse_one(self, given: object) -> bool | int | float | str:
-        word = str(given).strip().lower()
-        if isinstance(self.default, bool):
-            if word in _YES + _NO:
-                return word in _YES
-            wanted = "true or false"
-        elif isinstance(self.default, str):
-            if word in self.choices:
-                return word
-            wanted = f"one of {', '.join(self.choices)}"
-        else:
-            low, high = self.limits
-            whole = isinstance(self.default, int)
-            try:
-                number = float(word)
-                if low <= number <= high and (number.is_integer() or not whole):
-                    return int(number) if whole else number
-            except ValueError:
-                pass
-            wanted = f"a {'whole ' * whole}number from {low:g} to {high:g}"
-        raise CompanionError(f'"{self.name}" cannot be {str(given)[:40]!r}. Make it {wanted}.')
-
-    def to_json(self) -> Json:
-        return {
-            "name": self.name,
-            "label": self.label,
-            "type": {bool: "flag", int: "whole", float: "number", str: "choice"}[type(self.default)],
-            "default": self.default,
-            "choices": list(self.choices),
-            "limits": list(self.limits),
-            "per_player": self.per_player,
-        }
+        return [parse_setting(self.name, value, kind) for value in given]
 
 
 @dataclass(frozen=True)
@@ -80,6 +67,3 @@ class Match:
 
     def name(self, player: int) -> str:
         return self.players[player - 1]
-
-    def to_json(self) -> Json:
-        return {"game": self.game, "players": list(self.players), "rules": dict(self.rules)}

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from companion.errors import OWNER_ERRORS
+from companion.cli import libraries
+from companion.errors import CompanionError
 
 __all__: list[str] = []
 
@@ -49,8 +50,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Keep Python's last flush from complaining.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (*OWNER_ERRORS, OSError) as error:
+    except (CompanionError, OSError) as error:
         print("companion:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as error:
+        print("companion:", libraries.missing() or f"{error}. Install the companion again.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

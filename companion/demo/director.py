@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from itertools import count
 
 from companion.demo import visitor
-from companion.errors import OWNER_ERRORS, CompanionError
+from companion.errors import CompanionError
 from companion.events import Command, Json
 from companion.games import GAME_NAMES, all_games, game_named
 from companion.simulator.habits import EVERY_HABIT
@@ -56,7 +56,7 @@ class Director:
             # Players wait politely while the visitor waves.
             if self._errand is None or self.scene.players_reaching:
                 self._playing = _stepped(self._playing)
-        except OWNER_ERRORS as error:
+        except CompanionError as error:
             self.give_up(str(error))
 
     def obey(self, control: Command) -> None:
@@ -96,7 +96,7 @@ class Director:
                 self._grip.pixel = _pixel_in(control)
                 self._grip.holding &= control.name == "drag"
             case _:
-                raise CompanionError(f"The demo has no control {control.name[:40]!r}. See docs/demo.md.")
+                raise CompanionError(f"The demo has no control {control.name[:40]!r}. See docs/developing.md.")
 
     def take_over(self) -> None:
         """The scripted players finish the move in hand, at once, and leave the game to the visitor."""
@@ -110,7 +110,7 @@ class Director:
         self._watching, self._problem = False, problem
         self.scene.lay_out()
 
-    def to_json(self) -> Json:
+    def view(self) -> Json:
         scene = self.scene
         return {
             "games": [{"name": game.name, "title": game.title} for game in all_games()],

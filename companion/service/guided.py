@@ -6,16 +6,17 @@ from collections.abc import Mapping
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 
 from calibration.errors import PictureError
 from calibration.profile import save_profile
+from calibration.schema import Between, to_json
 from calibration.versions import replace_profile
 from companion import lessons
-from companion.errors import OWNER_ERRORS, CompanionError
-from companion.events import Json, Sound
+from companion.errors import CompanionError
+from companion.events import Choice, Command, Json, Sound
 from companion.games.game import Game
 from companion.service.album import Album, DoubtError
 from companion.service.notices import Notices
@@ -97,13 +98,13 @@ class GuidedSetUp:
         self._check_idle()
         self._submit(self._waiting_step() if picture is None else self._step_to_choose(picture), image)
 
-    def outline(self, corners: object) -> None:
+    def outline(self, command: Command) -> None:
         """Try the rejected picture again, with its corners given as fractions of its width and height."""
         step = self._waiting_step()
         if not self._may_outline or self.newest is None:
             raise CompanionError("There is nothing to outline. Take the picture first.")
         height, width = self.newest.shape[:2]
-        self._submit(step, self.newest, tuple((x * width, y * height) for x, y in _fractions(corners)))
+        self._submit(step, self.newest, tuple((x * width, y * height) for x, y in _fractions(command)))
 
     def use_anyway(self) -> None:
         step = self._waiting_step()
@@ -147,7 +148,7 @@ class GuidedSetUp:
             self._accept(job, job.result.result())
         except PictureError as error:
             self._blame(job, error)
-        except OWNER_ERRORS as error:
+        except CompanionError as error:
             self._refuse(str(error))
         except Exception:
             _log.exception("Set-up failed")
@@ -156,7 +157,7 @@ class GuidedSetUp:
             return self.step is None
         return False
 
-    def to_json(self) -> Json:
+    def view(self) -> Json:
         step = self.step
         working = "Waiting for hands to leave" if self._tapped else self._job and (self._progress or "Looking")
         return {
@@ -176,20 +177,20 @@ class GuidedSetUp:
                 {"name": name, "title": self._title(name), "attempt": attempt, "problem": self._faults.get(name)}
                 for name, attempt in self._taken_at.items()
             ],
-            "choices": [] if working else self._choices(),
+            "choices": [] if working else to_json(self._choices()),
         }
 
-    def _choices(self) -> list[Json]:
-        step, choices = self.step, list[tuple[str, str, Json]]()
+    def _choices(self) -> list[Choice]:
+        step, choices = self.step, []
         if self._doubt:
-            choices.append(("Use it anyway", "use_anyway", {}))
+            choices.append(Choice("Use it anyway", Command("use_anyway")))
         if self._chosen:
-            choices.append(("Keep the pictures as they are", "keep", {}))
+            choices.append(Choice("Keep the pictures as they are", Command("keep")))
         elif step and step.way_past:
-            choices.append((step.way_past, "enough", {}))
+            choices.append(Choice(step.way_past, Command("enough")))
         elif not (step and step.spare) and (extra := self._teacher.extra_step(self.album.pictures)):
-            choices.append((f"Add {extra.title.lower()}", "retake", {"picture": extra.picture}))
-        return [{"label": label, "command": command, "args": args} for label, command, args in choices]
+            choices.append(Choice(f"Add {extra.title.lower()}", Command("retake", {"picture": extra.picture})))
+        return choices
 
     @property
     def _may_outline(self) -> bool:
@@ -278,13 +279,10 @@ class GuidedSetUp:
         self._notices.say(problem, Sound.ERROR)
 
 
-def _fractions(corners: Any) -> list[Point]:
-    match corners:
-        case [[_, _], [_, _], [_, _], [_, _]] if all(
-            type(value) in (int, float) and 0 <= value <= 1 for point in corners for value in point
-        ):
-            points = [(float(x), float(y)) for x, y in corners]
-            middle_x, middle_y = (sum(axis) / 4 for axis in zip(*points, strict=True))
-            # Sorted clockwise, so that handles dragged across each other still outline a quadrilateral.
-            return sorted(points, key=lambda point: math.atan2(point[1] - middle_y, point[0] - middle_x))
-    raise CompanionError('Give "corners" as four [x, y] pairs, each from 0 to 1.')
+def _fractions(command: Command) -> list[Point]:
+    share = Annotated[float, Between(0, 1)]
+    corner = tuple[share, share]
+    points = command.arg("corners", tuple[corner, corner, corner, corner], "four [x, y] pairs, each from 0 to 1")
+    middle_x, middle_y = (sum(axis) / 4 for axis in zip(*points, strict=True))
+    # Sorted clockwise, so that handles dragged across each other still outline a quadrilateral.
+    return sorted(points, key=lambda point: math.atan2(point[1] - middle_y, point[0] - middle_x))

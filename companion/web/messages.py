@@ -5,6 +5,8 @@ import re
 
 from aiohttp import web
 
+from calibration.schema import parse
+from companion.errors import CompanionError
 from companion.events import Json
 
 COOKIE = "companion_phone"
@@ -12,8 +14,8 @@ _TOKEN = re.compile(rf"(?:^|; ?){COOKIE}=([A-Za-z0-9_-]+)")
 _COOKIE_SECONDS = 400 * 86400
 
 
-class RefusedError(Exception):
-    """Becomes a reply with this status and `{"error": text}`. An owner's error becomes one with status 400."""
+class RefusedError(CompanionError):
+    """Becomes a reply with this status and `{"error": text}`. Any other CompanionError gets status 400."""
 
     def __init__(self, status: int, text: str) -> None:
         super().__init__(text)
@@ -33,12 +35,9 @@ def give_token(response: web.Response, token: str) -> web.Response:
 
 async def json_in(request: web.Request) -> Json:
     try:
-        body = json.loads(await request.read())
+        return dict(parse(json.loads(await request.read()), Json))
     except (ValueError, RecursionError):
-        body = None
-    if not isinstance(body, dict):
-        raise RefusedError(400, "Send one JSON object.")
-    return body
+        raise RefusedError(400, "Send one JSON object.") from None
 
 
 def jpeg_reply(jpeg: bytes | None, missing: str) -> web.Response:

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from calibration.files import write_atomically
-from companion.events import Json
+from calibration.schema import json_fields, parse
 
 FORMAT_VERSION = 1
 MAX_PHONES = 50
@@ -23,6 +23,7 @@ def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+@json_fields("id", "name", "admitted")
 @dataclass(frozen=True)
 class Phone:
     digest: str
@@ -33,9 +34,6 @@ class Phone:
     @property
     def id(self) -> str:
         return self.digest[:_ID_LENGTH]
-
-    def to_json(self) -> Json:
-        return {"id": self.id, "name": self.name, "admitted": self.admitted}
 
 
 class Phones:
@@ -85,7 +83,7 @@ class Phones:
             if stored["version"] > FORMAT_VERSION:
                 self._leave_alone(f"{self._path} is from a newer companion. Upgrade this one.")
                 return []
-            return [_checked(entry) for entry in stored["phones"]]
+            return list(parse(stored["phones"], list[Phone]))
         except FileNotFoundError:
             pass
         except OSError as error:
@@ -115,10 +113,3 @@ class Phones:
     def _warn(self, text: str) -> None:
         self.warning = text
         _log.warning("%s", text)
-
-
-def _checked(entry: Json) -> Phone:
-    fields = [entry["digest"], entry["name"], entry["admitted"]]
-    if not all(isinstance(field, str) for field in fields):
-        raise TypeError("A phone's fields are text.")
-    return Phone(*fields)
