@@ -26,7 +26,7 @@ SYMBOL = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class CellStyle:
     """How cells look on one surface: the dice in the grid, or the print on the cards."""
 
     span: float
@@ -72,17 +72,17 @@ class Symbol:
 class DottoSet:
     size: int
     names: tuple[str, ...]
-    dice: Look
-    cards: Look
+    dice: CellStyle
+    cards: CellStyle
     symbols: Mapping[str, Symbol]
 
-    def palette(self, look: Look) -> Palette:
-        return Palette(self.names, look.tints)
+    def palette(self, style: CellStyle) -> Palette:
+        return Palette(self.names, style.tints)
 
     def to_profile(self, pictures: Mapping[str, bytes]) -> Profile:
         facts: dict[str, Any] = {"version": VERSION, "grid": self.size, "colours": list(self.names)}
         arrays = {}
-        parts: dict[str, Look | Symbol] = {"dice": self.dice, "cards": self.cards, **self.symbols}
+        parts: dict[str, CellStyle | Symbol] = {"dice": self.dice, "cards": self.cards, **self.symbols}
         for name, part in parts.items():
             facts[name] = {}
             for key, value in vars(part).items():
@@ -107,11 +107,11 @@ class DottoSet:
 
     def _check(self) -> None:
         sound = self.size in GRID_SIZES and len(self.names) > 1
-        for look, margin in ((self.dice, GRID_MARGIN), (self.cards, CARD_MARGIN)):
-            cells = (look.coloured, look.blank, look.empty, look.core, look.ring)
-            sound &= all(cell.shape == (CELL, CELL) for cell in cells) and min(look.span, look.face_width) > 0
-            sound &= look.frame.shape == (self.size * CELL + 2 * margin,) * 2
-            sound &= look.tints.shape == (len(self.names), 3) and look.grounds.shape in ((0, 3), (2, 3))
+        for style, margin in ((self.dice, GRID_MARGIN), (self.cards, CARD_MARGIN)):
+            cells = (style.coloured, style.blank, style.empty, style.core, style.ring)
+            sound &= all(cell.shape == (CELL, CELL) for cell in cells) and min(style.span, style.face_width) > 0
+            sound &= style.frame.shape == (self.size * CELL + 2 * margin,) * 2
+            sound &= style.tints.shape == (len(self.names), 3) and style.grounds.shape in ((0, 3), (2, 3))
         for symbol in self.symbols.values():
             sound &= symbol.picture.shape == (SYMBOL, SYMBOL) and symbol.mix.shape == (3,)
             sound &= symbol.anchors.shape[1:] == (6,) and symbol.radius > 0

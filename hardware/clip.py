@@ -10,7 +10,7 @@ from typing import Self
 import cv2
 
 from hardware.camera import Frame, Image
-from hardware.containers import Outline, accounts_for_its_length, outline
+from hardware.containers import Container, accounts_for_its_length, outline
 from hardware.errors import CameraError
 from hardware.opencv import hush
 
@@ -190,9 +190,9 @@ def _inspect(path: Path) -> None:
         raise CameraError(f"There is no clip at {path}. Check the name.") from error
     except OSError as error:
         raise CameraError(f"Cannot read the clip {path}: {error.strerror}. Choose another file.") from error
-    if found is Outline.FOREIGN:
+    if found is Container.FOREIGN:
         raise CameraError(f"{path} is not a video clip. Choose an MP4, MOV, AVI, MKV or WebM file.")
-    if found is Outline.CUT_SHORT:
+    if found is Container.CUT_SHORT:
         raise CameraError(f"The clip {path} is cut short. Copy or record it again.")
 
 

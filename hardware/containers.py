@@ -13,13 +13,13 @@ _MP4_OPENINGS = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
 _MATROSKA = b"\x1a\x45\xdf\xa3"
 
 
-class Outline(Enum):
+class Container(Enum):
     WHOLE = auto()
     CUT_SHORT = auto()
     FOREIGN = auto()
 
 
-def outline(file: BinaryIO, size: int) -> Outline:
+def outline(file: BinaryIO, size: int) -> Container:
     head = file.read(12)
     try:
         if head[4:8] in _MP4_OPENINGS:
@@ -29,10 +29,10 @@ def outline(file: BinaryIO, size: int) -> Outline:
         elif head[:4] == _MATROSKA:
             end = _element_end(file, _element_end(file, 0, size), size)
         else:
-            return Outline.FOREIGN
+            return Container.FOREIGN
     except struct.error:
-        return Outline.CUT_SHORT
-    return Outline.WHOLE if end <= size else Outline.CUT_SHORT
+        return Container.CUT_SHORT
+    return Container.WHOLE if end <= size else Container.CUT_SHORT
 
 
 def accounts_for_its_length(path: Path, pictures_seconds: float, slack: float) -> bool:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from gpiozero import DigitalOutputDevice
 
-from companion.home import Home
-from companion.settings import salvage_settings
+from companion.storage.paths import Home
+from companion.storage.settings import salvage_settings
 from hardware.errors import HardwareError
 from hardware.pins import claiming, open_pins
 

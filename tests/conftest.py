@@ -9,9 +9,9 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 from hypothesis import settings
 
 from companion.games import game_named
-from companion.home import Home
-from companion.lessons import learn
 from companion.simulator.scene import scene_for
+from companion.storage.paths import Home
+from companion.storage.profiles import learn
 from companion.vision.base import Hints
 from tests.once import FOLDER_VARIABLE, once_a_run
 
@@ -72,7 +72,7 @@ def simulated_profile(set_name):
     """The bytes of the profile of the simulator's set."""
     with tempfile.TemporaryDirectory() as folder:
         path, pictures = Path(folder) / "profile", scene_for(set_name).setup_pictures()
-        learn(game_named(set_name).teacher(), pictures, Hints(), path, lambda progress: None)
+        learn(game_named(set_name).learner(), pictures, Hints(), path, lambda progress: None)
         return path.read_bytes()
 
 

@@ -1,14 +1,14 @@
-"""A station on a fake clock, with a buzzer that only listens."""
+"""A controller on a fake clock, with a buzzer that only listens."""
 
 from concurrent.futures import Executor, Future
 from random import Random
 
-from companion.events import Command, standing
-from companion.home import Home
+from companion.core.events import Command, standing
+from companion.play.sounds import TUNES
+from companion.service.controller import Controller
 from companion.service.loop import Loop
-from companion.service.station import Station
-from companion.settings import Settings
-from companion.sounds import TUNES
+from companion.storage.paths import Home
+from companion.storage.settings import Settings
 
 _SOUNDS = {tune: sound for sound, tune in TUNES.items()}
 
@@ -48,10 +48,10 @@ class Family:
         self.now = 1000.0
         self.frame_seconds = 0.1
         self.buzzer = ListeningBuzzer()
-        self.station = Station(
+        self.controller = Controller(
             Home(folder), settings or Settings(), buzzer=self.buzzer, chance=Random(seed), worker=AtOnce()
         )
-        self.loop = Loop(self.station, camera, clock=lambda: self.now)
+        self.loop = Loop(self.controller, camera, clock=lambda: self.now)
 
     def wait(self, seconds, step=None):
         step = step or self.frame_seconds
@@ -108,4 +108,4 @@ class Family:
 
     @property
     def kinds(self):
-        return [event.kind for event in standing(self.station.table.record)]
+        return [event.kind for event in standing(self.controller.table.record)]

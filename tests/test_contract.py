@@ -9,27 +9,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.core.events import HOLD, TAP, UNDO, Command, standing
 from companion.errors import CompanionError
-from companion.events import HOLD, TAP, UNDO, Command, standing
 from companion.games import GAME_NAMES, game_named
-from companion.lessons import open_eyes
+from companion.play.table import Table
 from companion.simulator.scene import scene_for
-from companion.table import Table
+from companion.storage.profiles import open_observer
 from hardware.camera import Frame
 
 JUNK = st.recursive(st.none() | st.booleans() | st.integers(-2, 9) | st.floats() | st.text(max_size=3), st.lists)
 
 
-def random_play(game, seed, eyes=None, picture=None):
+def random_play(game, seed, observer=None, picture=None):
     """Yields the table, and the time, after each of many random doings."""
     chance = Random(seed)
     table = Table(
-        game, game.match(chance.choice(game.players)), eyes=eyes, chance=chance, listener=lambda *_: None
+        game, game.match(chance.choice(game.players)), observer=observer, chance=chance, listener=lambda *_: None
     )
     now = 0.0
-    table.begin(now, sighted=eyes is not None)
+    table.begin(now, sighted=observer is not None)
     for _ in range(80):
-        for _ in range(8 if eyes else 0):
+        for _ in range(8 if observer else 0):
             now += 0.2
             table.see(Frame(picture, now))
         now += chance.choice((0.1, 3, 70))
@@ -66,11 +66,11 @@ def only_watched(game, view):
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("name", GAME_NAMES)
 def test_stored_events_alone_rebuild_the_game(name, seed, simulated_profiles):
-    game, eyes, picture = game_named(name), None, None
+    game, observer, picture = game_named(name), None, None
     if game.needs_camera:
-        eyes = open_eyes(game, simulated_profiles(game.set_name) / f"{game.set_name}.profile")
+        observer = open_observer(game, simulated_profiles(game.set_name) / f"{game.set_name}.profile")
         picture = scene_for(name).picture()
-    for table, _ in random_play(game, seed, eyes, picture):
+    for table, _ in random_play(game, seed, observer, picture):
         stored = [replace(event, data=json.loads(json.dumps(dict(event.data)))) for event in table.record]
         rebuilt = game.referee(table.match, Random(0))
         rebuilt.sighted = table.referee.sighted

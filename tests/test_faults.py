@@ -9,11 +9,11 @@ import time
 import numpy as np
 import pytest
 
-from companion import devices
-from companion.events import Command, Sound
-from companion.home import Home
-from companion.settings import Settings
+from companion.core.events import Command, Sound
+from companion.service import devices
 from companion.simulator.scene import scene_for
+from companion.storage.paths import Home
+from companion.storage.settings import Settings
 from hardware.camera import Frame
 from hardware.errors import CameraError, CameraStuckError, HardwareError
 from tests.support import Family
@@ -77,7 +77,7 @@ def test_with_no_fault_the_buzzer_costs_a_token(mid_round):
 @pytest.mark.parametrize("game", ["dotto", "dittle", "ditto"])
 def test_a_tap_starts_the_game_that_lies_on_the_table(sit_down, game):
     for other in ("dotto", "dittle", "ditto"):
-        sit_down(other)[0].station.close()
+        sit_down(other)[0].controller.close()
     family, _ = sit_down(game)
     family.tap()
     assert family.page["game"]["name"] == game
@@ -181,7 +181,7 @@ def test_a_stuck_button_costs_nothing_and_the_page_still_plays(mid_round):
 def test_vision_that_raises_costs_no_token(mid_round, monkeypatch):
     family, _ = mid_round
     with monkeypatch.context() as patch:
-        patch.setattr(family.station.table.eyes, "watch", lambda frame: 1 / 0)
+        patch.setattr(family.controller.table.observer, "watch", lambda frame: 1 / 0)
         family.wait(1)
     family.wait(6)
     assert (family.tokens, family.view["phase"]) == ([3, 3], "asking")
@@ -190,9 +190,9 @@ def test_vision_that_raises_costs_no_token(mid_round, monkeypatch):
 
 def test_a_listener_that_raises_loses_no_event(mid_round):
     family, _ = mid_round
-    family.station.listeners.append(lambda table, events: 1 / 0)
+    family.controller.listeners.append(lambda table, events: 1 / 0)
     family.press(1.2)
-    stored = family.station.memory.history.record(family.page["game"]["id"])
+    stored = family.controller.journal.history.record(family.page["game"]["id"])
     assert ([event.kind for event in stored], family.buzzer.scheduled) == (["start", "abandoned"], None)
 
 

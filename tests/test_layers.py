@@ -5,6 +5,7 @@ import builtins
 import re
 import subprocess
 import sys
+from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
@@ -19,13 +20,13 @@ FORBIDDEN = {
     "hardware": r"(companion|calibration)\b",
     "calibration": r"companion\b",
     "companion/rules": rf"{IMPURE}|random\b|(hardware|calibration)\b|companion\.(?!rules|errors)",
-    "companion/vision": r"companion\.(rules|referee|games|service|table)\b",
+    "companion/vision": r"companion\.(rules|referee|games|play|storage|service)\b",
     "companion/vision/core": ONE_GAME,
     "companion/vision/photos": ONE_GAME,
-    "companion/referee": rf"{IMPURE}|companion\.(service|table|journal)\b",
-    "companion/table.py": ONE_GAME,
-    "companion/journal.py": ONE_GAME,
-    "companion/history.py": ONE_GAME,
+    "companion/referee": rf"{IMPURE}|companion\.(play|storage|service)\b",
+    "companion/core": rf"{IMPURE}|companion\.(?!core|errors)",
+    "companion/play": rf"{ONE_GAME}|companion\.(service|web|cli)\b",
+    "companion/storage": rf"{ONE_GAME}|companion\.(play|service|web|cli)\b",
     "companion/service": ONE_GAME,
     "companion/web": ONE_GAME,
 }
@@ -71,7 +72,7 @@ def imported_by(path):
 
 @pytest.mark.parametrize("layer", FORBIDDEN)
 def test_imports_go_one_way(layer):
-    files = [ROOT / layer] if layer.endswith(".py") else list((ROOT / layer).rglob("*.py"))
+    files = list((ROOT / layer).rglob("*.py"))
     assert files
     assert [(f.name, name) for f in files for name in imported_by(f) if re.match(FORBIDDEN[layer], name)] == []
 
@@ -111,3 +112,12 @@ def test_every_error_is_a_companion_error():
 def test_the_rules_load_no_library():
     code = f"import sys, {', '.join(PUBLIC)}; print(*{{'numpy', 'cv2', 'cattrs'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "\n"
+
+
+def test_no_class_name_is_defined_twice():
+    files = [
+        file for top in ("companion", "hardware", "calibration", "tools") for file in (ROOT / top).rglob("*.py")
+    ]
+    nodes = [node for file in files for node in ast.parse(file.read_text()).body]
+    names = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from calibration.schema import to_json
-from companion.export import export_game, from_text
 from companion.games import game_named
-from companion.history import History
-from companion.home import Home
-from companion.lessons import open_eyes
-from companion.pictures import from_jpeg, load_picture
-from companion.recording import Recording
-from companion.settings import Settings, load_settings
+from companion.play.recording import Recording
+from companion.storage.export import export_game, from_text
+from companion.storage.history import History
+from companion.storage.paths import Home
+from companion.storage.profiles import open_observer
+from companion.storage.settings import Settings, load_settings
+from companion.vision.pictures import from_jpeg, load_picture
 from companion.web.phones import Phones
 from tests.support import Family
 
@@ -28,7 +28,7 @@ def home(tmp_path):
 
 def read(home, name):
     game = game_named(name)
-    return to_json(open_eyes(game, home.profile(game.set_name)).read(load_picture(FIRST / f"{name}.jpg")))
+    return to_json(open_observer(game, home.profile(game.set_name)).read(load_picture(FIRST / f"{name}.jpg")))
 
 
 def test_each_profile_still_reads_its_set(home):
@@ -49,12 +49,12 @@ def test_the_unfinished_game_resumes_with_its_undo(home):
     family = Family(home.folder)
     family.ask("resume")
     assert (family.tokens, family.warnings) == ([2, 2], {})
-    family.station.close()
+    family.controller.close()
 
 
 @pytest.mark.parametrize(("number", "name"), [(1, "dotto"), (2, "ditto"), (3, "clash")])
 def test_a_finished_game_rebuilds_to_its_stored_result(home, number, name):
-    Family(home.folder).station.close()  # Opening the journal migrates it.
+    Family(home.folder).controller.close()  # Opening the journal migrates it.
     history = History(home.journal)
     past = history.game(number)
     referee = game_named(name).referee(game_named(name).match(past.match.players, past.match.rules), None)

@@ -24,14 +24,14 @@ _STICKER_MIDDLE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Face:
+class CubeFace:
     sitting: str
     names: Floats
     pixels: Floats
     white: Floats | None
 
 
-def load_faces(folder: Path) -> list[Face]:
+def load_faces(folder: Path) -> list[CubeFace]:
     faces = []
     for name, truth in json.loads((folder / "truth.json").read_text())["images"].items():
         image = cv2.imread(str(folder / name))
@@ -40,17 +40,20 @@ def load_faces(folder: Path) -> list[Face]:
         centres, names = np.array([complex(*at) for at in truth["centres"]]), np.array(truth["cells"])
         pixels, white = sample(image, centres, _STICKER_MIDDLE * abs(centres[1] - centres[0])), names == "white"
         reference = np.median(pixels[white], axis=0) if white.any() else None
-        faces.append(Face(name.partition("_")[0], names[~white], pixels[~white], reference))
+        faces.append(CubeFace(name.partition("_")[0], names[~white], pixels[~white], reference))
     return faces
 
 
-def score(face: Face, lessons: list[Face]) -> Counter[str]:
-    usual_white = np.median([lesson.white for lesson in lessons if lesson.white is not None], axis=0)
+def score(face: CubeFace, examples: list[CubeFace]) -> Counter[str]:
+    usual_white = np.median([example.white for example in examples if example.white is not None], axis=0)
 
-    def tints(of: Face) -> Floats:
+    def tints(of: CubeFace) -> Floats:
         return tint(of.pixels, usual_white if of.white is None else of.white)
 
-    names, seen = np.concatenate([lesson.names for lesson in lessons]), np.vstack(list(map(tints, lessons)))
+    names, seen = (
+        np.concatenate([example.names for example in examples]),
+        np.vstack(list(map(tints, examples))),
+    )
     colours = tuple(sorted(set(names.tolist())))
     palette = Palette(colours, np.array([np.median(seen[names == colour], axis=0) for colour in colours]))
     return Counter(
@@ -73,10 +76,10 @@ def main() -> None:
                 "the sitting's other photos": [f for f in faces if f is not face and f.sitting == face.sitting],
                 "the other sittings": [f for f in faces if f.sitting != face.sitting],
             }
-            for source, lessons in sources.items():
-                if lessons:
+            for source, examples in sources.items():
+                if examples:
                     white = "no white" if face.white is None else "white"
-                    totals[f"Learned from {source}, {white} in view"] += score(face, lessons)
+                    totals[f"Learned from {source}, {white} in view"] += score(face, examples)
     for label, counts in sorted(totals.items()):
         print(f"{label}: {counts['right']} right, {counts['unsure']} unsure, {counts['wrong']} wrong")
 

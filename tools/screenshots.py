@@ -15,10 +15,10 @@ from typing import cast
 from PIL import Image, ImageDraw
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from companion.home import Home
 from companion.rules.ditto import Card
 from companion.simulator.scene import scene_for
 from companion.simulator.sets.ditto import DittoScene
+from companion.storage.paths import Home
 from tools.served_table import ServedTable, launch, new_phone
 
 PICTURES = Path(__file__).parents[1] / "docs/pictures"
@@ -53,7 +53,7 @@ def tap(page: Page, text: str) -> None:
 @contextmanager
 def seated(browser: Browser, game: str) -> Iterator[tuple[ServedTable, Page]]:
     with TemporaryDirectory() as folder, ServedTable(scene_for(game), Home(Path(folder))) as table:
-        table.do(table.rig.set_up)
+        table.do(table.simulation.set_up)
         phone = new_phone(browser)
         yield table, table.admit(phone)
         phone.context.close()
@@ -61,7 +61,7 @@ def seated(browser: Browser, game: str) -> Iterator[tuple[ServedTable, Page]]:
 
 def dotto(browser: Browser) -> Shots:
     with seated(browser, "dotto") as (table, phone):
-        panel, shots = table.rig.panel, {"games": shoot(phone, ".tile svg")}
+        panel, shots = table.simulation.panel, {"games": shoot(phone, ".tile svg")}
         rules = {"tokens": 2, "handicap": [0, 0, 5], "timer_min": 45, "timer_max": 45}
         table.run(table.scene.start(panel, table.scene.family, rules))
         table.wait(1)
@@ -83,7 +83,7 @@ def dotto(browser: Browser) -> Shots:
 
 def dittle(browser: Browser) -> Shots:
     with seated(browser, "dittle") as (table, phone):
-        panel = table.rig.panel
+        panel = table.simulation.panel
         table.run(panel.ask("setup", game="dittle"))
         shots = {"aiming": shoot(phone, "main:has(live-picture img) aiming-advice .note")}
         table.run(panel.ask("leave_setup"))
@@ -101,7 +101,7 @@ def dittle(browser: Browser) -> Shots:
 
 def ditto(browser: Browser) -> Shots:
     with seated(browser, "ditto") as (table, phone):
-        table.run(table.scene.start(table.rig.panel, table.scene.family, {}))
+        table.run(table.scene.start(table.simulation.panel, table.scene.family, {}))
         table.wait(1)
         table.tap()
         table.wait(2)

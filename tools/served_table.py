@@ -9,11 +9,11 @@ from typing import Any, Self, TypeVar
 
 from playwright.sync_api import Browser, Page, Playwright
 
-from companion.events import Command
-from companion.home import Home
+from companion.core.events import Command
 from companion.simulator.motion import Script
-from companion.simulator.rig import Rig
 from companion.simulator.scene import Scene
+from companion.simulator.simulation import Simulation
+from companion.storage.paths import Home
 from companion.web.server import PageServer
 
 T = TypeVar("T")
@@ -59,9 +59,9 @@ class ServedTable:
 
     def switch_on(self) -> None:
         """After `switch_off`, it comes back at the same address, knowing only what is on disk."""
-        self.rig = self.do(lambda: Rig(self.scene, self.home))
-        self._serving.callback(self.do, self.rig.__exit__)
-        loop, ask = self.rig.loop, self.rig.loop.ask
+        self.simulation = self.do(lambda: Simulation(self.scene, self.home))
+        self._serving.callback(self.do, self.simulation.__exit__)
+        loop, ask = self.simulation.loop, self.simulation.loop.ask
 
         def ask_and_step(command: Command) -> Future[None]:
             answer = ask(command)
@@ -70,7 +70,7 @@ class ServedTable:
             return answer
 
         loop.ask = ask_and_step  # type: ignore[method-assign]
-        self.do(self.rig.step)
+        self.do(self.simulation.step)
         self.server = self._serving.enter_context(PageServer(loop, self.home, port=self.port))
         self.port, self.url = self.server.port, self.server.url
 
@@ -87,10 +87,10 @@ class ServedTable:
         yield
         if not self._asked.wait(patience):
             raise TimeoutError("The page sent no command.")
-        self.do(self.rig.step)
+        self.do(self.simulation.step)
 
     def run(self, script: Script) -> None:
-        self.do(lambda: self.rig.run(script))
+        self.do(lambda: self.simulation.run(script))
 
     def wait(self, seconds: float) -> None:
         self.run(self.scene.wait(seconds))
@@ -101,22 +101,24 @@ class ServedTable:
                 if done():
                     return
                 yield
-            raise TimeoutError(f"Not within {seconds} seconds at the table. It shows {self.rig.panel.view}.")
+            raise TimeoutError(
+                f"Not within {seconds} seconds at the table. It shows {self.simulation.panel.view}."
+            )
 
         self.run(watch())
 
     def stunt(self, name: str) -> None:
         """What the scripted players can do, and a moment for the camera to see it."""
-        self.run(self.scene.stunts(self.rig.panel)[name]())
+        self.run(self.scene.stunts(self.simulation.panel)[name]())
         self.wait(1.5)
 
     def tap(self) -> None:
-        self.run(self.rig.panel.tap(self.scene))
+        self.run(self.simulation.panel.tap(self.scene))
 
     def tap_twice_then_hold(self) -> None:
         self.tap()
         self.tap()
-        self.run(self.rig.panel.hold(self.scene))
+        self.run(self.simulation.panel.hold(self.scene))
 
     def admit(self, phone: Page, name: str = "Kitchen phone") -> Page:
         phone.goto(self.url)

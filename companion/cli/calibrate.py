@@ -4,15 +4,15 @@ import time
 from pathlib import Path
 
 from calibration.errors import CalibrationError
-from companion import lessons
 from companion.cli import options, output
+from companion.core.events import Command, Json
 from companion.errors import CompanionError
-from companion.events import Command, Json
 from companion.games import game_named
 from companion.games.game import Game
-from companion.home import Home
-from companion.pictures import save_picture
-from companion.vision.base import Lesson
+from companion.storage import profiles
+from companion.storage.paths import Home
+from companion.vision.base import LearnedSet
+from companion.vision.pictures import save_picture
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,10 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     game, home = game_named(args.game), options.home_from(args)
     path = home.profile(game.set_name)
-    lesson = _from_folder(args, game, path) if args.folder else _from_camera(args, game, home)
+    learned_set = _from_folder(args, game, path) if args.folder else _from_camera(args, game, home)
     output.show(f"The profile is saved as {path}.")
     if args.annotate:
-        save_picture(lesson.overlay, args.annotate)
+        save_picture(learned_set.overlay, args.annotate)
 
 
 def _grid(text: str) -> int:
@@ -43,30 +43,30 @@ def _grid(text: str) -> int:
     return int(size[1])
 
 
-def _from_folder(args: argparse.Namespace, game: Game, path: Path) -> Lesson:
-    hints = lessons.hints_for(game, args.grid)
+def _from_folder(args: argparse.Namespace, game: Game, path: Path) -> LearnedSet:
+    hints = profiles.hints_for(game, args.grid)
     for target in filter(None, (path, args.annotate)):
-        output.refuse_to_overwrite(target, lessons.pictures_in(args.folder))
+        output.refuse_to_overwrite(target, profiles.pictures_in(args.folder))
     with output.status("Loading the pictures") as progress:
-        teacher = game.teacher()
-        pictures, unread = lessons.load_folder(args.folder, teacher)
+        learner = game.learner()
+        pictures, unread = profiles.load_folder(args.folder, learner)
         try:
-            lesson = lessons.learn(teacher, pictures, hints, path, progress)
+            learned_set = profiles.learn(learner, pictures, hints, path, progress)
         except CalibrationError as error:
             # A picture that is said to be missing may be one of these.
             raise CalibrationError(" ".join([str(error), *_left_out(unread)])) from error
-    for line in (*_left_out({**unread, **lesson.left_out}), lesson.summary):
+    for line in (*_left_out({**unread, **learned_set.left_out}), learned_set.summary):
         output.show(line)
-    return lesson
+    return learned_set
 
 
 def _left_out(reasons: dict[str, str]) -> list[str]:
     return [f'Left out "{name}": {reason}' for name, reason in reasons.items()]
 
 
-def _from_camera(args: argparse.Namespace, game: Game, home: Home) -> Lesson:
+def _from_camera(args: argparse.Namespace, game: Game, home: Home) -> LearnedSet:
     from companion.cli import terminal
-    from companion.devices import camera_opener, live_loop
+    from companion.service.devices import camera_opener, live_loop
 
     settings = options.settings_from(args, home)
     with live_loop(home, settings, camera_opener(settings)) as loop:
@@ -76,8 +76,8 @@ def _from_camera(args: argparse.Namespace, game: Game, home: Home) -> Lesson:
             "At each step, take your hands away and tap the button or press Enter. "
             "Type r to take an earlier picture again, or q to give up."
         )
-        loop.station.obey(Command("setup", {"game": game.name, "grid": args.grid}), time.monotonic())
-        setup = loop.station.setup
+        loop.controller.obey(Command("setup", {"game": game.name, "grid": args.grid}), time.monotonic())
+        setup = loop.controller.setup
 
         def leave_when_done(snapshot: Json) -> None:
             if snapshot["setup"] is None or snapshot["setup"]["summary"]:
@@ -85,8 +85,8 @@ def _from_camera(args: argparse.Namespace, game: Game, home: Home) -> Lesson:
 
         loop.watchers.append(leave_when_done)
         loop.run()
-    if setup is None or setup.lesson is None:
+    if setup is None or setup.learned_set is None:
         raise CompanionError(
             "Set-up was left unfinished, and nothing was changed. Run it again when you are ready."
         )
-    return setup.lesson
+    return setup.learned_set

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from calibration.files import write_atomically
-from companion.card import card_html
 from companion.errors import CompanionError
-from companion.home import Home
-from companion.settings import salvage_settings
+from companion.service.printed_card import card_html
+from companion.storage.paths import Home
+from companion.storage.settings import salvage_settings
 from companion.web.address import EVERY_ADDRESS, url_for
 
 

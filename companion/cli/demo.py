@@ -8,8 +8,8 @@ import webbrowser
 from companion.cli.output import show, show_event, status
 from companion.demo.wiring import open_demo, temporary_home
 from companion.games import GAME_NAMES
-from companion.simulator.rig import Rig
 from companion.simulator.scene import scene_for
+from companion.simulator.simulation import Simulation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,11 +40,11 @@ def run(args: argparse.Namespace) -> int | None:
 
 def _play_at_the_terminal(game: str) -> None:
     scene = scene_for(game)
-    with temporary_home() as home, Rig(scene, home) as rig:
+    with temporary_home() as home, Simulation(scene, home) as simulation:
         with status(f"Learning the {scene.game.title} set from simulated pictures"):
-            show(rig.set_up())
-        rig.on_event = show_event
-        rig.play()
+            show(simulation.set_up())
+        simulation.on_event = show_event
+        simulation.play()
 
 
 def _has_desktop() -> bool:

@@ -1,7 +1,7 @@
 import argparse
 
 from companion.cli import stills
-from companion.pictures import save_picture
+from companion.vision.pictures import save_picture
 from companion.vision.pips.finder import annotate, find_dice
 
 

@@ -8,10 +8,10 @@ from dataclasses import asdict
 from itertools import chain
 
 from companion.cli import libraries, options, output
-from companion.doctor import Doctor, Finding, Result
 from companion.errors import CompanionError
-from companion.home import Home
-from companion.pictures import save_picture
+from companion.service.doctor import Doctor, Finding, Result
+from companion.storage.paths import Home
+from companion.vision.pictures import save_picture
 from hardware.service import ServiceState, service_paused, service_state
 
 

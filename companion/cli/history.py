@@ -3,10 +3,10 @@ import sys
 
 from calibration.schema import to_json
 from companion.cli import options, output
-from companion.export import FORMATS, export_game
 from companion.games import game_named
-from companion.history import MAX_ID, History, PastGame
-from companion.home import Home
+from companion.storage.export import FORMATS, export_game
+from companion.storage.history import MAX_ID, History, PastGame
+from companion.storage.paths import Home
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

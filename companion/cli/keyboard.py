@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import Future
 from contextlib import suppress
 
-from companion.events import HOLD, TAP, UNDO, Command, Json
+from companion.core.events import HOLD, TAP, UNDO, Command, Json
 from companion.service.loop import Loop
 
 _STANDARD_INPUT = 0

@@ -6,12 +6,12 @@ import json
 import sys
 from collections.abc import Iterator
 
+from companion.core.events import Json
 from companion.errors import CompanionError
-from companion.events import Json
 from companion.games.dittle import CLASH, DITTLE
 from companion.rules.dittle import DittleRules, DittleState, Side
 from companion.rules.dittle.text import MAX_POSITION_LENGTH
-from companion.texts import encoding_of
+from companion.storage.texts import encoding_of
 
 _GAMES = {game.name: game for game in (DITTLE, CLASH)}
 _FLAGS = {switch.name: switch for game in _GAMES.values() for switch in game.switches if switch.default is False}

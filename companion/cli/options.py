@@ -4,11 +4,11 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from companion.core.match import Match, Switch
 from companion.games import GAME_NAMES, all_games, game_named
 from companion.games.game import Game
-from companion.home import Home
-from companion.match import Match, Switch
-from companion.settings import CAMERAS, Settings, load_settings
+from companion.storage.paths import Home
+from companion.storage.settings import CAMERAS, Settings, load_settings
 
 _RULE = "rule_"
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TypeVar
 
+from companion.core.events import Event, Json
 from companion.errors import CompanionError
-from companion.events import Event, Json
 
 T = TypeVar("T")
 

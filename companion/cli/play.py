@@ -4,14 +4,14 @@ from pathlib import Path
 
 from calibration.schema import to_json
 from companion.cli import keyboard, options, output, terminal
-from companion.devices import camera_opener, live_loop
+from companion.core.events import Command, Json
 from companion.errors import CompanionError
-from companion.events import Command, Json
 from companion.games import game_named
-from companion.lessons import open_eyes
-from companion.recording import Recorder
-from companion.service.station import Mode
-from companion.texts import load_text
+from companion.play.recording import Recorder
+from companion.service.controller import Mode
+from companion.service.devices import camera_opener, live_loop
+from companion.storage.profiles import open_observer
+from companion.storage.texts import load_text
 
 
 def add_game_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,19 +40,19 @@ def referee_game(args: argparse.Namespace, first: Command | None, record_to: Pat
     settings = options.settings_from(args, home)
     first = first or Command("start", to_json(options.match_from(args, game, settings.match(game))))
     if args.profile or game.needs_camera:
-        open_eyes(game, home.profile(game.set_name))
+        open_observer(game, home.profile(game.set_name))
     with live_loop(home, settings, camera_opener(settings)) as loop:
-        station = loop.station
-        if first.name == "resume" and not (station.offer and station.offer.match.game == game.name):
+        controller = loop.controller
+        if first.name == "resume" and not (controller.offer and controller.offer.match.game == game.name):
             raise CompanionError(f"The last game is not an unfinished game of {game.title}. Leave out --resume.")
         recorder = record_to and Recorder(
-            record_to, home.profile(game.set_name), lambda text: station.notices.warn("recording", text)
+            record_to, home.profile(game.set_name), lambda text: controller.notices.warn("recording", text)
         )
         if recorder:
-            station.make_table = recorder.make_table
+            controller.make_table = recorder.make_table
         terminal.attach(loop)
         terminal.wait_for_camera(loop, needed=game.needs_camera)
-        station.obey(first, time.monotonic())
+        controller.obey(first, time.monotonic())
         output.show(keyboard.KEYS)
 
         def leave_when_done(snapshot: Json) -> None:

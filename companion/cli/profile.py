@@ -2,9 +2,9 @@ import argparse
 
 from calibration.profile import load_profile
 from calibration.versions import go_back, previous_of, replace_profile
-from companion import lessons
 from companion.cli import options, output
 from companion.games import game_named
+from companion.storage import profiles
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,14 +21,14 @@ def run(args: argparse.Namespace) -> None:
     game = game_named(args.game)
     path = options.home_from(args).profile(game.set_name)
     if args.rename:
-        lessons.rename_colours(game, path, dict(args.rename))
+        profiles.rename_colours(game, path, dict(args.rename))
     elif args.go_back:
         go_back(path, game.set_name)
         output.show(f"{game.title} is back to its previous set-up.")
     elif args.relearn:
         with output.status() as progress:
-            lesson = lessons.relearn(game, load_profile(path, game.set_name), progress)
-        replace_profile(lesson.profile, path)
+            learned_set = profiles.relearn(game, load_profile(path, game.set_name), progress)
+        replace_profile(learned_set.profile, path)
         output.show(f"{game.title} was learned again from its own pictures.")
     profile = load_profile(path, game.set_name)
     output.show(f"The profile is {path}. Its pictures: {', '.join(profile.pictures) or 'none'}.")

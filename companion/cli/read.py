@@ -3,8 +3,8 @@ import argparse
 from calibration.schema import to_json
 from companion.cli import options, stills
 from companion.games import game_named
-from companion.lessons import open_eyes
-from companion.pictures import save_picture
+from companion.storage.profiles import open_observer
+from companion.vision.pictures import save_picture
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,9 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     game = game_named(args.game)
-    eyes = open_eyes(game, options.home_from(args).profile(game.set_name))
+    observer = open_observer(game, options.home_from(args).profile(game.set_name))
     for path, image, target in stills.each_picture(args):
-        sighting = eyes.read(image)
+        sighting = observer.read(image)
         if target:
-            save_picture(eyes.annotate(image, sighting), target)
+            save_picture(observer.annotate(image, sighting), target)
         stills.report(args, path, to_json(sighting), sighting.describe())

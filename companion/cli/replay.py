@@ -7,13 +7,13 @@ from random import SystemRandom
 from calibration.files import write_atomically
 from calibration.schema import to_json
 from companion.cli import options, output
-from companion.events import Event, standing
+from companion.core.events import Event, standing
 from companion.games import game_named
-from companion.lessons import open_eyes
-from companion.recording import Recording
-from companion.replay import replay_clip
-from companion.settings import Settings
-from companion.table import Table
+from companion.play.recording import Recording
+from companion.play.replay import replay_clip
+from companion.play.table import Table
+from companion.storage.profiles import open_observer
+from companion.storage.settings import Settings
 from companion.vision.drawing import caption
 from hardware.clip import ClipCamera, ClipWriter
 
@@ -45,9 +45,9 @@ def run(args: argparse.Namespace) -> None:
             recording = Recording(args.clip, game, show, args.profile)
             table, frames, fps, total = recording.table, recording.replay(), float(Settings.camera_fps), 0
         else:
-            match, eyes = options.match_from(args, game, game.match()), open_eyes(game, profile)
+            match, observer = options.match_from(args, game, game.match()), open_observer(game, profile)
             clip = stack.enter_context(ClipCamera(args.clip))
-            table = Table(game, match, eyes=eyes, chance=SystemRandom(), listener=show)
+            table = Table(game, match, observer=observer, chance=SystemRandom(), listener=show)
             frames, fps, total = replay_clip(table, clip), clip.fps, clip.frame_count
         video = stack.enter_context(ClipWriter(args.annotate, fps)) if args.annotate else None
         for frame in output.counted(frames, "frame", total):
@@ -56,6 +56,6 @@ def run(args: argparse.Namespace) -> None:
                 caption(picture, table.record[-1].text if table.record else game.title, bottom=True)
                 video.write(picture)
     if args.export:
-        from companion.export import to_text
+        from companion.storage.export import to_text
 
         write_atomically(args.export, to_text(table.match, standing(table.record)).encode())

@@ -9,10 +9,10 @@ from contextlib import ExitStack
 import segno
 
 from companion.cli.keyboard import KEYS, listen
-from companion.devices import camera_opener, live_loop
 from companion.errors import CompanionError
-from companion.home import Home
-from companion.settings import salvage_settings
+from companion.service.devices import camera_opener, live_loop
+from companion.storage.paths import Home
+from companion.storage.settings import salvage_settings
 from companion.web.address import EVERY_ADDRESS, network_numbers, url_for
 from companion.web.server import PageServer
 from hardware import power
@@ -35,12 +35,12 @@ def run(args: argparse.Namespace) -> int | None:
     port = settings.page_port if args.port is None else args.port
     with live_loop(home, settings, camera_opener(settings)) as loop, ExitStack() as stack:
         if power.can_shut_down():
-            loop.station.shut_down = power.shut_down
+            loop.controller.shut_down = power.shut_down
         try:
             server = stack.enter_context(PageServer(loop, home, host=args.host, port=port))
         except CompanionError as error:
             warning = f"The button works, but there is no page. {error}"
-            loop.station.notices.warn("page", warning)
+            loop.controller.notices.warn("page", warning)
             watchdog.status(warning)
         else:
             _announce(server, args.host)
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int | None:
         if sys.stdin and sys.stdin.isatty():
             print(KEYS, "Type a to admit the phone that is asking.", sep="\n", flush=True)
             listen(loop)
-        loop.station.upgrades.begin()
+        loop.controller.upgrades.begin()
         loop.run(watchdog)
     return None
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from companion.cli import options, output
-from companion.events import Json
-from companion.pictures import SUFFIXES, load_picture
+from companion.core.events import Json
+from companion.vision.pictures import SUFFIXES, load_picture
 from hardware.camera import Image
 
 

@@ -5,17 +5,17 @@ import sys
 from collections.abc import Sequence
 
 from companion.cli import keyboard, output
+from companion.core.events import Event, Json
 from companion.errors import CompanionError
-from companion.events import Event, Json
+from companion.play.table import Table
 from companion.service.loop import Loop
-from companion.table import Table
 
 
 def attach(loop: Loop) -> None:
     """Print notices, warnings, events and the game as they change, and take keys."""
     logging.basicConfig(level=logging.INFO, format="%(message)s", stream=sys.stdout)
     screen = _Screen(loop)
-    loop.station.listeners.append(screen.show_events)
+    loop.controller.listeners.append(screen.show_events)
     loop.watchers.append(screen.show_game)
     keyboard.listen(loop)
 
@@ -34,7 +34,7 @@ def wait_for_camera(loop: Loop, *, needed: bool) -> None:
 
 class _Screen:
     def __init__(self, loop: Loop) -> None:
-        self._station = loop.station
+        self._controller = loop.controller
         self._shown: tuple[str, list[Json]] = ("", [])
         self._last_said = ""
 
@@ -47,9 +47,9 @@ class _Screen:
         if (setup := snapshot["setup"]) and not setup["summary"] and setup["choices"] != self._shown[1]:
             keyboard.show_choices(setup["choices"])
             self._shown = "", setup["choices"]
-        if self._station.table is None:
+        if self._controller.table is None:
             return
-        sketch, choices = self._station.table.referee.sketch(), snapshot["game"]["choices"]
+        sketch, choices = self._controller.table.referee.sketch(), snapshot["game"]["choices"]
         if sketch not in (self._shown[0], self._last_said):
             output.show(sketch)
         if choices != self._shown[1]:

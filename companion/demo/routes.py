@@ -7,10 +7,10 @@ from typing import TypeVar
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from companion.core.events import Command
 from companion.demo.latest import Latest
-from companion.demo.theatre import Theatre
-from companion.events import Command
-from companion.pictures import to_jpeg
+from companion.demo.runner import DemoRunner
+from companion.vision.pictures import to_jpeg
 from companion.web.messages import RefusedError, json_in
 
 _LONGEST_WAIT_SECONDS = 15.0
@@ -21,8 +21,8 @@ T = TypeVar("T")
 
 
 class DemoRoutes:
-    def __init__(self, theatre: Theatre) -> None:
-        self._theatre = theatre
+    def __init__(self, runner: DemoRunner) -> None:
+        self._runner = runner
 
     def all(self) -> list[web.RouteDef]:
         return [
@@ -35,22 +35,22 @@ class DemoRoutes:
     async def yield_to_the_phone(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """Scripted players cannot know of an undo or an overrule, so they leave when the phone is used."""
         if request.method == "POST" and request.path == "/api/command":
-            await asyncio.wrap_future(self._theatre.ask(Command("phone")))
+            await asyncio.wrap_future(self._runner.ask(Command("phone")))
         return await handler(request)
 
     async def _state(self, request: web.Request) -> web.Response:
-        number, state = await _newer(self._theatre.state, request)
+        number, state = await _newer(self._runner.state, request)
         return web.json_response(state, headers={"X-Number": str(number)})
 
     async def _picture(self, request: web.Request) -> web.Response:
-        number, image = await _newer(self._theatre.picture, request)
+        number, image = await _newer(self._runner.picture, request)
         jpeg = await asyncio.to_thread(to_jpeg, image, quality=_JPEG_QUALITY)
         return web.Response(body=jpeg, content_type="image/jpeg", headers={"X-Number": str(number)})
 
     async def _control(self, request: web.Request) -> web.Response:
         body = await json_in(request)
         control = Command(Command("control", body).text("control"), body)
-        await asyncio.wrap_future(self._theatre.ask(control))
+        await asyncio.wrap_future(self._runner.ask(control))
         return web.json_response({})
 
 

@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 from companion.demo.camera import DemoCamera
 from companion.demo.latest import Latest
 from companion.demo.routes import DemoRoutes
-from companion.demo.theatre import Theatre
-from companion.devices import live_loop
+from companion.demo.runner import DemoRunner
 from companion.games import GAME_NAMES
-from companion.home import Home
+from companion.service.devices import live_loop
 from companion.service.loop import Loop
 from companion.simulator.panel import SETTINGS, Panel, mock_pins
+from companion.storage.paths import Home
 from companion.web.server import PageServer
 from hardware.camera import Frame
 
@@ -33,8 +33,8 @@ def open_demo(port: int, game: str = GAME_NAMES[0], *, watching: bool = True) ->
     with ExitStack() as stack:
         home, pins = stack.enter_context(temporary_home()), stack.enter_context(closing(mock_pins()))
         loop = stack.enter_context(live_loop(home, SETTINGS, partial(DemoCamera, frames), pins=pins))
-        theatre = stack.enter_context(Theatre(Panel(loop, pins), frames, game, watching=watching))
-        routes = DemoRoutes(theatre)
+        runner = stack.enter_context(DemoRunner(Panel(loop, pins), frames, game, watching=watching))
+        routes = DemoRoutes(runner)
         server = PageServer(
             loop, home, port=port, routes=routes.all(), front_page="demo/index.html", admit_all=True
         )

@@ -2,9 +2,9 @@
 
 from importlib import import_module
 
+from companion.core.spelling import cure_for
 from companion.errors import CompanionError
 from companion.games.game import Game
-from companion.spelling import cure_for
 
 __all__: list[str] = []
 

@@ -4,24 +4,24 @@ from dataclasses import replace
 from typing import Any
 
 from calibration.profile import Profile
-from companion.events import Event
+from companion.core.events import Event
+from companion.core.match import Match, Switch
 from companion.games.game import Game, Notation
-from companion.match import Match, Switch
 from companion.referee.dittle.notation import read_game, write_game
 from companion.referee.dittle.referee import DittleReferee
-from companion.vision.base import Eyes, Teacher
+from companion.vision.base import Learner, Observer
 
 
-def _eyes(profile: Profile) -> Eyes[Any]:
-    from companion.vision.dittle.eyes import DittleEyes
+def _observer(profile: Profile) -> Observer[Any]:
+    from companion.vision.dittle.observer import DittleObserver
 
-    return DittleEyes(profile)
+    return DittleObserver(profile)
 
 
-def _teacher() -> Teacher:
-    from companion.vision.dittle.teacher import DittleTeacher
+def _learner() -> Learner:
+    from companion.vision.dittle.learner import DittleLearner
 
-    return DittleTeacher()
+    return DittleLearner()
 
 
 def _read_game(text: str) -> tuple[Match, list[Event]]:
@@ -41,8 +41,8 @@ DITTLE = Game(
         Switch("no_blocking", "A full base row ends the game, and a die left at home costs 10", False),
     ),
     referee=DittleReferee,
-    eyes=_eyes,
-    teacher=_teacher,
+    observer=_observer,
+    learner=_learner,
     seats=("White", "Black"),
     needs_camera=True,
     replay_ends_on="game_over",

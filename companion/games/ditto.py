@@ -1,24 +1,24 @@
 """Ditto!, as the rest of the program sees it."""
 
 from calibration.profile import Profile
+from companion.core.match import Switch
 from companion.games.game import Game
-from companion.match import Switch
 from companion.referee.ditto.referee import DittoReferee
 from companion.rules.ditto.state import PLAYERS
-from companion.vision.base import Eyes, Teacher
-from companion.vision.ditto.sighting import Spread
+from companion.vision.base import Learner, Observer
+from companion.vision.ditto.sighting import DittoSighting
 
 
-def _eyes(profile: Profile) -> Eyes[Spread]:
-    from companion.vision.ditto.eyes import DittoEyes
+def _observer(profile: Profile) -> Observer[DittoSighting]:
+    from companion.vision.ditto.observer import DittoObserver
 
-    return DittoEyes(profile)
+    return DittoObserver(profile)
 
 
-def _teacher() -> Teacher:
-    from companion.vision.ditto.teacher import DittoTeacher
+def _learner() -> Learner:
+    from companion.vision.ditto.learner import DittoLearner
 
-    return DittoTeacher()
+    return DittoLearner()
 
 
 DITTO = Game(
@@ -32,6 +32,6 @@ DITTO = Game(
         Switch("short_must_fold", "A duellist with too few cards to match must fold", False),
     ),
     referee=DittoReferee,
-    eyes=_eyes,
-    teacher=_teacher,
+    observer=_observer,
+    learner=_learner,
 )

@@ -3,26 +3,26 @@
 from calibration.dotto import GRID_SIZES
 from calibration.dotto_names import renamed, swatches
 from calibration.profile import Profile
-from companion.events import TAP
+from companion.core.events import TAP
+from companion.core.match import Switch
 from companion.games.game import Colours, Game
-from companion.match import Switch
 from companion.referee.dotto.referee import DottoReferee
 from companion.rules.dotto import judge
-from companion.vision.base import Eyes, Teacher
+from companion.vision.base import Learner, Observer
 from companion.vision.dotto.sighting import DottoSighting
 
 
 # Vision is imported on first use: a game with no camera never pays for OpenCV.
-def _eyes(profile: Profile) -> Eyes[DottoSighting]:
-    from companion.vision.dotto.eyes import DottoEyes
+def _observer(profile: Profile) -> Observer[DottoSighting]:
+    from companion.vision.dotto.observer import DottoObserver
 
-    return DottoEyes(profile, judge)
+    return DottoObserver(profile, judge)
 
 
-def _teacher() -> Teacher:
-    from companion.vision.dotto.teacher import DottoTeacher
+def _learner() -> Learner:
+    from companion.vision.dotto.learner import DottoLearner
 
-    return DottoTeacher(judge)
+    return DottoLearner(judge)
 
 
 DOTTO = Game(
@@ -40,8 +40,8 @@ DOTTO = Game(
         Switch("buzz_at", "Time of the first buzzer, or 0 for random", 0.0, limits=(0, 86400), replay_only=True),
     ),
     referee=DottoReferee,
-    eyes=_eyes,
-    teacher=_teacher,
+    observer=_observer,
+    learner=_learner,
     grids=GRID_SIZES,
     colours=Colours(swatches, renamed),
     opening=(TAP,),

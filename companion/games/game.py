@@ -6,12 +6,12 @@ from random import Random
 from typing import Any
 
 from calibration.profile import Profile
+from companion.core.events import Command, Event
+from companion.core.match import Match, Switch
+from companion.core.spelling import cure_for
 from companion.errors import CompanionError
-from companion.events import Command, Event
-from companion.match import Match, Switch
 from companion.referee.base import Referee
-from companion.spelling import cure_for
-from companion.vision.base import Eyes, Teacher
+from companion.vision.base import Learner, Observer
 
 MAX_NAME_LENGTH = 24
 
@@ -41,8 +41,8 @@ class Game:
     players: range
     switches: tuple[Switch, ...]
     referee: Callable[[Match, Random], Referee[Any]]
-    eyes: Callable[[Profile], Eyes[Any]]
-    teacher: Callable[[], Teacher]
+    observer: Callable[[Profile], Observer[Any]]
+    learner: Callable[[], Learner]
     seats: tuple[str, ...] = ()
     """Default names, where seats have them."""
     grids: tuple[int, ...] = ()

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Generic, TypeVar
 
-from companion.events import Choice, Command, Event, Json, Sound
-from companion.match import Match
+from companion.core.events import Choice, Command, Event, Json, Sound
+from companion.core.match import Match
 
 SightingT = TypeVar("SightingT")
 

@@ -6,12 +6,12 @@ before a game's first call and a set-up's first picture, and after that only to 
 
 from math import inf
 
-from companion.events import TAP, Command
+from companion.core.events import TAP, Command
+from companion.service.controller import Controller, Mode
 from companion.service.feed import Adjustment, CameraFeed
 from companion.service.guided import GuidedSetUp
-from companion.service.station import Mode, Station
 from companion.vision.baseline import Baseline, poorly_lit
-from companion.vision.glance import Glance
+from companion.vision.summary import Summary
 from hardware.camera import Frame, Image
 
 _LOOK_SECONDS = 0.5
@@ -28,11 +28,11 @@ _ENDS = ("put_away", "shut_down")
 class Adjuster:
     """Serves one opening of a camera, from its first frame. Runs on the loop's thread."""
 
-    def __init__(self, feed: CameraFeed, station: Station, first: Frame) -> None:
+    def __init__(self, feed: CameraFeed, controller: Controller, first: Frame) -> None:
         self._feed = feed
-        self._station = station
+        self._controller = controller
         self._baseline = Baseline(first.image)
-        self._latest = Glance(first.image)
+        self._latest = Summary(first.image)
         self._readied_for: object = None
         self._looked_at = self._adjusted_at = first.time
         self._focus_looked_at = -inf
@@ -53,51 +53,55 @@ class Adjuster:
 
     def prepare_for(self, command: Command) -> bool:
         """Begin any adjustment that should come before a command, and say whether the command must wait."""
-        station = self._station
-        if station.frame is None or not self._rests_on_the_picture(command):
+        controller = self._controller
+        if controller.frame is None or not self._rests_on_the_picture(command):
             return False
         if not self.busy:
-            if station.mode is Mode.PLAYING:
-                self._prepare_to_play(station.frame.image)
+            if controller.mode is Mode.PLAYING:
+                self._prepare_to_play(controller.frame.image)
             elif setup := self._setup:
-                self._prepare_to_photograph(station.frame.image, setup)
+                self._prepare_to_photograph(controller.frame.image, setup)
             else:
-                self._prepare_to_start(station.frame.image, by_sight=command.name == TAP.name)
+                self._prepare_to_start(controller.frame.image, by_sight=command.name == TAP.name)
         return self.busy
 
     @property
     def _setup(self) -> GuidedSetUp | None:
         """The set-up that still takes pictures."""
-        setup = self._station.setup
+        setup = self._controller.setup
         return setup if setup and setup.step else None
 
     @property
     def _watched_against_time(self) -> bool:
         """A round or a reveal is under way, and a gap in the frames could lose it."""
-        table = self._station.table
+        table = self._controller.table
         return table is not None and (table.referee.alarm is not None or table.wakes_at is not None)
 
     @property
     def _colours_must_hold(self) -> bool:
         if self._setup:
             return self._setup is self._readied_for
-        table = self._station.table
+        table = self._controller.table
         return table is not None and table.referee.alarm is not None
 
     def _rests_on_the_picture(self, command: Command) -> bool:
-        station = self._station
-        if station.table and station.mode is Mode.PLAYING:
-            return station.table.eyes is not None and not self._watched_against_time and command.name not in _ENDS
+        controller = self._controller
+        if controller.table and controller.mode is Mode.PLAYING:
+            return (
+                controller.table.observer is not None
+                and not self._watched_against_time
+                and command.name not in _ENDS
+            )
         if self._setup:
             return command.name == TAP.name
-        return command.name in _STARTS and any(game["set_up"] for game in station.shelf.catalogue)
+        return command.name in _STARTS and any(game["set_up"] for game in controller.catalogue.catalogue)
 
     def _prepare_to_start(self, image: Image, *, by_sight: bool) -> None:
         """A game is recognised in its first pictures, and what they show is taken to have lain there before.
 
         So a poor picture is put right first. With a good one the game starts at once, and is then readied.
         """
-        now, baseline = Glance(image), self._baseline
+        now, baseline = Summary(image), self._baseline
         baseline.allow_more_scans()
         if (
             baseline.badly_lit(now)
@@ -107,18 +111,18 @@ class Adjuster:
             self._order(meter=True, focus=True)
 
     def _ready_a_new_game(self, image: Image) -> bool:
-        table = self._station.table
-        if not (table and table.eyes) or table is self._readied_for or self._watched_against_time:
+        table = self._controller.table
+        if not (table and table.observer) or table is self._readied_for or self._watched_against_time:
             return False
-        self._begin_afresh(table, Glance(image))
+        self._begin_afresh(table, Summary(image))
         return self.busy
 
     def _prepare_to_play(self, image: Image) -> None:
         if not self._ready_a_new_game(image) and self._faulty_since is not None:
-            self._order(meter=self._baseline.badly_lit(Glance(image)), focus=False)
+            self._order(meter=self._baseline.badly_lit(Summary(image)), focus=False)
 
     def _prepare_to_photograph(self, image: Image, setup: GuidedSetUp) -> None:
-        now, shown = Glance(image), setup.view()
+        now, shown = Summary(image), setup.view()
         if not shown["taken"] or setup is not self._readied_for:
             self._begin_afresh(setup, now)
         if not self.busy:
@@ -128,14 +132,14 @@ class Adjuster:
                 focus=self._baseline.out_of_focus(image, now, expecting_pieces=refused),
             )
 
-    def _begin_afresh(self, purpose: object, now: Glance) -> None:
+    def _begin_afresh(self, purpose: object, now: Summary) -> None:
         self._readied_for, self._rest = purpose, 0.0
         if not self._baseline.is_for(now):
             self._baseline.allow_more_scans()
             self._order(meter=True, focus=True)
 
     def _look(self, frame: Frame) -> None:
-        t, now, baseline = frame.time, Glance(frame.image), self._baseline
+        t, now, baseline = frame.time, Summary(frame.image), self._baseline
         at_leisure = now.same_as(self._latest) and not self._colours_must_hold
         self._latest, self._looked_at = now, t
         rested = t - self._adjusted_at >= self._rest
@@ -153,7 +157,7 @@ class Adjuster:
         if at_leisure and rested and not self._watched_against_time:
             self._look_at_focus(frame, now)
 
-    def _look_at_focus(self, frame: Frame, now: Glance) -> None:
+    def _look_at_focus(self, frame: Frame, now: Summary) -> None:
         if frame.time - self._focus_looked_at >= _FOCUS_LOOK_SECONDS:
             self._focus_looked_at = frame.time
             if self._baseline.out_of_focus(frame.image, now):
@@ -170,7 +174,7 @@ class Adjuster:
 
     def _finish(self, order: Adjustment, frame: Frame) -> None:
         self._feed.adjustment, self._faulty_since, self._adjusted_at = None, None, frame.time
-        self._latest = Glance(frame.image)
+        self._latest = Summary(frame.image)
         if order.metered is not None:
             self._baseline.note_metering(order.metered)
         if order.focus:

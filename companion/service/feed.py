@@ -38,7 +38,7 @@ class CameraFeed:
         self._deliver = deliver
         self._camera: Camera | None = None
         self._frames: Iterator[Frame | None] | None = None
-        self._roused = threading.Event()
+        self._woken = threading.Event()
         self._stopping = False
 
     def step(self) -> CameraError | None:
@@ -59,19 +59,19 @@ class CameraFeed:
 
     def run(self) -> None:
         while not self._stopping:
-            self._roused.clear()
+            self._woken.clear()
             if (self.step() or self.resting) and not self._stopping:
-                self._roused.wait(_PAUSE_SECONDS)
+                self._woken.wait(_PAUSE_SECONDS)
         self._close()
 
     def rest(self, resting: bool) -> None:
         was_resting, self.resting = self.resting, resting
         if was_resting and not resting:
-            self._roused.set()
+            self._woken.set()
 
     def stop(self) -> None:
         self._stopping = True
-        self._roused.set()
+        self._woken.set()
 
     def _film(self, camera: Camera) -> Iterator[Frame | None]:
         """None stands for a frame that is not fit to judge."""

@@ -1,4 +1,4 @@
-"""Live set-up: one picture for each press, until the game's teacher has enough."""
+"""Live set-up: one picture for each press, until the game's learner has enough."""
 
 import logging
 import math
@@ -14,13 +14,13 @@ from calibration.errors import PictureError
 from calibration.profile import save_profile
 from calibration.schema import Between, to_json
 from calibration.versions import replace_profile
-from companion import lessons
+from companion.core.events import Choice, Command, Json, Sound
 from companion.errors import CompanionError
-from companion.events import Choice, Command, Json, Sound
 from companion.games.game import Game
-from companion.service.album import Album, DoubtError
 from companion.service.notices import Notices
-from companion.vision.base import Hints, Lesson, Point, Step
+from companion.service.picture_set import DoubtError, PictureSet
+from companion.storage import profiles
+from companion.vision.base import Hints, LearnedSet, Point, Step
 from companion.vision.light import COVERED, is_covered
 from companion.vision.photos.steadiness import MOVING, Steadiness
 from hardware.camera import Frame, Image
@@ -33,9 +33,9 @@ _log = logging.getLogger("companion")
 
 @dataclass(frozen=True, eq=False)
 class _Job:
-    album: Album
+    picture_set: PictureSet
     newest: str | None
-    result: Future[Step | Lesson]
+    result: Future[Step | LearnedSet]
 
 
 class GuidedSetUp:
@@ -43,18 +43,18 @@ class GuidedSetUp:
 
     def __init__(self, game: Game, grid: int | None, path: Path, notices: Notices, worker: Executor) -> None:
         self.game = game
-        self.album = Album(lessons.hints_for(game, grid))
+        self.picture_set = PictureSet(profiles.hints_for(game, grid))
         self.newest: Image | None = None
         """The picture last taken, accepted or not, or an earlier one that has turned out to be at fault."""
-        self.lesson: Lesson | None = None
+        self.learned_set: LearnedSet | None = None
         """The last one saved."""
-        self._teacher = game.teacher()
+        self._learner = game.learner()
         # Aiming is asked about from another thread, so it shares nothing with the learning.
-        self._aimer = game.teacher()
+        self._aimer = game.learner()
         self._path = path
         self._notices = notices
         self._worker = worker
-        self._asked = self._teacher.next_step({}, self.hints)
+        self._asked = self._learner.next_step({}, self.hints)
         self._chosen: Step | None = None
         self._job: _Job | None = None
         self._steadiness = Steadiness()
@@ -67,7 +67,7 @@ class GuidedSetUp:
 
     @property
     def hints(self) -> Hints:
-        return self.album.hints
+        return self.picture_set.hints
 
     @property
     def step(self) -> Step | None:
@@ -110,20 +110,20 @@ class GuidedSetUp:
         step = self._waiting_step()
         if not self._doubt or self.newest is None:
             raise CompanionError("No picture is in doubt. Take the next one.")
-        self.album = replace(self.album, waived=self.album.waived | {self._doubt})
+        self.picture_set = replace(self.picture_set, waived=self.picture_set.waived | {self._doubt})
         self._submit(step, self.newest)
 
     def go_past(self) -> None:
         if not self._waiting_step().way_past:
             raise CompanionError("This picture is needed. Take it, or leave the set-up.")
-        self._start(replace(self.album, hints=replace(self.hints, enough=True)))
+        self._start(replace(self.picture_set, hints=replace(self.hints, enough=True)))
 
     def back(self) -> None:
         """Drop the last accepted picture, to take it again."""
         self._waiting_step()
-        if not self.album.pictures:
+        if not self.picture_set.pictures:
             raise CompanionError("This is the first step already.")
-        self._start(self.album.without(list(self.album.pictures)[-1]))
+        self._start(self.picture_set.without(list(self.picture_set.pictures)[-1]))
 
     def choose(self, picture: str) -> None:
         """Take this picture next. One that it replaces stays until the new one is accepted."""
@@ -164,7 +164,7 @@ class GuidedSetUp:
             "game": self.game.name,
             "title": self.game.title,
             "grid": self._grid,
-            "taken": len((self._job or self).album.pictures),
+            "taken": len((self._job or self).picture_set.pictures),
             "attempt": self._attempts,
             "picture": step and step.picture,
             "picture_title": step and step.title,
@@ -172,7 +172,7 @@ class GuidedSetUp:
             "working": working,
             "problem": self._problem or None,
             "corners_of": step.corners_of if step and self._may_outline else None,
-            "summary": self.lesson.summary if self.lesson and not step else None,
+            "summary": self.learned_set.summary if self.learned_set and not step else None,
             "pictures": [
                 {"name": name, "title": self._title(name), "attempt": attempt, "problem": self._faults.get(name)}
                 for name, attempt in self._taken_at.items()
@@ -188,7 +188,7 @@ class GuidedSetUp:
             choices.append(Choice("Keep the pictures as they are", Command("keep")))
         elif step and step.way_past:
             choices.append(Choice(step.way_past, Command("enough")))
-        elif not (step and step.spare) and (extra := self._teacher.extra_step(self.album.pictures)):
+        elif not (step and step.spare) and (extra := self._learner.extra_step(self.picture_set.pictures)):
             choices.append(Choice(f"Add {extra.title.lower()}", Command("retake", {"picture": extra.picture})))
         return choices
 
@@ -198,7 +198,7 @@ class GuidedSetUp:
         return bool(self._problem and idle and self.step and self.step.corners_of)
 
     def _title(self, picture: str) -> str:
-        return step.title if (step := self._teacher.step_for(picture)) else picture
+        return step.title if (step := self._learner.step_for(picture)) else picture
 
     def _check_idle(self) -> None:
         if self._job or self._tapped:
@@ -211,8 +211,8 @@ class GuidedSetUp:
         return self.step
 
     def _step_to_choose(self, picture: object) -> Step:
-        taken = map(self._teacher.step_for, self.album.pictures)
-        for step in (self.step, *taken, self._teacher.extra_step(self.album.pictures)):
+        taken = map(self._learner.step_for, self.picture_set.pictures)
+        for step in (self.step, *taken, self._learner.extra_step(self.picture_set.pictures)):
             if step and step.picture == picture:
                 return step
         raise CompanionError("This set-up has no such picture. Choose one of those taken so far.")
@@ -224,7 +224,7 @@ class GuidedSetUp:
         if self._steadiness.moving and now - tapped_at < _PATIENCE_SECONDS:
             return
         self._tapped = None
-        if self._steadiness.moving and MOVING not in self.album.waived:
+        if self._steadiness.moving and MOVING not in self.picture_set.waived:
             self.newest, self._doubt = image, MOVING
             self._attempts += 1
             self._refuse(f"{self.step.title}: {MOVING}")
@@ -236,16 +236,18 @@ class GuidedSetUp:
             self._chosen = step
         self.newest, self._steadiness = image, Steadiness()
         self._attempts += 1
-        self._start(self.album.with_picture(step.picture, image, corners), step.picture)
+        self._start(self.picture_set.with_picture(step.picture, image, corners), step.picture)
 
-    def _start(self, album: Album, newest: str | None = None) -> None:
+    def _start(self, picture_set: PictureSet, newest: str | None = None) -> None:
         self._problem = self._doubt = self._progress = ""
-        self._job = _Job(album, newest, self._worker.submit(album.study, self._teacher, newest, self._report))
+        self._job = _Job(
+            picture_set, newest, self._worker.submit(picture_set.study, self._learner, newest, self._report)
+        )
 
     def _report(self, progress: str) -> None:
         self._progress = progress
 
-    def _accept(self, job: _Job, result: Step | Lesson) -> None:
+    def _accept(self, job: _Job, result: Step | LearnedSet) -> None:
         if isinstance(result, Step):
             self._adopt(job, result, {})
             hold = f" {result.way_past}? Hold the button." if result.way_past else ""
@@ -254,25 +256,25 @@ class GuidedSetUp:
             return
         # Saved here and not on the worker, so that a set-up that was left changes nothing.
         # Only its first profile makes a previous one: the owner's way back is to before this set-up.
-        (save_profile if self.lesson else replace_profile)(result.profile, self._path)
+        (save_profile if self.learned_set else replace_profile)(result.profile, self._path)
         self._adopt(job, None, result.left_out)
         left_out = [f"Left out: {', '.join(map(self._title, result.left_out))}."] if result.left_out else []
-        self.lesson = replace(result, summary=" ".join([result.summary, *left_out]))
-        self._notices.say(self.lesson.summary, Sound.READY)
+        self.learned_set = replace(result, summary=" ".join([result.summary, *left_out]))
+        self._notices.say(self.learned_set.summary, Sound.READY)
 
     def _blame(self, job: _Job, error: PictureError) -> None:
         if error.picture != job.newest:
             # The newest did nothing wrong, so it stays, and the one at fault is asked for again.
-            self._adopt(job, self._teacher.step_for(error.picture), {error.picture: error.reason})
-            self.newest = job.album.pictures[error.picture]
+            self._adopt(job, self._learner.step_for(error.picture), {error.picture: error.reason})
+            self.newest = job.picture_set.pictures[error.picture]
         self._doubt = error.reason if isinstance(error, DoubtError) else ""
         self._refuse(f"{self._title(error.picture)}: {error.reason}")
 
     def _adopt(self, job: _Job, asked: Step | None, faults: Mapping[str, str]) -> None:
-        self.album, self._asked, self._chosen, self._faults = job.album, asked, None, faults
-        self._grid = self._teacher.grid_found() or self._grid
+        self.picture_set, self._asked, self._chosen, self._faults = job.picture_set, asked, None, faults
+        self._grid = self._learner.grid_found() or self._grid
         taken_at = self._taken_at | ({job.newest: self._attempts} if job.newest else {})
-        self._taken_at = {name: attempt for name, attempt in taken_at.items() if name in job.album.pictures}
+        self._taken_at = {name: attempt for name, attempt in taken_at.items() if name in job.picture_set.pictures}
 
     def _refuse(self, problem: str) -> None:
         self._problem = problem

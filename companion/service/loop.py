@@ -1,4 +1,4 @@
-"""The one thread that touches the station. Camera, button and page only leave things in its inbox."""
+"""The one thread that touches the controller. Camera, button and page only leave things in its inbox."""
 
 import logging
 import queue
@@ -10,14 +10,14 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
+from companion.core.events import TAP, Command, Json, Sound
 from companion.errors import CompanionError
-from companion.events import TAP, Command, Json, Sound
-from companion.gestures import Gesture
-from companion.journal import is_sound
+from companion.play.gestures import Gesture
 from companion.service.adjuster import Adjuster
+from companion.service.controller import Controller, Mode
 from companion.service.feed import CameraFeed
 from companion.service.snapshot import Snapshots
-from companion.service.station import Mode, Station
+from companion.storage.journal import is_sound
 from companion.vision.light import advise
 from hardware.camera import Camera, Frame, Image
 from hardware.errors import CameraError, CameraStuckError
@@ -41,18 +41,18 @@ class Loop:
 
     def __init__(
         self,
-        station: Station,
+        controller: Controller,
         open_camera: Callable[[], Camera] | None,
         *,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.station = station
+        self.controller = controller
         self.feed = CameraFeed(open_camera, self._receive) if open_camera else None
         self._adjuster: Adjuster | None = None
         self._held: deque[tuple[Command, Future[None] | None]] = deque()
         """Commands that wait for the camera to be adjusted, with the page's answer if they came from it."""
         self._say_why_at: float | None = None
-        station.relay = self._relay
+        controller.relay = self._relay
         self.camera_stuck = False
         """The camera hung while closing, and only a new process can try it again."""
         self.watchers: list[Callable[[Json], None]] = []
@@ -61,7 +61,7 @@ class Loop:
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._frames: deque[Frame | CameraError] = deque(maxlen=_FRAMES_WAITING)
         self._command_slots = threading.BoundedSemaphore(MAX_WAITING_COMMANDS)
-        self._snapshots = Snapshots(station)
+        self._snapshots = Snapshots(controller)
         self.snapshot = self._snapshots.take()
         self._attended_until = 0.0
         self.stopping = False
@@ -76,12 +76,12 @@ class Loop:
         return answer
 
     def button(self, down: bool) -> None:
-        self._inbox.put(partial(self.station.button, down, self._clock()))
+        self._inbox.put(partial(self.controller.button, down, self._clock()))
         self._attend()
 
     def admit(self) -> None:
         """The admitting gesture, for the keyboard of a machine that has no button."""
-        self._inbox.put(partial(self.station.perform, [Gesture.ADMIT], self._clock()))
+        self._inbox.put(partial(self.controller.perform, [Gesture.ADMIT], self._clock()))
 
     def stop(self) -> None:
         """Also safe in a signal handler."""
@@ -90,12 +90,12 @@ class Loop:
 
     def live_picture(self) -> Image | None:
         self._attend()
-        frame = self.station.frame
+        frame = self.controller.frame
         return frame.image if frame else None
 
     def advice(self) -> list[str]:
         """On light, focus and, during a set-up, framing. Slow: keep it off the loop's thread."""
-        image, setup = self.live_picture(), self.station.setup
+        image, setup = self.live_picture(), self.controller.setup
         if image is None:
             return []
         return advise(image) or (setup.aim(image) if setup else [])
@@ -105,7 +105,7 @@ class Loop:
         capturing = threading.Thread(target=self.feed.run if self.feed else _nothing, name="camera", daemon=True)
         capturing.start()
         threading.Thread(target=self.check_journal, name="journal check", daemon=True).start()
-        self.station.notices.sound(Sound.READY)
+        self.controller.notices.sound(Sound.READY)
         if watchdog:
             watchdog.ready()
         try:
@@ -117,7 +117,7 @@ class Loop:
         finally:
             if watchdog:
                 watchdog.stopping()
-            self.station.close()
+            self.controller.close()
             if self.feed:
                 self.feed.stop()
             capturing.join(_CAMERA_CLOSE_SECONDS)
@@ -132,10 +132,10 @@ class Loop:
                 jobs.append(self._inbox.get_nowait())
         # Read first: every frame that had arrived by then is judged before time is allowed to pass.
         now = self._clock()
-        jobs = [self.judge_frames, *jobs, partial(self.station.tick, now), self._release, self._show]
+        jobs = [self.judge_frames, *jobs, partial(self.controller.tick, now), self._release, self._show]
         went_well = [self._guard(job) for job in jobs]
         self._pace_camera(now)
-        due = self.station.wakes_at
+        due = self.controller.wakes_at
         wait = _LONGEST_WAIT_SECONDS if due is None else min(due - self._clock(), _LONGEST_WAIT_SECONDS)
         return max(wait, 0.0 if all(went_well) else _PAUSE_AFTER_CRASH_SECONDS)
 
@@ -144,8 +144,8 @@ class Loop:
             self._see(self._frames.popleft())
 
     def check_journal(self) -> None:
-        if not is_sound(self.station.memory.path):
-            self._inbox.put(self.station.replace_damaged_journal)
+        if not is_sound(self.controller.journal.path):
+            self._inbox.put(self.controller.replace_damaged_journal)
 
     def _receive(self, item: Frame | CameraError) -> None:
         self._frames.append(item)
@@ -161,13 +161,13 @@ class Loop:
             if self._adjuster:
                 self._adjuster.see(item)
             elif self.feed and self.feed.adjustable:
-                self._adjuster = Adjuster(self.feed, self.station, item)
-            self.station.see(item)
+                self._adjuster = Adjuster(self.feed, self.controller, item)
+            self.controller.see(item)
             return
         if self.feed:
             # It meters and focuses as it opens again.
             self._adjuster = self.feed.adjustment = None
-        self.station.lose_camera(str(item))
+        self.controller.lose_camera(str(item))
         if isinstance(item, CameraStuckError):
             self.camera_stuck = True
 
@@ -178,8 +178,8 @@ class Loop:
     def _relay(self, command: Command, now: float, answer: Future[None] | None = None) -> None:
         """Obey, unless the camera must be adjusted first. Commands keep their order."""
         if not self._held and not (self._adjuster and self._adjuster.prepare_for(command)):
-            self._obey(partial(self.station.obey, command, now), answer)
-        elif command == TAP and self.station.mode is not Mode.PLAYING and any(c == TAP for c, _ in self._held):
+            self._obey(partial(self.controller.obey, command, now), answer)
+        elif command == TAP and self.controller.mode is not Mode.PLAYING and any(c == TAP for c, _ in self._held):
             # An impatient second tap would start what the players are not ready for.
             self._obey(_nothing, answer)
         elif answer or len(self._held) < MAX_WAITING_COMMANDS:
@@ -190,17 +190,17 @@ class Loop:
     def _release(self) -> None:
         while self._held and not self._adjusting:
             command, answer = self._held.popleft()
-            self._obey(partial(self.station.obey, command, self._clock()), answer)
+            self._obey(partial(self.controller.obey, command, self._clock()), answer)
         if self._held and self._say_why_at is not None and self._clock() >= self._say_why_at:
             self._say_why_at = None
-            self.station.notices.say(_ADJUSTING, Sound.TICK)
+            self.controller.notices.say(_ADJUSTING, Sound.TICK)
 
     def _obey(self, action: Callable[[], None], answer: Future[None] | None) -> None:
         if answer is None:
             try:
                 action()
             except CompanionError as refusal:
-                self.station.notices.say(str(refusal), Sound.ERROR)
+                self.controller.notices.say(str(refusal), Sound.ERROR)
             return
         self._command_slots.release()
         if not answer.set_running_or_notify_cancel():
@@ -220,12 +220,12 @@ class Loop:
         try:
             job()
         except Exception:
-            if "crash" not in self.station.notices.warnings:
+            if "crash" not in self.controller.notices.warnings:
                 _log.exception("Unexpected error")
-            self.station.notices.warn("crash", _CRASHED)
+            self.controller.notices.warn("crash", _CRASHED)
             with suppress(Exception):
-                if self.station.table:
-                    self.station.table.recover()
+                if self.controller.table:
+                    self.controller.table.recover()
             return False
         return True
 
@@ -237,11 +237,11 @@ class Loop:
                 watcher(snapshot)
 
     def _pace_camera(self, now: float) -> None:
-        station = self.station
+        controller = self.controller
         if self.feed:
-            self.feed.rest(station.between_games and now > self._attended_until and not self._adjusting)
+            self.feed.rest(controller.between_games and now > self._attended_until and not self._adjusting)
         # Restarting frees a stuck camera, but it can wait until the game in hand is over.
-        if self.camera_stuck and station.mode is not Mode.PLAYING:
+        if self.camera_stuck and controller.mode is not Mode.PLAYING:
             self.stop()
 
 

@@ -2,8 +2,8 @@
 
 import logging
 
-from companion.events import Json, Sound
-from companion.sounds import TUNES
+from companion.core.events import Json, Sound
+from companion.play.sounds import TUNES
 from hardware.buzzer import Buzzer
 
 _log = logging.getLogger("companion")

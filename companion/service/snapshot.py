@@ -1,12 +1,12 @@
 """Everything that the page shows, as one JSON object."""
 
 from calibration.schema import to_json
-from companion.events import Json, standing
+from companion.core.events import Json, standing
 from companion.games import game_named
-from companion.history import describe
-from companion.service.shelf import shown_match
-from companion.service.station import Station
-from companion.table import Table
+from companion.play.table import Table
+from companion.service.catalogue import shown_match
+from companion.service.controller import Controller
+from companion.storage.history import describe
 
 RECENT_EVENTS = 40
 
@@ -14,39 +14,39 @@ RECENT_EVENTS = 40
 class Snapshots:
     """Takes snapshots, and rebuilds the list of events only when the game has moved on."""
 
-    def __init__(self, station: Station) -> None:
-        self._station = station
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
         self._listed_for: tuple[object, ...] = ()
         self._events: list[Json] = []
 
     def take(self) -> Json:
-        station = self._station
-        offer = station.offer
+        controller = self._controller
+        offer = controller.offer
         return {
-            "mode": station.mode.value,
-            "camera": station.frame is not None,
-            "warnings": [{"about": about, "text": text} for about, text in station.notices.warnings.items()],
-            "notice": station.notices.latest,
-            "games": station.shelf.catalogue,
+            "mode": controller.mode.value,
+            "camera": controller.frame is not None,
+            "warnings": [{"about": about, "text": text} for about, text in controller.notices.warnings.items()],
+            "notice": controller.notices.latest,
+            "games": controller.catalogue.catalogue,
             "offer": offer and {**to_json(offer), "title": game_named(offer.match.game).title},
-            "setup": station.setup and station.setup.view(),
-            "game": station.table and self._game(station.table),
+            "setup": controller.setup and controller.setup.view(),
+            "game": controller.table and self._game(controller.table),
         }
 
     def _game(self, table: Table) -> Json:
-        referee, memory = table.referee, self._station.memory
+        referee, journal = table.referee, self._controller.journal
         view, outcome = referee.view(), referee.outcome
-        if self._listed_for != (moment := (id(table), memory.game_id, len(table.record), view)):
+        if self._listed_for != (moment := (id(table), journal.game_id, len(table.record), view)):
             self._listed_for = moment
             self._events = [
                 {
-                    **describe(event, memory.picture_ids.get(event.seq, [])),
+                    **describe(event, journal.picture_ids.get(event.seq, [])),
                     "overrules": to_json(table.overrules(event)) if event.call else [],
                 }
                 for event in standing(table.record)[-RECENT_EVENTS:]
             ]
         return {
-            "id": memory.game_id,
+            "id": journal.game_id,
             "name": table.game.name,
             "title": table.game.title,
             "set": table.game.set_name,

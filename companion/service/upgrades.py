@@ -7,11 +7,11 @@ from pathlib import Path
 
 from calibration.profile import Profile, load_profile, save_profile, write_profile
 from calibration.versions import original_of, previous_of
-from companion import lessons
 from companion.errors import CompanionError
 from companion.games import all_games
 from companion.games.game import Game
-from companion.home import Home
+from companion.storage import profiles
+from companion.storage.paths import Home
 
 _log = logging.getLogger("companion")
 
@@ -53,11 +53,11 @@ class Upgrades:
 def _relearn(game: Game, path: Path) -> _Upgrade | None:
     if not path.exists():
         return None
-    content, old, edition = path.read_bytes(), load_profile(path, game.set_name), game.teacher().edition
+    content, old, edition = path.read_bytes(), load_profile(path, game.set_name), game.learner().edition
     if old.edition >= edition or original_of(path, edition).exists():
         return None
     try:
-        return _Upgrade(path, edition, content, lessons.relearn(game, old, lambda _: None).profile)
+        return _Upgrade(path, edition, content, profiles.relearn(game, old, lambda _: None).profile)
     except CompanionError as error:
         _log.info("%s keeps its older profile. %s", game.title, error)
         return _Upgrade(path, edition, content, None)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from companion.simulator.artwork import rgb, turned
-from companion.simulator.lens import HEIGHT, WIDTH, Array, Lens
+from companion.simulator.lens import HEIGHT, WIDTH, Array, Viewpoint
 from companion.simulator.pieces import Hand
 
 _REACH = 44.0  # mm into the picture
@@ -31,7 +31,7 @@ class Habits:
 EVERY_HABIT = Habits(own_piles=True, onlookers=True, shadow=True)
 
 
-def onlookers(lens: Lens, t: float) -> list[Hand]:
+def onlookers(lens: Viewpoint, t: float) -> list[Hand]:
     """One hand rests, and shifts now and then. The other fidgets for a few seconds, then stops for as long."""
     shift = 14 * float(np.clip(8 * sin(pi * t / _SHIFT_SECONDS), -1, 1))
     fidget = max(sin(pi * t / _FIDGET_SECONDS), 0)

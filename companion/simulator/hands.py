@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from companion.simulator.artwork import turned
-from companion.simulator.lens import Array, Lamp, Lens
+from companion.simulator.lens import Array, Lamp, Viewpoint
 from companion.simulator.pieces import Hand
 from companion.simulator.sprites import SHADOW_DEPTH, Sprite, softened, sprite_from
 
@@ -97,7 +97,7 @@ def _painted(hand: Hand) -> Array:
 
 
 @lru_cache(_HANDS_KEPT)
-def _strips(hand: Hand, lens: Lens, lamp: Lamp) -> list[Sprite]:
+def _strips(hand: Hand, lens: Viewpoint, lamp: Lamp) -> list[Sprite]:
     """Hand and shadow, round the origin, in strips that leave out the empty corners beside a slanting arm."""
     axes = np.array([(*turned(spot, hand.angle - 90), _HEIGHT) for spot in [(0, 0), (_SIZE, 0), (0, _SIZE)]])
     origin, right, ahead = lens.project(axes)
@@ -123,7 +123,7 @@ def _strips(hand: Hand, lens: Lens, lamp: Lamp) -> list[Sprite]:
     return strips
 
 
-def hand_sprites(hand: Hand, lens: Lens, lamp: Lamp) -> list[Sprite]:
+def hand_sprites(hand: Hand, lens: Viewpoint, lamp: Lamp) -> list[Sprite]:
     x, y = np.round(lens.project([*hand.at, hand.top])).astype(int).tolist()
     resting = replace(hand, at=(0, 0), z=0, lift=0, angle=round(hand.angle) % 360)
     strips = _strips(resting, lens, Lamp(lamp.side, lamp.lean))

@@ -24,7 +24,7 @@ def _overhead(lean: float, heading: float) -> Array:
 
 
 @dataclass(frozen=True)
-class Lens:
+class Viewpoint:
     """A pinhole aimed at the middle of the table."""
 
     span: float

@@ -5,10 +5,10 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from companion.events import Command, Json
+from companion.core.events import Command, Json
 from companion.service.loop import Loop
-from companion.settings import Settings
 from companion.simulator.motion import Script, Tabletop
+from companion.storage.settings import Settings
 
 SETTINGS = Settings(buzzer_kind="passive")
 _TAP_SECONDS = 0.1

@@ -7,15 +7,15 @@ from random import Random
 from typing import ClassVar
 
 from calibration.errors import CalibrationError
-from companion.events import Json
+from companion.core.events import Json
 from companion.games import game_named
 from companion.games.game import Game
 from companion.simulator.habits import Habits, onlookers, shadow
 from companion.simulator.lens import Spot
 from companion.simulator.motion import Script, Tabletop
+from companion.simulator.painter import Painter, Room
 from companion.simulator.panel import Panel
 from companion.simulator.pieces import Piece
-from companion.simulator.stage import Room, Stage
 from hardware.camera import Image
 
 _POSE_SECONDS = 0.2
@@ -39,7 +39,7 @@ class Scene(Tabletop, ABC):
         super().__init__()
         self.game, self.seed, self.grid = game, seed, grid
         self.chance = Random(f"play {seed}")
-        self.stage = Stage()
+        self.painter = Painter()
         self.room = self.home
         self.habits = Habits()
         """Set them after the set-up, and before a game is laid out."""
@@ -59,7 +59,7 @@ class Scene(Tabletop, ABC):
     def picture(self) -> Image:
         hands = onlookers(self.room.lens, self.now) if self.habits.onlookers else []
         dimmed = shadow(self.now) if self.habits.shadow else None
-        return self.stage.photograph(self.room, [*self.pieces.values(), *hands], dimmed)
+        return self.painter.photograph(self.room, [*self.pieces.values(), *hands], dimmed)
 
     def setup_pictures(self) -> dict[str, Image]:
         """What a set-up folder would hold."""

@@ -8,7 +8,7 @@ from math import ceil, radians, sin
 import cv2
 import numpy as np
 
-from companion.simulator.lens import Array, Lamp, Lens
+from companion.simulator.lens import Array, Lamp, Viewpoint
 from companion.simulator.pieces import NORMALS, UP, Cube, Slab, rotation
 
 SHADOW_DEPTH = 0.42
@@ -71,7 +71,7 @@ class _Window:
         return np.asarray((points - self._corner + 0.5) * self._scale - 0.5, np.float32)
 
 
-def slab_sprites(slab: Slab, lens: Lens, lamp: Lamp) -> tuple[Sprite, Sprite]:
+def slab_sprites(slab: Slab, lens: Viewpoint, lamp: Lamp) -> tuple[Sprite, Sprite]:
     """Its shadow and its body."""
     art, flip = (slab.back, slab.flip - 180) if slab.back and slab.flip > 90 else (slab.face, slab.flip)
     flat = np.column_stack([_CORNERS * art.size / 2, np.zeros(4)])
@@ -118,7 +118,7 @@ def _lit(pixels: Array, light: Array, halfway: Array, level: float) -> Array:
     return np.asarray(cv2.convertScaleAbs(pixels[..., :3] * shade[..., None] + gloss[..., None]))
 
 
-def cube_sprites(cube: Cube, lens: Lens, lamp: Lamp) -> tuple[Sprite, Sprite]:
+def cube_sprites(cube: Cube, lens: Viewpoint, lamp: Lamp) -> tuple[Sprite, Sprite]:
     """Its shadow and its body."""
     half, turn = cube.size / 2, rotation(UP, cube.angle) @ cube.tilt
     surface = _rounded_cube() @ turn.T * half
@@ -142,7 +142,7 @@ def cube_sprites(cube: Cube, lens: Lens, lamp: Lamp) -> tuple[Sprite, Sprite]:
     return _cube_shadow(cube, surface, lens, lamp), sprite_from(window.left, window.top, small)
 
 
-def _cube_shadow(cube: Cube, surface: Array, lens: Lens, lamp: Lamp) -> Sprite:
+def _cube_shadow(cube: Cube, surface: Array, lens: Viewpoint, lamp: Lamp) -> Sprite:
     """What the lamp casts, and the gloom close round its foot."""
     fallen = lens.project(lamp.cast(surface, cube.z))
     foot = lens.project(surface * (1, 1, 0) + (0, 0, cube.z))

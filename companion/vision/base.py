@@ -22,7 +22,7 @@ class Sighting(Protocol):
 SightingT = TypeVar("SightingT", bound=Sighting)
 
 
-class Eyes(ABC, Generic[SightingT]):
+class Observer(ABC, Generic[SightingT]):
     """Reads one owner's set. Pictures come at any size, and pixels are reported at the size given."""
 
     @abstractmethod
@@ -78,7 +78,7 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class LearnedSet:
     profile: Profile
     summary: str
     overlay: Image
@@ -87,7 +87,7 @@ class Lesson:
     """Why each picture that taught nothing was left out."""
 
 
-class Teacher(ABC):
+class Learner(ABC):
     """Learns one set from named pictures. An instance serves one set-up, so it may remember its work."""
 
     edition: ClassVar[int] = 0
@@ -105,7 +105,7 @@ class Teacher(ABC):
         """
 
     @abstractmethod
-    def learn(self, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> Lesson:
+    def learn(self, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> LearnedSet:
         """Raises CalibrationError, saying what is missing, unless the profile reads its own pictures."""
 
     def extra_step(self, pictures: Mapping[str, Image]) -> Step | None:

@@ -7,8 +7,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from companion.errors import CompanionError
-from companion.pictures import MAX_UPLOAD_BYTES
-from companion.texts import MAX_BYTES
+from companion.storage.texts import MAX_BYTES
+from companion.vision.pictures import MAX_UPLOAD_BYTES
 from companion.web import limits
 from companion.web.address import host_in, is_ours
 from companion.web.limits import Clock, Connections, Throttle

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
-from companion.texts import MAX_BYTES
+from companion.storage.texts import MAX_BYTES
 
 MAX_STRANGER_BODY_BYTES = 1_000
 # Room for the longest game text, with JSON's escapes.
@@ -81,7 +81,7 @@ class Connections:
             hang_up(transport)
 
 
-class Turnstile(asyncio.Protocol):
+class ConnectionLimit(asyncio.Protocol):
     """Hands a new connection to the web server, if there is room for it."""
 
     def __init__(self, connections: Connections, serve: Callable[[], asyncio.Protocol]) -> None:

@@ -6,8 +6,8 @@ import re
 from aiohttp import web
 
 from calibration.schema import parse
+from companion.core.events import Json
 from companion.errors import CompanionError
-from companion.events import Json
 
 COOKIE = "companion_phone"
 _TOKEN = re.compile(rf"(?:^|; ?){COOKIE}=([A-Za-z0-9_-]+)")

@@ -15,14 +15,14 @@ from typing import Self
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from companion.core.events import Json
 from companion.errors import CompanionError
-from companion.events import Json
-from companion.home import Home
 from companion.service.loop import Loop
+from companion.storage.paths import Home
 from companion.web.address import LOOPBACK, is_loopback, url_for
-from companion.web.door import Door
+from companion.web.admission import Admission
 from companion.web.guards import Guards, add_headers
-from companion.web.limits import MAX_BODY_BYTES, QUIET_SECONDS, Clock, Connections, Turnstile
+from companion.web.limits import MAX_BODY_BYTES, QUIET_SECONDS, Clock, ConnectionLimit, Connections
 from companion.web.phones import Phones
 from companion.web.routes.access import AccessRoutes
 from companion.web.routes.history import HistoryRoutes
@@ -66,12 +66,12 @@ class PageServer:
         encoder, adviser, historian = self._workers
         phones = Phones(home.folder / "phones.json")
         guards = Guards(phones, self._connections, clock, host=host, admit_all=admit_all)
-        self._door = Door(phones, clock)
+        self._admission = Admission(phones, clock)
         self._streams = Streams(loop, self._connections, guards.phone_of)
-        access = AccessRoutes(self._door, phones, guards, self._streams, clock, host=host)
+        access = AccessRoutes(self._admission, phones, guards, self._streams, clock, host=host)
         table = TableRoutes(loop, self._streams, clock, encoder=encoder, adviser=adviser)
         set_up = SetUpRoutes(loop, clock, encoder)
-        history = HistoryRoutes(loop.station.memory.history, historian)
+        history = HistoryRoutes(loop.controller.journal.history, historian)
         public = [*ShellRoutes(front_page).public(), *access.public()]
         self.app = web.Application(
             middlewares=[guards.middleware([route.handler for route in public])],
@@ -90,7 +90,7 @@ class PageServer:
         self._stopping = asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="page", daemon=True)
         self._thread.start()
-        self._loop.station.admit_phone = self._door.admit
+        self._loop.controller.admit_phone = self._admission.admit
         self._loop.watchers.append(self._on_snapshot)
         return self
 
@@ -114,8 +114,8 @@ class PageServer:
         runner = web.AppRunner(self.app, access_log=None, logger=_log, auto_decompress=False)
         await runner.setup()
         assert runner.server
-        turnstile = partial(Turnstile, self._connections, runner.server)
-        listener = await self._events.create_server(turnstile, sock=self._socket)
+        connection_limit = partial(ConnectionLimit, self._connections, runner.server)
+        listener = await self._events.create_server(connection_limit, sock=self._socket)
         while not self._stopping.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._stopping.wait(), QUIET_SECONDS / 2)

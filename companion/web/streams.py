@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from companion.events import Json
+from companion.core.events import Json
 from companion.service.loop import Loop
 from companion.web.limits import MAX_STREAMS_PER_PHONE, Connections, hang_up
 from companion.web.phones import Phone

@@ -3,8 +3,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from companion.home import Home
 from companion.simulator.scene import scene_for
+from companion.storage.paths import Home
 from tests.conftest import lacking
 
 try:

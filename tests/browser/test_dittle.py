@@ -21,12 +21,12 @@ def started(lay_table, take_phone):
 
 def test_a_foul_is_shown_with_its_cure_and_clears_by_itself(lay_table, take_phone):
     table, phone = started(lay_table, take_phone)
-    move = table.rig.panel.view["last_move"]
+    move = table.simulation.panel.view["last_move"]
     expect(board(phone)).to_have_accessible_name(re.compile(f"white {move['top']} on {move['to']}"))
 
     table.stunt("Commit a foul")
-    table.wait_until(lambda: table.rig.panel.view["foul"])
-    foul = table.rig.panel.view["foul"]
+    table.wait_until(lambda: table.simulation.panel.view["foul"])
+    foul = table.simulation.panel.view["foul"]
     expect(headline(phone)).to_contain_text(f"die on {foul['to']}")
     expect(headline(phone)).to_contain_text(foul["cure"])
     expect(board(phone).locator(".badge")).to_have_text("!")
@@ -46,7 +46,7 @@ def test_a_foul_is_shown_with_its_cure_and_clears_by_itself(lay_table, take_phon
 def test_a_board_that_nothing_explains_is_offered_without_scrolling(lay_table, take_phone):
     table, phone = started(lay_table, take_phone)
     table.do(table.scene.scatter)
-    table.wait_until(lambda: table.rig.panel.view["phase"] == "lost", 5)
+    table.wait_until(lambda: table.simulation.panel.view["phase"] == "lost", 5)
     expect(headline(phone)).to_contain_text("lost track")
     offer = phone.get_by_role("button", name="Play on from the board as it stands")
     assert offer.bounding_box()["y"] < board(phone).bounding_box()["y"]

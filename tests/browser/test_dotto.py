@@ -10,7 +10,7 @@ def tokens(phone, name):
 
 
 def wait_for_the_buzzer(table):
-    table.wait_until(lambda: table.rig.panel.view["phase"] != "running", 70)
+    table.wait_until(lambda: table.simulation.panel.view["phase"] != "running", 70)
 
 
 def test_a_game_with_an_overrule_from_the_first_card_to_the_history(lay_table, take_phone):
@@ -70,9 +70,9 @@ def test_the_page_gives_no_sign_of_the_deadline(lay_table, take_phone):
     start(phone, "Dotto")
     tap(phone, "Start the round")
     expect(headline(phone)).to_have_text("Player 1's turn")
-    deadline = table.rig.station.table.referee.alarm.at
+    deadline = table.simulation.controller.table.referee.alarm.at
     page, snapshots = phone.locator("#app").inner_html(), []
-    table.rig.loop.watchers.append(snapshots.append)
+    table.simulation.loop.watchers.append(snapshots.append)
 
     table.wait(deadline - 0.5)
     assert snapshots == []
@@ -119,7 +119,7 @@ def test_news_from_the_table_leaves_a_half_typed_field_alone(lay_table, take_pho
     fields = [phone.get_by_role("spinbutton", name="Longest round"), phone.get_by_label("Name of").first]
     for field, typed in zip(fields, ["2", "ruby"], strict=True):
         field.fill(typed)
-        table.rig.station.notices.warn("disk", f"News of {typed}.")
+        table.simulation.controller.notices.warn("disk", f"News of {typed}.")
         table.wait(0.1)
         expect(phone.get_by_text(f"News of {typed}.")).to_be_visible()
         expect(field).to_be_focused()

@@ -33,7 +33,7 @@ def test_a_phone_that_was_not_admitted_gets_nothing_from_any_route(lay_table, ta
     assert stranger.evaluate(_TRY, closed) == {f"{method} {path}": 401 for method, path in closed}
     assert "Ada" not in stranger.content()
     assert stranger.evaluate("document.cookie") == ""
-    assert table.rig.panel.playing
+    assert table.simulation.panel.playing
 
 
 def test_two_phones_ask_then_one_is_admitted_and_forgotten(lay_table, take_phone):
@@ -116,12 +116,12 @@ def test_hostile_names_stay_text_on_every_screen(lay_table, take_phone):
 def test_a_warning_comes_and_goes_and_the_table_can_be_shut_down(lay_table, take_phone, monkeypatch, tmp_path):
     monkeypatch.setenv(REQUEST_VARIABLE, str(tmp_path / "request"))
     table = lay_table("dotto", set_up=False)
-    phone, station, asked = table.admit(take_phone()), table.rig.station, []
-    station.shut_down = lambda: asked.append(True)
-    station.notices.warn("disk", "The disk is full.")
+    phone, controller, asked = table.admit(take_phone()), table.simulation.controller, []
+    controller.shut_down = lambda: asked.append(True)
+    controller.notices.warn("disk", "The disk is full.")
     table.wait(0.1)
     expect(phone.get_by_text("The disk is full.")).to_be_visible()
-    station.notices.clear("disk")
+    controller.notices.clear("disk")
     table.wait(0.1)
     expect(phone.get_by_text("The disk is full.")).to_be_hidden()
 

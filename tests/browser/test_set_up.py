@@ -2,9 +2,9 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from companion.pictures import to_jpeg
-from companion.vision.dittle.teacher import DittleTeacher
+from companion.vision.dittle.learner import DittleLearner
 from companion.vision.light import TOO_DARK
+from companion.vision.pictures import to_jpeg
 from tests.browser.thumbs import assert_fits_a_hand, expect_picture, headline, sheet, tap
 
 
@@ -34,7 +34,7 @@ def test_dotto_is_learned_step_by_step_with_advice_and_a_retake(lay_table, take_
     tap(phone, "Take the last picture again")
     expect(headline(phone)).to_contain_text("Picture 1")
 
-    while (step := table.rig.panel.shown["setup"])["picture"]:
+    while (step := table.simulation.panel.shown["setup"])["picture"]:
         assert not step["problem"]
         expect(headline(phone)).to_contain_text(step["instruction"])
         scene.pose(step["picture"])
@@ -47,8 +47,8 @@ def test_dotto_is_learned_step_by_step_with_advice_and_a_retake(lay_table, take_
 
 
 def test_corners_are_dragged_onto_a_picture_that_was_refused(lay_table, take_phone, monkeypatch):
-    told, next_step = [], DittleTeacher.next_step
-    monkeypatch.setattr(DittleTeacher, "next_step", lambda *given: told.append(given[2]) or next_step(*given))
+    told, next_step = [], DittleLearner.next_step
+    monkeypatch.setattr(DittleLearner, "next_step", lambda *given: told.append(given[2]) or next_step(*given))
     table = lay_table("dittle", set_up=False)
     phone = table.admit(take_phone())
     tap(phone, "Dittle Battle", "link")
@@ -57,7 +57,7 @@ def test_corners_are_dragged_onto_a_picture_that_was_refused(lay_table, take_pho
         key: piece for key, piece in table.scene.pieces.items() if key not in table.scene.loose()
     }
     take_picture(table, phone)
-    expect(phone.locator(".note.error")).to_have_text(table.rig.panel.shown["setup"]["problem"])
+    expect(phone.locator(".note.error")).to_have_text(table.simulation.panel.shown["setup"]["problem"])
 
     tap(phone, "myself")
     picture = phone.get_by_alt_text("The picture that was taken")
@@ -73,7 +73,7 @@ def test_corners_are_dragged_onto_a_picture_that_was_refused(lay_table, take_pho
         tap(phone, "Use these corners")
 
     given = told[-1].corners["start"]
-    height, width = table.rig.station.setup.newest.shape[:2]
+    height, width = table.simulation.controller.setup.newest.shape[:2]
     fractions = sorted((round(x / width, 2), round(y / height, 2)) for x, y in given)
     assert fractions == [(0.1, 0.2), (0.25, 0.75), (0.75, 0.25), (0.76, 0.75)]
 

@@ -7,13 +7,13 @@ from typing import Annotated
 import pytest
 
 from calibration.schema import Between, parse, to_json
+from companion.core.events import Choice, Command, Event
+from companion.core.match import Match, Switch
 from companion.errors import CompanionError
-from companion.events import Choice, Command, Event
-from companion.history import PastGame
-from companion.journal import Status
-from companion.match import Match, Switch
 from companion.rules.ditto import Card
-from companion.vision.ditto.sighting import SeenCard, Spread
+from companion.storage.history import PastGame
+from companion.storage.journal import Status
+from companion.vision.ditto.sighting import DittoSighting, SeenCard
 from companion.vision.dotto.sighting import DottoSighting, Grid
 
 SHARE = Annotated[float, Between(0, 1)]
@@ -80,7 +80,7 @@ def test_a_refusal_says_what_is_wanted():
                 "per_player": False,
             },
         ),
-        (Spread((9, 9), (SeenCard(None, ((1.2, 2),) * 4),)), {"cards": [{"card": "?", "at": [1, 2]}]}),
+        (DittoSighting((9, 9), (SeenCard(None, ((1.2, 2),) * 4),)), {"cards": [{"card": "?", "at": [1, 2]}]}),
         (
             DottoSighting(grid=Grid((None,))),
             {"card": None, "complete": False, "pattern": None, "grid": [["?"]], "marks": None},

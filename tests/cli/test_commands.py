@@ -7,8 +7,8 @@ import cv2
 import pytest
 
 from companion.cli import main
-from companion.pictures import load_picture, save_picture
 from companion.simulator.scene import scene_for
+from companion.vision.pictures import load_picture, save_picture
 from hardware.clip import ClipCamera, ClipWriter
 from tests.support import Family
 

@@ -7,7 +7,7 @@ import pytest
 
 from companion.demo.wiring import open_demo
 from companion.errors import CompanionError
-from companion.pictures import from_jpeg
+from companion.vision.pictures import from_jpeg
 
 
 @pytest.fixture(scope="module")

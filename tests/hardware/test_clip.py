@@ -164,7 +164,7 @@ def test_limits_are_enforced_on_opening(tmp_path):
 @given(st.sampled_from([b"\0\0\0\x08ftyp", b"\0\0\0\x01moov", b"RIFF", b"\x1a\x45\xdf\xa3", b""]), st.binary())
 def test_any_bytes_have_an_outline(opening, rest):
     content = opening + rest
-    assert containers.outline(io.BytesIO(content), len(content)) in containers.Outline
+    assert containers.outline(io.BytesIO(content), len(content)) in containers.Container
 
 
 def test_an_interrupted_recording_leaves_the_old_file(tmp_path):

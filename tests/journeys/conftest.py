@@ -2,9 +2,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from companion.home import Home
-from companion.simulator.rig import Rig
 from companion.simulator.scene import scene_for
+from companion.simulator.simulation import Simulation
+from companion.storage.paths import Home
 
 pytest.register_assert_rewrite("tests.journeys.checks")
 
@@ -16,12 +16,12 @@ def home(tmp_path):
 
 @pytest.fixture
 def set_up(home):
-    """Makes a rig that has learned its scene's set through the guided set-up."""
+    """Makes a simulation that has learned its scene's set through the guided set-up."""
     with ExitStack() as stack:
 
         def make(game, seed, *, grid=None, **options):
-            rig = stack.enter_context(Rig(scene_for(game, seed, grid), home, **options))
-            rig.set_up()
-            return rig
+            simulation = stack.enter_context(Simulation(scene_for(game, seed, grid), home, **options))
+            simulation.set_up()
+            return simulation
 
         yield make

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from companion.simulator.habits import EVERY_HABIT
-from companion.simulator.rig import Rig
 from companion.simulator.scene import scene_for
+from companion.simulator.simulation import Simulation
 from tests.journeys.checks import assert_calls_match_the_players, assert_finished_and_remembered, kinds
 
 
@@ -15,18 +15,18 @@ def play(simulated_profiles, home):
     def play(scene, rules, **options):
         shutil.copytree(simulated_profiles(scene.game.name), home.profile(scene.game.set_name).parent)
         scene.habits = EVERY_HABIT
-        with Rig(scene, home, **options) as rig:
-            rig.play(["Ada", "Ben"], rules)
-            assert_calls_match_the_players(rig)
-            assert_finished_and_remembered(rig, home)
-        return rig
+        with Simulation(scene, home, **options) as simulation:
+            simulation.play(["Ada", "Ben"], rules)
+            assert_calls_match_the_players(simulation)
+            assert_finished_and_remembered(simulation, home)
+        return simulation
 
     return play
 
 
 def test_dotto(play):
-    rig = play(scene_for("dotto"), {"tokens": 1, "timer_min": 30, "timer_max": 32}, fps=8)
-    assert len(kinds(rig, "turn")) >= 4
+    simulation = play(scene_for("dotto"), {"tokens": 1, "timer_min": 30, "timer_max": 32}, fps=8)
+    assert len(kinds(simulation, "turn")) >= 4
 
 
 @pytest.mark.parametrize("game", ["dittle", "clash"])

@@ -2,54 +2,57 @@
 
 from dataclasses import replace
 
-from companion.simulator.rig import Rig
 from companion.simulator.scene import scene_for
+from companion.simulator.simulation import Simulation
 from tests.journeys.checks import kinds
 
 
-def stunt(rig, name):
-    rig.run(rig.scene.stunts(rig.panel)[name]())
-    rig.run(rig.scene.wait(1.5))
+def stunt(simulation, name):
+    simulation.run(simulation.scene.stunts(simulation.panel)[name]())
+    simulation.run(simulation.scene.wait(1.5))
 
 
-def tap_between_games(rig):
-    rig.run(rig.scene.wait(0.5))
-    rig.run(rig.panel.tap(rig.scene))
-    rig.run(rig.scene.wait(1.5))
+def tap_between_games(simulation):
+    simulation.run(simulation.scene.wait(0.5))
+    simulation.run(simulation.panel.tap(simulation.scene))
+    simulation.run(simulation.scene.wait(1.5))
 
 
-def assert_in_step(rig, plies):
-    assert (rig.panel.view["ply"], rig.panel.view["board"]) == (plies, rig.scene.truth()["board"])
-    assert not kinds(rig, "foul")
+def assert_in_step(simulation, plies):
+    assert (simulation.panel.view["ply"], simulation.panel.view["board"]) == (
+        plies,
+        simulation.scene.truth()["board"],
+    )
+    assert not kinds(simulation, "foul")
 
 
 def test_a_game_begun_by_a_tap_outlasts_a_wave_a_bump_a_blackout_and_a_power_cut(home):
     scene = scene_for("dittle", 2)
-    with Rig(scene, home) as rig:
-        rig.set_up()
-        tap_between_games(rig)
-        assert rig.panel.shown["game"]["name"] == "dittle"
-        stunt(rig, "Make a move")
-        rig.run(scene.wave())
-        assert_in_step(rig, 1)
+    with Simulation(scene, home) as simulation:
+        simulation.set_up()
+        tap_between_games(simulation)
+        assert simulation.panel.shown["game"]["name"] == "dittle"
+        stunt(simulation, "Make a move")
+        simulation.run(scene.wave())
+        assert_in_step(simulation, 1)
 
         room = scene.room
         room = scene.room = replace(
             room, lens=replace(room.lens, turn=room.lens.turn + 4, side=room.lens.side + 9)
         )
-        rig.run(scene.wait(3))
-        stunt(rig, "Make a move")
-        assert_in_step(rig, 2)
+        simulation.run(scene.wait(3))
+        stunt(simulation, "Make a move")
+        assert_in_step(simulation, 2)
 
         scene.room = replace(room, lamp=replace(room.lamp, level=0.02))
-        stunt(rig, "Make a move")
-        assert not rig.panel.shown["game"]["sighted"]
+        stunt(simulation, "Make a move")
+        assert not simulation.panel.shown["game"]["sighted"]
         scene.room = replace(room, lamp=replace(room.lamp, level=0.6, warmth=1))
-        rig.run(scene.wait(3))
-        assert_in_step(rig, 3)
+        simulation.run(scene.wait(3))
+        assert_in_step(simulation, 3)
 
-    with Rig(scene, home) as rig:
-        assert rig.panel.shown["mode"] == "offer"
-        tap_between_games(rig)
-        stunt(rig, "Make a move")
-        assert_in_step(rig, 4)
+    with Simulation(scene, home) as simulation:
+        assert simulation.panel.shown["mode"] == "offer"
+        tap_between_games(simulation)
+        stunt(simulation, "Make a move")
+        assert_in_step(simulation, 4)

@@ -49,5 +49,5 @@ def main(root):
 
 
 if __name__ == "__main__":
-    Family(Path(sys.argv[1]) / "warm-up").station.close()
+    Family(Path(sys.argv[1]) / "warm-up").controller.close()
     main(Path(sys.argv[1]))

@@ -6,12 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.events import Sound
+from companion.core.events import Sound
 from companion.simulator.artwork import rgb
 from companion.simulator.scene import scene_for
 from companion.simulator.surfaces import Cloth
-from companion.vision.glance import Glance
 from companion.vision.light import advise
+from companion.vision.summary import Summary
 from hardware import cameras, picamera, usb
 from tests.hardware import fake_picamera2, fake_webcam
 from tests.hardware.fake_optics import Room, chequered, plain
@@ -43,7 +43,7 @@ class Evening(Family):
 
     @property
     def picture(self):
-        return self.station.frame.image
+        return self.controller.frame.image
 
     def until(self, happened, seconds=15):
         for _ in range(seconds * FPS):
@@ -127,12 +127,12 @@ def test_after_a_lamp_is_switched_on_the_set_up_is_accepted(evening, game, befor
     family.photograph(scene, before_the_lamp)
     family.room.light, family.room.tint = 0.3 * LAMP, (0.8, 1, 1.15)
     family.wait(0.1)
-    assert Glance(family.picture).clipped_share > 0.1
+    assert Summary(family.picture).clipped_share > 0.1
     family.photograph(scene, 1)
     meterings = family.bench.meterings
     family.photograph(scene)
     assert family.page["setup"]["summary"]
-    assert Glance(family.station.setup.newest).burnt_share < 0.005
+    assert Summary(family.controller.setup.newest).burnt_share < 0.005
     # Ditto!'s first picture is of the bare table, so its first card may be too bright.
     assert family.bench.meterings <= meterings + (game == "ditto")
 
@@ -169,10 +169,10 @@ def test_a_tap_at_a_burnt_out_picture_finds_the_game_and_leaves_its_old_card_spe
 @pytest.mark.parametrize("light", [LAMP, 1 / LAMP])
 def test_a_lamp_in_mid_round_is_metered_for_with_no_gap_so_the_round_counts(dotto, light):
     start_a_round(dotto)
-    level = Glance(dotto.picture).median
+    level = Summary(dotto.picture).median
     dotto.room.light = light
     dotto.wait(5.5)
-    assert Glance(dotto.picture).median == pytest.approx(level, rel=0.1)
+    assert Summary(dotto.picture).median == pytest.approx(level, rel=0.1)
     dotto.scene.pose("skip")
     dotto.until(lambda: "buzz" in dotto.kinds)
     assert (dotto.kinds, dotto.tokens, dotto.adjustments) == (["start", "turn", "buzz"], [3, 2], (2, 1))
@@ -197,7 +197,7 @@ def test_a_webcam_too_is_readied_for_a_set_up(monkeypatch, tmp_path):
     room.table, room.light = scene.picture(), 1
     family.ask("setup", game="dittle")
     family.wait(0.1)
-    assert advise(family.station.frame.image)
+    assert advise(family.controller.frame.image)
     family.ask("tap")
     family.wait(1)
     assert (family.page["setup"]["problem"], webcam.lens) == (None, room.dioptres)
@@ -227,7 +227,7 @@ def test_a_lamp_switched_on_just_as_the_metering_ends_is_not_taken_for_incurable
     family.until(lambda: family.bench.opened[0].applied["ExposureTime"])
     family.room.light = 1
     family.wait(10)
-    assert (family.adjustments, Glance(family.picture).burnt_share) == ((2, 0), 0)
+    assert (family.adjustments, Summary(family.picture).burnt_share) == ((2, 0), 0)
 
 
 def test_a_passing_shadow_changes_nothing(idle):

@@ -4,8 +4,8 @@ import sqlite3
 
 import pytest
 
-from companion.events import Sound
-from companion.settings import salvage_settings
+from companion.core.events import Sound
+from companion.storage.settings import salvage_settings
 from tests.support import Family
 
 
@@ -21,7 +21,7 @@ def start(folder, **options):
     ids=["full", "read-only"],
 )
 def test_play_goes_on_and_is_saved_once_the_disk_recovers(tmp_path, monkeypatch, fault, cause):
-    start(tmp_path).station.close()
+    start(tmp_path).controller.close()
     connect = sqlite3.connect
 
     def failing(*args, **kwargs):
@@ -58,13 +58,13 @@ def test_each_damaged_journal_is_set_aside_and_none_is_overwritten(tmp_path):
         (tmp_path / "journal.sqlite").write_bytes(damage)
         family = start(tmp_path)
         assert "journal-damaged" in family.warnings["journal"]
-        assert len(family.station.memory.history.games()) == 1
-        family.station.close()
+        assert len(family.controller.journal.history.games()) == 1
+        family.controller.close()
     assert [path.read_bytes()[:5] for path in sorted(tmp_path.glob("*damaged*.sqlite"))] == [b"first", b"secon"]
 
 
 def test_deep_damage_found_mid_game_moves_the_game_to_a_new_journal(tmp_path):
-    start(tmp_path).station.close()
+    start(tmp_path).controller.close()
     path = tmp_path / "journal.sqlite"
     db = sqlite3.connect(path)
     page = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'pictures_by_age'").fetchone()[0]

@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from companion.journal import is_sound
+from companion.storage.journal import is_sound
 from tests.support import Family
 
 ROOT = Path(__file__).parents[2]
@@ -17,10 +17,10 @@ def test_killed_at_every_sql_statement_nothing_shown_is_lost_and_no_token_is_tak
         shown = {tuple(json.loads(line)) for line in shown_file.read_text().splitlines()}
         family = Family(shown_file.parent)
         assert family.warnings == {}
-        assert is_sound(family.station.memory.path)
+        assert is_sound(family.controller.journal.path)
         if shown:
             family.ask("resume")
-            stored = family.station.table.record
+            stored = family.controller.table.record
             assert shown <= {(event.seq, event.text) for event in stored}
             assert sum(family.tokens) == 9 - sum(event.kind == "ruling" for event in stored)
-        family.station.close()
+        family.controller.close()

@@ -1,7 +1,7 @@
 import pytest
 
+from companion.core.events import Command
 from companion.errors import CompanionError
-from companion.events import Command
 from companion.service.guided import _fractions
 
 SQUARE = [[0, 0], [1, 0], [1, 1], [0, 1]]

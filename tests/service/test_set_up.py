@@ -16,9 +16,9 @@ from calibration.versions import original_of, previous_of
 from companion.cli.keyboard import _Keyboard
 from companion.errors import CompanionError
 from companion.games import game_named
-from companion.home import Home
-from companion.lessons import teach_from_best
 from companion.simulator.scene import scene_for
+from companion.storage.paths import Home
+from companion.storage.profiles import teach_from_best
 from companion.vision.base import Hints
 from companion.vision.photos.quality import BLURRED, BURNT, TOO_DARK
 from companion.vision.photos.steadiness import MOVING
@@ -53,7 +53,7 @@ class Owner(Family):
         return [one["name"] for one in self.setup["pictures"]]
 
     def show(self, image):
-        self.station.see(Frame(image, self.now))
+        self.controller.see(Frame(image, self.now))
         self.wait(0.1)
 
     def take(self, image=None):
@@ -68,7 +68,7 @@ class Owner(Family):
 def owner(tmp_path):
     owner = Owner(tmp_path)
     yield owner
-    owner.station.close()
+    owner.controller.close()
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_the_picture_waits_for_a_moving_hand_to_leave(owner, frames, problem):
     for _ in range(8):
         owner.show(empty)
     assert owner.setup["problem"] == problem
-    assert problem or owner.station.setup.album.pictures["empty"] is empty
+    assert problem or owner.controller.setup.picture_set.pictures["empty"] is empty
 
 
 def test_a_hold_says_that_is_all_and_any_picture_can_be_replaced(owner, tmp_path):
@@ -138,7 +138,7 @@ def test_the_previous_profile_outlasts_play_and_can_be_brought_back(owner, tmp_p
     owner.begin("dittle")
     assert owner.take() is None
     owner.ask("leave_setup")
-    owner.station.shelf.keep_refreshed(game_named("dittle"), load_profile(path, "dittle"))
+    owner.controller.catalogue.keep_refreshed(game_named("dittle"), load_profile(path, "dittle"))
     new = path.read_bytes()
     for wanted in (old, new):
         owner.ask("previous_setup", game="clash")
@@ -154,20 +154,20 @@ def test_an_older_profile_is_learned_again_once_and_kept(owner, tmp_path, simula
     save_profile(replace(load_profile(simulated_profiles("dotto") / path.name, "dotto"), edition=0), path)
     owner.ask("rename_colours", game="dotto", names={"red": "cherry"})
     old = path.read_bytes()
-    owner.station.upgrades.begin()
+    owner.controller.upgrades.begin()
     owner.wait(0.5)
     profile = load_profile(path, "dotto")
-    assert profile.edition == game_named("dotto").teacher().edition and "cherry" in profile.facts["colours"]
+    assert profile.edition == game_named("dotto").learner().edition and "cherry" in profile.facts["colours"]
     assert len(profile.facts["colours"]) == 10 and original_of(path, profile.edition).read_bytes() == old
     owner.ask("previous_setup", game="dotto")
-    owner.station.upgrades.begin()
+    owner.controller.upgrades.begin()
     owner.wait(0.5)
     assert path.read_bytes() == old
 
 
 def test_an_older_profile_whose_pictures_teach_nothing_stays_as_it_is(owner, tmp_path):
     shutil.copytree(RELEASED / "profiles", tmp_path / "profiles")
-    owner.station.upgrades.begin()
+    owner.controller.upgrades.begin()
     owner.wait(0.5)
     for old in (RELEASED / "profiles").iterdir():
         assert (tmp_path / "profiles" / old.name).read_bytes() == old.read_bytes()
@@ -181,7 +181,7 @@ def test_a_colour_met_in_play_can_be_renamed_and_loses_nothing_else(owner, tmp_p
     known = DottoSet.from_profile(stored)
     dice, cards = (replace(look, tints=np.vstack([look.tints, [0.4] * 3])) for look in (known.dice, known.cards))
     wider = replace(known, names=(*known.names, "grey"), dice=dice, cards=cards)
-    owner.station.shelf.keep_refreshed(game_named("dotto"), wider.to_profile(stored.pictures))
+    owner.controller.catalogue.keep_refreshed(game_named("dotto"), wider.to_profile(stored.pictures))
     owner.ask("rename_colours", game="dotto", names={"grey": "silver"})
     assert owner.page["games"][0]["colours"][-1]["name"] == "silver"
     assert load_profile(path, "dotto").corners == stored.corners and not previous_of(path).exists()
@@ -195,14 +195,14 @@ def test_colours_are_not_renamed_under_a_game(owner):
 
 def test_a_folder_loses_only_its_bad_spare_pictures():
     def teach(**changed):
-        return teach_from_best(game_named("dotto").teacher(), pictures | changed, Hints(), lambda _: None)
+        return teach_from_best(game_named("dotto").learner(), pictures | changed, Hints(), lambda _: None)
 
     pictures = {
         name: picture("dotto", name) for name in ("empty", "done-1", "done-2", "done-3", "skip", "reverse")
     }
-    lesson = teach(**{"done-4": lit(pictures["done-1"], 0.12), "done-5": pictures["empty"]})
-    assert list(lesson.left_out) == ["done-4", "done-5"] and lesson.left_out["done-4"] == TOO_DARK
-    assert "10 colours" in lesson.summary and set(pictures) <= set(lesson.profile.pictures)
+    learned_set = teach(**{"done-4": lit(pictures["done-1"], 0.12), "done-5": pictures["empty"]})
+    assert list(learned_set.left_out) == ["done-4", "done-5"] and learned_set.left_out["done-4"] == TOO_DARK
+    assert "10 colours" in learned_set.summary and set(pictures) <= set(learned_set.profile.pictures)
     with pytest.raises(CalibrationError, match=f'"empty": {TOO_DARK}'):
         teach(empty=lit(pictures["empty"], 0.12))
 

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from companion.settings import Settings, load_settings
+from companion.storage.settings import Settings, load_settings
 
 CHECKOUT = Path(__file__).parents[2]
 

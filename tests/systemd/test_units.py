@@ -75,9 +75,9 @@ fake_lgpio.install(pytest.MonkeyPatch(), pins, {0: "pinctrl-rp1", 4: "other"}, r
 """
     CRASH_WHILE_SOUNDING = """
 import threading
-from companion.devices import buzzer_for, pins_for
-from companion.home import Home
-from companion.settings import salvage_settings
+from companion.service.devices import buzzer_for, pins_for
+from companion.storage.paths import Home
+from companion.storage.settings import salvage_settings
 from hardware.buzzer import Note
 settings = salvage_settings(Home.find().settings)
 buzzer = buzzer_for(settings, pins_for(settings))

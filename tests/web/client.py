@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPMessage, IncompleteRead
 
-from companion.home import Home
+from companion.storage.paths import Home
 from companion.web.server import PageServer
 from tests.support import Family
 
@@ -28,7 +28,7 @@ class House(Family):
     def __init__(self, folder, *, camera=None, seed=1, **serving):
         super().__init__(folder, camera=camera, seed=seed)
         self.stack = ExitStack()
-        self.stack.callback(self.station.close)
+        self.stack.callback(self.controller.close)
         self.server = self.stack.enter_context(
             PageServer(self.loop, Home(folder), clock=lambda: self.now, **serving)
         )

@@ -5,7 +5,7 @@ import pytest
 from aiohttp import web
 
 from companion.web import phones
-from companion.web.door import ASKING_SECONDS, MAX_ASKING
+from companion.web.admission import ASKING_SECONDS, MAX_ASKING
 from tests.web.client import PUBLIC_PATHS, Phone, routes_of
 
 

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from companion.history import PAGE_SIZE
+from companion.storage.history import PAGE_SIZE
 
 
 @pytest.fixture

@@ -1,13 +1,13 @@
 import pytest
 
-from companion.texts import MAX_BYTES
+from companion.storage.texts import MAX_BYTES
 
 TEXT = "Dittle game text 1\r\nGame: dittle\r\nWhite: Zoë\r\nBlack: Seán\r\n1. White d1-d2 shows 3\r\n"
 
 
 @pytest.fixture
 def phone(house, monkeypatch):
-    monkeypatch.setattr(type(house.station.shelf), "eyes", lambda *_: object())
+    monkeypatch.setattr(type(house.controller.catalogue), "observer", lambda *_: object())
     return house.admitted()
 
 

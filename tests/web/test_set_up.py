@@ -1,7 +1,7 @@
 import pytest
 
-from companion.pictures import MAX_UPLOAD_BYTES, from_jpeg, to_jpeg
 from companion.simulator.scene import scene_for
+from companion.vision.pictures import MAX_UPLOAD_BYTES, from_jpeg, to_jpeg
 
 UPLOAD, BYTES = "/api/setup/upload", {"Content-Type": "application/octet-stream"}
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from companion.gestures import GESTURES
-from companion.pictures import from_jpeg
+from companion.play.gestures import GESTURES
 from companion.vision.light import TOO_DARK
+from companion.vision.pictures import from_jpeg
 from companion.web import streams
 from companion.web.limits import MAX_STREAMS_PER_PHONE
 from companion.web.routes import table as table_routes

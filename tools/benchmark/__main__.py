@@ -18,7 +18,7 @@ def main() -> None:
     )
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=f"of {', '.join(MEASURES)} (default: all)")
     parser.add_argument(
-        "--tapes", type=Path, metavar="FOLDER", help="keep the simulated games here, for next time"
+        "--clips", type=Path, metavar="FOLDER", help="keep the simulated games here, for next time"
     )
     parser.add_argument("--step", help=argparse.SUPPRESS)
     args = parser.parse_args()
@@ -26,26 +26,26 @@ def main() -> None:
         parser.error(f"there is no measure {unknown.pop()!r}")
     with tempfile.TemporaryDirectory() as scratch:
         if args.step:
-            _run_step(args.step, args.tapes, Path(scratch))
+            _run_step(args.step, args.clips, Path(scratch))
             return
         from companion.games import GAME_NAMES
 
-        folder = args.tapes or Path(scratch)
+        folder = args.clips or Path(scratch)
         unfilmed = [game for game in GAME_NAMES if not (folder / f"{game}.json").exists()]
         for step in [*unfilmed, *(args.measures or MEASURES)]:
-            subprocess.run([sys.executable, "-m", __package__, "--tapes", folder, "--step", step], check=True)
+            subprocess.run([sys.executable, "-m", __package__, "--clips", folder, "--step", step], check=True)
 
 
 def _run_step(step: str, folder: Path, scratch: Path) -> None:
-    from companion.home import Home
-    from tools.benchmark import measures, tapes
+    from companion.storage.paths import Home
+    from tools.benchmark import clips, measures
 
     if step in MEASURES:
         shutil.copytree(folder / "profiles", scratch / "profiles")
         print(f"{step}: {getattr(measures, step)(folder, Home(scratch))}", flush=True)
     else:
         print(f"Filming a simulated game of {step}", file=sys.stderr)
-        tapes.film(step, folder)
+        clips.film(step, folder)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Each measure takes the folder of tapes and a fresh home, and returns a line of figures."""
+"""Each measure takes the folder of clips and a fresh home, and returns a line of figures."""
 
 import itertools
 import multiprocessing
@@ -16,18 +16,18 @@ from urllib.request import ProxyHandler, build_opener
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
-from companion.devices import live_loop
-from companion.events import TAP, Command, Event
+from companion.core.events import TAP, Command, Event
 from companion.games import GAME_NAMES, game_named
-from companion.history import History
-from companion.home import Home
-from companion.journal import Journal
 from companion.referee.base import GameResult
+from companion.service.devices import live_loop
 from companion.service.loop import Loop
-from companion.settings import Settings
+from companion.storage.history import History
+from companion.storage.journal import Journal
+from companion.storage.paths import Home
+from companion.storage.settings import Settings
 from companion.web.server import PageServer
 from hardware.camera import Frame, Image
-from tools.benchmark import phones, tapes
+from tools.benchmark import clips, phones
 
 BUZZES = 30
 EVENINGS = 10
@@ -41,7 +41,7 @@ def cost(folder: Path, home: Home) -> str:
     """Processor time to referee a clip, over the time to decode it."""
     figures = []
     for game, options in (("dotto", ["--players", "3", "--buzz-at", "3600"]), ("clash", [])):
-        clip, profile = tapes.clip(folder, game), home.profile(game_named(game).set_name)
+        clip, profile = clips.clip(folder, game), home.profile(game_named(game).set_name)
         replay = ["-m", "companion", "replay", game, str(clip), "--profile", str(profile), *options]
         figures.append(
             f"{game} {_processor_seconds(replay) / _processor_seconds(['-c', _DECODE, str(clip)]):.1f}x"
@@ -59,14 +59,14 @@ def buzzer(folder: Path, home: Home) -> str:
                 rises.append(time.monotonic())
             super()._set_state(value)
 
-    reel = (image for _ in itertools.count() for image, _, _ in tapes.unreel(folder, "dotto"))
+    reel = (image for _ in itertools.count() for image, _, _ in clips.unreel(folder, "dotto"))
     late = []
     with _serving(home, reel, MockFactory(pin_class=TimedPin)) as (loop, port), _busy_phones(port, BUZZES * 6):
         for _ in range(BUZZES):
             loop.ask(Command("start", {"game": "dotto", "rules": {"timer_min": 1, "timer_max": 2}})).result()
             loop.ask(TAP).result()
-            assert loop.station.table
-            deadline = loop.station.table.wakes_at
+            assert loop.controller.table
+            deadline = loop.controller.table.wakes_at
             assert deadline
             time.sleep(deadline + 0.3 - time.monotonic())
             late.append(1000 * (min(rise for rise in rises if rise >= deadline) - deadline))
@@ -76,7 +76,7 @@ def buzzer(folder: Path, home: Home) -> str:
 
 def idle(folder: Path, home: Home) -> str:
     """Between games, and in a game in which nothing moves. The camera's own cost is not included."""
-    still = next(tapes.unreel(folder, "clash"))[0]
+    still = next(clips.unreel(folder, "clash"))[0]
     with _serving(home, itertools.repeat(still), MockFactory()) as (loop, _):
         resting = _share_of_a_core()
         loop.ask(Command("start", {"game": "clash"})).result()
@@ -85,26 +85,26 @@ def idle(folder: Path, home: Home) -> str:
 
 
 def memory(folder: Path, home: Home) -> str:
-    """One of each game is an evening. It runs on the tapes' clock, as fast as it can, with the phones on."""
-    projector, chance, now, down = tapes.Projector(), Random(), 0.0, False
+    """One of each game is an evening. It runs on the clips' clock, as fast as it can, with the phones on."""
+    player, chance, now, down = clips.ClipPlayer(), Random(), 0.0, False
     sizes, events = [], 0
     with live_loop(home, Settings(), None, pins=MockFactory(), chance=chance) as wired:
-        loop = Loop(wired.station, lambda: projector, clock=lambda: now)
+        loop = Loop(wired.controller, lambda: player, clock=lambda: now)
         assert loop.feed
         with PageServer(loop, home, admit_all=True) as server, _busy_phones(server.port, 3 * 3600):
             for _ in range(EVENINGS):
                 for game in GAME_NAMES:
-                    chance.seed(tapes.TIMER_SEED)
-                    for image, pressed, commands in tapes.unreel(folder, game):
-                        now += 1 / tapes.FPS
-                        projector.frame = Frame(image, now)
+                    chance.seed(clips.TIMER_SEED)
+                    for image, pressed, commands in clips.unreel(folder, game):
+                        now += 1 / clips.FPS
+                        player.frame = Frame(image, now)
                         if pressed != down:
                             loop.button(down := pressed)
                         for command in commands:
                             loop.ask(command)
                         loop.feed.step()
                         loop.step()
-                    events += len(loop.station.table.record) if loop.station.table else 0
+                    events += len(loop.controller.table.record) if loop.controller.table else 0
                     loop.ask(Command("put_away"))
                     loop.step()
                 sizes.append(_megabytes("VmRSS"))
@@ -130,13 +130,13 @@ def history(folder: Path, home: Home) -> str:
     )
 
 
-class _PacedCamera(tapes.Projector):
+class _PacedCamera(clips.ClipPlayer):
     def __init__(self, images: Iterator[Image]) -> None:
         self._images = images
 
     def capture(self) -> Frame:
         image = next(self._images)
-        time.sleep(-time.monotonic() % (1 / tapes.FPS))
+        time.sleep(-time.monotonic() % (1 / clips.FPS))
         return Frame(image, time.monotonic())
 
 

@@ -11,9 +11,9 @@ import torch
 
 from companion.vision.pips import faces, spots
 from companion.vision.pips.network import Network
-from tools.pips import library, networks, samples
-from tools.pips.luck import Array, Luck
-from tools.pips.scene import Scene, any_scene, glinting_scene
+from tools.pips import cache, networks, samples
+from tools.pips.chance import Array, Chance
+from tools.pips.scene import DicePicture, any_scene, glinting_scene
 
 SCENES = 7500
 SPOT_STEPS, SPOT_BATCH = 3000, 16
@@ -38,18 +38,18 @@ def main() -> None:
 
 
 def _train(folder: Path) -> None:
-    scenes, luck = library.scenes(folder, any_scene, SCENES), Luck(1, 1)
+    scenes, chance = cache.scenes(folder, any_scene, SCENES), Chance(1, 1)
     network = networks.spot_network()
-    networks.train(network, lambda: samples.spot_batch(luck, scenes, SPOT_BATCH), networks.spot_loss, SPOT_STEPS)
+    networks.train(network, lambda: samples.spot_batch(chance, scenes, SPOT_BATCH), networks.spot_loss, SPOT_STEPS)
     networks.export(network, _SPOTS)
 
     # The first pass finds out which of the search's mistakes are hard, and the second dwells on those.
     mistakes = _mistakes(scenes)
     network = networks.face_network()
-    networks.train(network, _face_batches(luck, scenes, mistakes), networks.face_loss, FIRST_FACE_STEPS)
+    networks.train(network, _face_batches(chance, scenes, mistakes), networks.face_loss, FIRST_FACE_STEPS)
     networks.export(network, _FACES)
     mistakes = np.repeat(mistakes, _weights(scenes, mistakes), axis=0)
-    networks.train(network, _face_batches(luck, scenes, mistakes), networks.face_loss, SECOND_FACE_STEPS)
+    networks.train(network, _face_batches(chance, scenes, mistakes), networks.face_loss, SECOND_FACE_STEPS)
     networks.export(network, _FACES)
 
 
@@ -58,20 +58,18 @@ def _tune(folder: Path, start: Path) -> None:
     network = networks.exported_face_network(start)
     networks.export(network, _FACES)
     faces.NETWORK = Network(_FACES.name)  # the one in memory is from an earlier pass
-    scenes = library.scenes(folder, any_scene, TUNING_SCENES) + library.scenes(
-        folder, glinting_scene, GLINTING_SCENES
-    )
+    scenes = cache.scenes(folder, any_scene, TUNING_SCENES) + cache.scenes(folder, glinting_scene, GLINTING_SCENES)
     mistakes = _mistakes(scenes)
     mistakes = np.repeat(mistakes, _weights(scenes, mistakes) ** 2, axis=0)
-    networks.tune(network, _face_batches(Luck(1, 2), scenes, mistakes), networks.face_loss, TUNING_STEPS)
+    networks.tune(network, _face_batches(Chance(1, 2), scenes, mistakes), networks.face_loss, TUNING_STEPS)
     networks.export(network, _FACES)
 
 
-def _face_batches(luck: Luck, scenes: list[Scene], mistakes: Array) -> Callable[[], samples.Sample]:
-    return partial(samples.face_batch, luck, scenes, mistakes, FACE_BATCH)
+def _face_batches(chance: Chance, scenes: list[DicePicture], mistakes: Array) -> Callable[[], samples.Sample]:
+    return partial(samples.face_batch, chance, scenes, mistakes, FACE_BATCH)
 
 
-def _mistakes(scenes: list[Scene]) -> Array:
+def _mistakes(scenes: list[DicePicture]) -> Array:
     """Rows of (scene number, x, y, size) that the search proposes wrongly."""
     return np.array(
         [
@@ -83,7 +81,7 @@ def _mistakes(scenes: list[Scene]) -> Array:
     )
 
 
-def _weights(scenes: list[Scene], mistakes: Array) -> Array:
+def _weights(scenes: list[DicePicture], mistakes: Array) -> Array:
     crops = [faces.cut_face(scenes[int(number)].image, (x, y), size) for number, x, y, size in mistakes.tolist()]
     fooled = 1 - faces.read_faces(crops)[:, 0]
     copies: Array = np.rint(1 + _DWELL * np.sqrt(fooled.clip(0, 1))).astype(int)

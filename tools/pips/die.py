@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tools.pips.luck import Array, Luck
-from tools.pips.stage import Camera, Lamp, turn_about_z
+from tools.pips.chance import Array, Chance
+from tools.pips.viewpoint import Light, Pinhole, turn_about_z
 
 GAMMA = 2.2
 _CORNERS = [(-1, -1), (1, 1), (-1, 1), (1, -1)]
@@ -45,7 +45,7 @@ class Make:
 
 
 @dataclass(frozen=True, eq=False)
-class Die:
+class RenderedDie:
     make: Make
     x: float
     y: float
@@ -63,67 +63,73 @@ class Die:
         return self.to_world(np.vstack([corners, _EDGE_MIDDLES * (1 - 0.2 * self.make.bevel)]))
 
 
-def any_make(luck: Luck) -> Make:
-    body = luck.pick((luck.white, luck.black, luck.vivid, luck.timber, luck.colour), (8, 3.5, 7, 1.2, 1))()
-    inks = np.tile(_ink_for(luck, body), (7, 1))
-    radius = luck.between(0.16, 0.26) if luck.odds(0.85) else luck.between(0.115, 0.16)
+def any_make(chance: Chance) -> Make:
+    body = chance.pick(
+        (chance.white, chance.black, chance.vivid, chance.timber, chance.colour), (8, 3.5, 7, 1.2, 1)
+    )()
+    inks = np.tile(_ink_for(chance, body), (7, 1))
+    radius = chance.between(0.16, 0.26) if chance.odds(0.85) else chance.between(0.115, 0.16)
     radii = np.array([0, *[radius] * 6], np.float32)
-    if luck.odds(0.25):
-        radii[1] = luck.between(radius, 0.46)
-        radii[2:5] *= luck.between(1, 1.2)
-    if body @ _LUMA > 0.6 and luck.odds(0.25):
-        for value in luck.pick(((1,), (1, 4), (1, 2, 3, 4, 5, 6)), (2, 2, 1)):
-            inks[value] = luck.tone((-0.03, 0.02), (0.7, 1), (0.5, 0.9)) if value in (1, 4) else luck.vivid() * 0.7
-    ball = luck.between(1.33, 1.58) if luck.odds(0.55) else 1.8
-    marbled = luck.odds(0.18)
+    if chance.odds(0.25):
+        radii[1] = chance.between(radius, 0.46)
+        radii[2:5] *= chance.between(1, 1.2)
+    if body @ _LUMA > 0.6 and chance.odds(0.25):
+        for value in chance.pick(((1,), (1, 4), (1, 2, 3, 4, 5, 6)), (2, 2, 1)):
+            inks[value] = (
+                chance.tone((-0.03, 0.02), (0.7, 1), (0.5, 0.9)) if value in (1, 4) else chance.vivid() * 0.7
+            )
+    ball = chance.between(1.33, 1.58) if chance.odds(0.55) else 1.8
+    marbled = chance.odds(0.18)
     return Make(
         body=body,
-        swirl=body + (luck.colour() - body) * luck.between(0.15, 0.5) if marbled else body * 0.96,
-        swirl_grain=luck.scale(0.04, 0.4),
+        swirl=body + (chance.colour() - body) * chance.between(0.15, 0.5) if marbled else body * 0.96,
+        swirl_grain=chance.scale(0.04, 0.4),
         inks=inks,
         radii=radii,
-        layouts=_layouts(luck, radius, ball),
-        bevel=luck.scale(0.05, 0.38),
+        layouts=_layouts(chance, radius, ball),
+        bevel=chance.scale(0.05, 0.38),
         ball=ball,
-        depth=luck.between(0, 0.9),
-        gloss=luck.scale(0.03, 1.5),
-        sharpness=luck.scale(8, 200),
-        dish=luck.between(0.05, 0.3) if luck.odds(0.35) else 0,
-        clearness=luck.between(0.3, 1) if np.ptp(body) > 0.25 and luck.odds(0.3) else 0,
+        depth=chance.between(0, 0.9),
+        gloss=chance.scale(0.03, 1.5),
+        sharpness=chance.scale(8, 200),
+        dish=chance.between(0.05, 0.3) if chance.odds(0.35) else 0,
+        clearness=chance.between(0.3, 1) if np.ptp(body) > 0.25 and chance.odds(0.3) else 0,
     )
 
 
-def lookalike(luck: Luck, make: Make) -> Make:
+def lookalike(chance: Chance, make: Make) -> Make:
     """The make with marks that no die has: none, a ring, or a scatter."""
     bearings = np.linspace(0, 2 * np.pi, 6, endpoint=False)
-    ring = np.column_stack([np.cos(bearings), np.sin(bearings)]) * luck.between(0.45, 0.7)
-    layout = luck.pick((np.full((6, 2), 9.0), ring, luck.rng.uniform(-0.7, 0.7, (6, 2))))
+    ring = np.column_stack([np.cos(bearings), np.sin(bearings)]) * chance.between(0.45, 0.7)
+    layout = chance.pick((np.full((6, 2), 9.0), ring, chance.rng.uniform(-0.7, 0.7, (6, 2))))
     return replace(make, layouts=np.tile(layout.astype(np.float32), (7, 1, 1)), genuine=False)
 
 
-def _ink_for(luck: Luck, body: Array) -> Array:
+def _ink_for(chance: Chance, body: Array) -> Array:
     while True:
-        ink = luck.pick((luck.black, luck.white, luck.vivid, luck.colour), (8, 8, 2, 1))()
+        ink = chance.pick((chance.black, chance.white, chance.vivid, chance.colour), (8, 8, 2, 1))()
         if abs((ink - body) @ _LUMA) > 0.24 or np.abs(ink - body).max() > 0.42:
             return ink
 
 
-def _layouts(luck: Luck, radius: float, ball: float) -> Array:
+def _layouts(chance: Chance, radius: float, ball: float) -> Array:
     """For each value, six pip centres; spare ones repeat the first."""
-    spread = luck.between(max(0.35, 1.65 * radius), min(0.62, 0.84 - radius, ball - 0.72 - radius / 2))
-    long_side = max(spread, radius * luck.between(2.05, 2.5))
+    spread = chance.between(max(0.35, 1.65 * radius), min(0.62, 0.84 - radius, ball - 0.72 - radius / 2))
+    long_side = max(spread, radius * chance.between(2.05, 2.5))
     layouts = np.zeros((7, 6, 2), np.float32)
     for value, pips in _PIPS.items():
         layouts[value] = np.array((pips + pips[:1] * 5)[:6]) * spread
-    layouts[6] *= (max(1.25 * radius / spread, min(1, luck.between(0.62, 1.2))), long_side / spread)
-    if luck.odds(0.15):
-        layouts[2] *= luck.between(0.75, 1)
-    if luck.odds(0.06):  # some makers set the two pips square to an edge
+    layouts[6] *= (max(1.25 * radius / spread, min(1, chance.between(0.62, 1.2))), long_side / spread)
+    if chance.odds(0.15):
+        layouts[2] *= chance.between(0.75, 1)
+    if chance.odds(0.06):  # some makers set the two pips square to an edge
         layouts[2] *= (0, 1)
     return layouts
 
 
-def paint(luck: Luck, light: Array, die: Die, camera: Camera, ambient: float, lamps: list[Lamp]) -> Array:
+def paint(
+    chance: Chance, light: Array, die: RenderedDie, camera: Pinhole, ambient: float, lamps: list[Light]
+) -> Array:
     """Draw the die into a picture in linear light, and return the flat indices of the pixels that it covers."""
     outline = camera.project(die.to_world(_CUBE))
     left, top = np.maximum(outline.min(axis=0) - 1, 0).astype(int)
@@ -138,12 +144,12 @@ def paint(luck: Luck, light: Array, die: Die, camera: Camera, ambient: float, la
     points, gap = _trace(die.make, eye.astype(np.float32)[:, None], rays)
     hit = np.flatnonzero(gap < pixel)
     points, rays, cover = points[:, hit], rays[:, hit], (1 - gap[hit] / pixel).clip(0, 1)
-    swirl = luck.noise((bottom - top, right - left), max(1, die.make.swirl_grain * 2 / pixel)).ravel()[hit]
-    albedo, normals, openness = _surface(luck, die, points, rays, swirl, pixel)
-    turned = [Lamp((into_die @ lamp.direction).astype(np.float32), lamp.colour, lamp.softness) for lamp in lamps]
-    colour = _shade(luck, die.make, albedo, normals, rays, ambient, turned) * openness
-    if luck.odds(0.15):
-        colour += _streak(luck, points, pixel)
+    swirl = chance.noise((bottom - top, right - left), max(1, die.make.swirl_grain * 2 / pixel)).ravel()[hit]
+    albedo, normals, openness = _surface(chance, die, points, rays, swirl, pixel)
+    turned = [Light((into_die @ lamp.direction).astype(np.float32), lamp.colour, lamp.softness) for lamp in lamps]
+    colour = _shade(chance, die.make, albedo, normals, rays, ambient, turned) * openness
+    if chance.odds(0.15):
+        colour += _streak(chance, points, pixel)
     where = rows[hit] * light.shape[1] + columns[hit]
     flat = light.reshape(-1, 3)
     flat[where] += (colour.T - flat[where]) * cover[:, None]
@@ -175,7 +181,7 @@ def _trace(make: Make, eye: Array, rays: Array) -> tuple[Array, Array]:
 
 
 def _surface(
-    luck: Luck, die: Die, points: Array, rays: Array, swirl: Array, pixel: float
+    chance: Chance, die: RenderedDie, points: Array, rays: Array, swirl: Array, pixel: float
 ) -> tuple[Array, Array, Array]:
     """The colour, the normal and the share of light that arrives, at each point."""
     make, each = die.make, np.arange(points.shape[1])
@@ -184,10 +190,10 @@ def _surface(
     normals += (points / make.ball - normals) * on_ball
     axis = abs(points).argmax(axis=0)
     facing = points[axis, each] > 0
-    first, second = luck.rng.permutation(
+    first, second = chance.rng.permutation(
         [value for value in (1, 2, 3) if value not in (die.value, 7 - die.value)]
     )[:2]
-    faces = np.array([luck.pick((first, 7 - first)), luck.pick((second, 7 - second)), die.value])
+    faces = np.array([chance.pick((first, 7 - first)), chance.pick((second, 7 - second)), die.value])
     values = np.where(facing, faces[axis], 7 - faces[axis])
     tangents = (axis + np.array([[1], [2]])) % 3
     flat = points[tangents, each]
@@ -199,14 +205,14 @@ def _surface(
 
     body = make.body[:, None] + (make.swirl - make.body)[:, None] * (0.4 + 0.6 * swirl).clip(0, 1)
     if make.clearness:  # the far face's pips and the inner edges show through
-        behind = flat * luck.between(1, 1.3) + rays[tangents, each] * luck.between(0.5, 1.4)
+        behind = flat * chance.between(1, 1.3) + rays[tangents, each] * chance.between(0.5, 1.4)
         ghost = ((make.radii[2] - _length(_from_nearest_pip(make, 7 - values, behind))) / 0.12).clip(0, 1)
-        rim = np.tanh((abs(behind).max(axis=0) - 0.85) * 8) * luck.around(0.35)
+        rim = np.tanh((abs(behind).max(axis=0) - 0.85) * 8) * chance.around(0.35)
         body = body * (1 + make.clearness * (rim + 0.12 * swirl))
-        body += (make.inks[2][:, None] - body) * (ghost * make.clearness * luck.between(0, 0.25))
-    wear = 1 - luck.scale(0.01, 0.35) * (0.6 + 0.5 * swirl).clip(0, 1.5)
+        body += (make.inks[2][:, None] - body) * (ghost * make.clearness * chance.between(0, 0.25))
+    wear = 1 - chance.scale(0.01, 0.35) * (0.6 + 0.5 * swirl).clip(0, 1.5)
     albedo = body + (make.inks[values].T - body) * (pip * wear)
-    openness = (1 - 0.3 * make.depth * pip) * (1 - luck.between(0, 0.3) * (1 - points[2]))
+    openness = (1 - 0.3 * make.depth * pip) * (1 - chance.between(0, 0.3) * (1 - points[2]))
     return albedo.clip(0, 1) ** GAMMA, _unit(normals), openness
 
 
@@ -216,24 +222,24 @@ def _from_nearest_pip(make: Make, values: Array, flat: Array) -> Array:
     return nearest
 
 
-def _streak(luck: Luck, points: Array, pixel: float) -> Array:
+def _streak(chance: Chance, points: Array, pixel: float) -> Array:
     """The thin, curved reflection of a tube light or a window on the top face."""
-    centre, radius = luck.heading() * luck.between(0, 0.7), luck.between(0.35, 1.1)
+    centre, radius = chance.heading() * chance.between(0, 0.7), chance.between(0.35, 1.1)
     offsets = points[:2] - centre[:, None]
-    line = np.exp(-(((_length(offsets) - radius) / max(0.6 * pixel, luck.between(0.03, 0.08))) ** 2))
-    arc = ((luck.heading() @ _unit(offsets) - luck.between(-0.3, 0.8)) * 3).clip(0, 1)
-    streak: Array = line * arc * (points[2] > 0.85) * luck.scale(0.06, 0.6)
+    line = np.exp(-(((_length(offsets) - radius) / max(0.6 * pixel, chance.between(0.03, 0.08))) ** 2))
+    arc = ((chance.heading() @ _unit(offsets) - chance.between(-0.3, 0.8)) * 3).clip(0, 1)
+    streak: Array = line * arc * (points[2] > 0.85) * chance.scale(0.06, 0.6)
     return streak
 
 
 def _shade(
-    luck: Luck, make: Make, albedo: Array, normals: Array, rays: Array, ambient: float, lamps: list[Lamp]
+    chance: Chance, make: Make, albedo: Array, normals: Array, rays: Array, ambient: float, lamps: list[Light]
 ) -> Array:
     slant = -(normals * rays).sum(axis=0)
     mirrored = rays + 2 * slant * normals
-    diffuse = ambient * (1 - luck.between(0, 0.6) * (1 - normals[2])) * np.ones((3, 1), np.float32)
+    diffuse = ambient * (1 - chance.between(0, 0.6) * (1 - normals[2])) * np.ones((3, 1), np.float32)
     shine = ambient * min(make.gloss, 1) * (0.03 + 0.4 * (1 - slant.clip(0, 1)) ** 4) * np.ones((3, 1), np.float32)
-    wrap = luck.between(0, 0.4)  # plastic carries light round its corners
+    wrap = chance.between(0, 0.4)  # plastic carries light round its corners
     for lamp in lamps:
         diffuse += lamp.colour[:, None] * ((lamp.direction @ normals + wrap) / (1 + wrap)).clip(0, 1)
         glint = np.exp(np.maximum((lamp.direction @ mirrored - 1) * make.sharpness, -20)) * make.gloss

@@ -2,17 +2,17 @@
 
 from companion.referee.dittle import calls
 from companion.referee.dittle.explain import lines_that_fit, sure_line
-from companion.referee.dittle.glimpses import Glimpses
 from companion.referee.dittle.judge import TOO_MUCH_COVERED, lost, played
+from companion.referee.dittle.judgement import LOST_PATIENCE, TAKEBACK_WAIT, Judgement, complaint
 from companion.referee.dittle.lines import SHORT_LINE, Line, continuations, differences
 from companion.referee.dittle.opening import DICE_ROLLED, most_dice_out
+from companion.referee.dittle.partial_views import PartialViews
 from companion.referee.dittle.position import Position
-from companion.referee.dittle.record import Record, Stage
-from companion.referee.dittle.verdict import LOST_PATIENCE, TAKEBACK_WAIT, Verdict, complaint
+from companion.referee.dittle.record import Checkpoint, DittleRecord
 from companion.referee.dittle.words import FEW_DICE, instructions
 from companion.vision.dittle.sighting import BoardSighting
 
-_WAITING = Verdict(wait=TAKEBACK_WAIT)
+_WAITING = Judgement(wait=TAKEBACK_WAIT)
 
 
 class Arranging:
@@ -23,18 +23,18 @@ class Arranging:
         """The players are making moves, and not setting the board."""
         self._last: BoardSighting | None = None
 
-    def judge(self, record: Record, seen: BoardSighting, glimpses: Glimpses) -> Verdict:
-        look = record.position.look
-        wrong = differences(look, record.leaving, seen)
+    def judge(self, record: DittleRecord, seen: BoardSighting, partial_views: PartialViews) -> Judgement:
+        layout = record.position.layout
+        wrong = differences(layout, record.leaving, seen)
         if not wrong:
             # After an undo, a die that cannot be read may be the very one that has to go back.
             in_doubt = seen.covered if self._may_have_moved else seen.unknown
-            return Verdict(in_step=in_doubt.isdisjoint(look))
+            return Judgement(in_step=in_doubt.isdisjoint(layout))
         if len(seen.covered) > TOO_MUCH_COVERED:
             return _WAITING
-        around_the_roll = record.rolling or (record.roll is not None and len(record.stages) == 1)
+        around_the_roll = record.rolling or (record.roll is not None and len(record.checkpoints) == 1)
         if self._may_have_moved or self._playing_on:
-            line = sure_line(lines_that_fit(record, seen, glimpses, onward=True), record, seen, glimpses)
+            line = sure_line(lines_that_fit(record, seen, partial_views, onward=True), record, seen, partial_views)
             # One rolled die may well lie as a first move would leave it. A reply shows that play has begun.
             if line and len(line.steps) > around_the_roll:
                 return played(record, line, seen)
@@ -43,17 +43,17 @@ class Arranging:
         if self._playing_on:
             return lost(record, seen)
         if (
-            len(record.stages) > 1
+            len(record.checkpoints) > 1
             and not record.complaint
-            and len(instructions(look, seen.dice, wrong)) > FEW_DICE
+            and len(instructions(layout, seen.dice, wrong)) > FEW_DICE
         ):
             return complaint(calls.advised(calls.SET_OR_ADOPT, 0), LOST_PATIENCE)
         return _WAITING
 
-    def settle(self, record: Record, seen: BoardSighting) -> bool:
+    def settle(self, record: DittleRecord, seen: BoardSighting) -> bool:
         """Take in a board at rest, and say whether that changes how it is judged."""
         # Setting out a game in progress may pass through a legal move. Setting out the start does not.
-        self._may_have_moved &= len(record.stages) == 1 or bool(seen.unknown)
+        self._may_have_moved &= len(record.checkpoints) == 1 or bool(seen.unknown)
         last, self._last = self._last, seen
         if self._playing_on or not last:
             return False
@@ -61,13 +61,13 @@ class Arranging:
         return self._playing_on
 
 
-def _made_a_move(record: Record, before: BoardSighting, after: BoardSighting) -> bool:
+def _made_a_move(record: DittleRecord, before: BoardSighting, after: BoardSighting) -> bool:
     """A legal one, in plain view, that brought the board no nearer to the game."""
-    look, unknown = record.position.look, before.unknown | after.unknown
-    was, now = (len(set(differences(look, record.leaving, seen)) - unknown) for seen in (before, after))
+    layout, unknown = record.position.layout, before.unknown | after.unknown
+    was, now = (len(set(differences(layout, record.leaving, seen)) - unknown) for seen in (before, after))
     if now < was:
         return False
-    start = Line(Stage(0, Position.from_above(before.dice, record.position.rules)), (), {})
+    start = Line(Checkpoint(0, Position.from_above(before.dice, record.position.rules)), (), {})
     return any(
         not line.losers and all(unknown.isdisjoint(step.move.path) for step in line.steps)
         for moves in (1, SHORT_LINE)

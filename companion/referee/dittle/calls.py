@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from companion.events import Event, Json, Sound
-from companion.match import Match
+from companion.core.events import Event, Json, Sound
+from companion.core.match import Match
 from companion.referee.dittle.fouls import Foul
-from companion.referee.dittle.position import Look, Position, Step
-from companion.referee.dittle.record import DRAW, Record, Stage, other_match
+from companion.referee.dittle.position import Layout, Position, Transition
+from companion.referee.dittle.record import DRAW, Checkpoint, DittleRecord, other_match
 from companion.referee.dittle.words import FEW_DICE, GO_ON, TITLES, instructions, listed, player, take_off
 from companion.rules.dittle import Side
 from companion.vision.dittle.sighting import rows_of
@@ -29,9 +29,9 @@ def whose_turn(match: Match, position: Position) -> str:
     return f"{player(match, position.turn)} to move." if position.turn else "Either side may move."
 
 
-def started(match: Match, record: Record, t: float) -> Event:
+def started(match: Match, record: DittleRecord, t: float) -> Event:
     text = ROLL if record.rolling else whose_turn(match, record.position)
-    return Event(t, "start", text, {"board": rows_of(record.position.look)}, Sound.START)
+    return Event(t, "start", text, {"board": rows_of(record.position.layout)}, Sound.START)
 
 
 def rolled(match: Match, white: Sequence[int], black: Sequence[int], t: float) -> Event:
@@ -44,7 +44,7 @@ def rolled(match: Match, white: Sequence[int], black: Sequence[int], t: float) -
     return Event(t, "roll", text, data, Sound.ACCEPTED if first else Sound.QUESTION, call=True)
 
 
-def move_data(step: Step) -> Json:
+def move_data(step: Transition) -> Json:
     move = step.move
     return {
         "side": step.side.value,
@@ -56,7 +56,9 @@ def move_data(step: Step) -> Json:
     }
 
 
-def moved(match: Match, ply: int, step: Step, leaving: Look, t: float, *, amended: bool = False) -> list[Event]:
+def moved(
+    match: Match, ply: int, step: Transition, leaving: Layout, t: float, *, amended: bool = False
+) -> list[Event]:
     """A move, and the pass that it forces if it does."""
     move = step.move
     mover = player(match, step.side) + ", instead" * amended
@@ -65,7 +67,7 @@ def moved(match: Match, ply: int, step: Step, leaving: Look, t: float, *, amende
         text += (
             f" Clash! {take_off(leaving)}" if leaving else f" The clash cleared {listed(sorted(move.removed))}."
         )
-    data = {"ply": ply, **move_data(step), "leaving": dict(leaving), "board": rows_of(step.look)}
+    data = {"ply": ply, **move_data(step), "leaving": dict(leaving), "board": rows_of(step.layout)}
     events = [Event(t, "move", text, data, Sound.TURN if leaving else Sound.TICK, call=True)]
     if step.after.turn is step.side:
         stuck = step.side.opponent
@@ -74,19 +76,19 @@ def moved(match: Match, ply: int, step: Step, leaving: Look, t: float, *, amende
     return events
 
 
-def removed(squares: Sequence[str], still_leaving: Look, t: float) -> Event:
+def removed(squares: Sequence[str], still_leaving: Layout, t: float) -> Event:
     text = take_off(still_leaving) if still_leaving else "The clash is settled."
     return Event(t, "removed", text, {"squares": list(squares)}, Sound.TICK)
 
 
-def taken_back(match: Match, stage: Stage, t: float) -> Event:
-    where = f"move {stage.ply}" if stage.ply else "the start"
-    data = {"ply": stage.ply, "board": rows_of(stage.position.look)}
-    text = f"Taken back to {where}. {whose_turn(match, stage.position)}"
+def taken_back(match: Match, checkpoint: Checkpoint, t: float) -> Event:
+    where = f"move {checkpoint.ply}" if checkpoint.ply else "the start"
+    data = {"ply": checkpoint.ply, "board": rows_of(checkpoint.position.layout)}
+    text = f"Taken back to {where}. {whose_turn(match, checkpoint.position)}"
     return Event(t, "takeback", text, data, Sound.ACCEPTED, call=True)
 
 
-def fouled(foul: Foul, seen: Look, t: float, *, asking: Match | None = None) -> Event:
+def fouled(foul: Foul, seen: Layout, t: float, *, asking: Match | None = None) -> Event:
     """With `asking`, the match's other game allows the move."""
     data = {
         "reason": foul.reason,
@@ -103,14 +105,14 @@ def fouled(foul: Foul, seen: Look, t: float, *, asking: Match | None = None) -> 
     return Event(t, "foul", text, data, Sound.FOUL, call=True)
 
 
-def lost(wanted: Look, seen: Look, squares: Sequence[str], t: float, *, covered: bool) -> Event:
+def lost(wanted: Layout, seen: Layout, squares: Sequence[str], t: float, *, covered: bool) -> Event:
     text = f"I have lost track of the moves. {'Move your arms away. ' * covered}{GO_ON}"
     if len(cure := instructions(wanted, seen, squares)) <= FEW_DICE:
         text += f" Or put it right. {' '.join(cure)}"
     return Event(t, "lost", text, {"squares": list(squares), "board": rows_of(seen)}, Sound.QUESTION)
 
 
-def asked(match: Match, seen: Look, squares: Sequence[str], t: float) -> Event:
+def asked(match: Match, seen: Layout, squares: Sequence[str], t: float) -> Event:
     other = other_match(match).game
     text = (
         f"Are you playing {TITLES[other]}? Hold the button to switch, or tap it to keep to {TITLES[match.game]}."
@@ -119,13 +121,13 @@ def asked(match: Match, seen: Look, squares: Sequence[str], t: float) -> Event:
     return Event(t, "question", text, data, Sound.QUESTION)
 
 
-def switched(was: Match, twin: Record, leaving: Look, t: float) -> Event:
+def switched(was: Match, twin: DittleRecord, leaving: Layout, t: float) -> Event:
     data = {
         "game": twin.match.game,
         "rules": dict(twin.match.rules),
         "was": {"game": was.game, "rules": dict(was.rules)},
         "leaving": dict(leaving),
-        "board": rows_of(twin.position.look),
+        "board": rows_of(twin.position.layout),
     }
     text = f"This is now a game of {TITLES[twin.match.game]}. The moves so far are kept."
     return Event(t, "switched", text, data, Sound.ACCEPTED, call=True)
@@ -140,7 +142,7 @@ def cured(t: float) -> Event:
 
 
 def adopted(match: Match, position: Position, t: float) -> Event:
-    data = {"board": rows_of(position.look), "turn": position.turn and position.turn.value}
+    data = {"board": rows_of(position.layout), "turn": position.turn and position.turn.value}
     text = f"Play goes on from the board as it stands. {whose_turn(match, position)}"
     return Event(t, "adopted", text, data, Sound.ACCEPTED, call=True)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from companion.referee.dittle.lines import differences
-from companion.referee.dittle.position import Look, Position, side_of, top_of
+from companion.referee.dittle.position import Layout, Position, side_of, top_of
 from companion.referee.dittle.words import GO_ON, colour, how_to_arrange, listed
 from companion.rules.dittle.dice import FORWARD
 from companion.rules.dittle.squares import offset
@@ -22,21 +22,21 @@ class Foul:
     target: str | None = None
 
 
-def diagnose(position: Position, losers: Look, seen: BoardSighting) -> Foul | None:
+def diagnose(position: Position, losers: Layout, seen: BoardSighting) -> Foul | None:
     """None if dice are only missing or only extra: they may be in a hand, or on their way back in a takeback."""
-    squares = differences(position.look, losers, seen)
-    gone = [square for square in squares if square in position.look]
+    squares = differences(position.layout, losers, seen)
+    gone = [square for square in squares if square in position.layout]
     come = [square for square in squares if square in seen.dice]
     if not gone or not come:
         return None
-    if len(gone) == len(come) == 1 and colour(position.look[gone[0]]) == colour(seen.dice[come[0]]):
+    if len(gone) == len(come) == 1 and colour(position.layout[gone[0]]) == colour(seen.dice[come[0]]):
         return _one_die(position, gone[0], come[0], top_of(seen.dice[come[0]]))
-    cure = how_to_arrange(position.look, seen.dice, squares)
+    cure = how_to_arrange(position.layout, seen.dice, squares)
     return Foul(SEVERAL, f"No moves lead to this board. {GO_ON} Or put it right.", cure, tuple(squares))
 
 
 def _one_die(position: Position, origin: str, target: str, top: int) -> Foul:
-    cell = position.look[origin]
+    cell = position.layout[origin]
     side, die = side_of(cell), f"The {colour(cell)} die on {target}"
     across, along = offset(origin, target)
     tops = position.tops_on_reaching(origin, target)

@@ -1,6 +1,6 @@
 """Judges a sighting during play."""
 
-from companion.events import Event
+from companion.core.events import Event
 from companion.referee.dittle import calls
 from companion.referee.dittle.explain import (
     as_it_stands,
@@ -11,12 +11,7 @@ from companion.referee.dittle.explain import (
     sure_line,
 )
 from companion.referee.dittle.fouls import SEVERAL, Foul, diagnose
-from companion.referee.dittle.glimpses import Glimpses
-from companion.referee.dittle.lines import SHORT_LINE, Line, differences
-from companion.referee.dittle.opening import looks_like_rolling
-from companion.referee.dittle.other_game import OtherGame
-from companion.referee.dittle.record import Record
-from companion.referee.dittle.verdict import (
+from companion.referee.dittle.judgement import (
     ADVICE_PATIENCE,
     FOUL_WAIT,
     HIDDEN_PATIENCE,
@@ -27,40 +22,47 @@ from companion.referee.dittle.verdict import (
     NOTHING,
     REMINDER_PATIENCE,
     TAKEBACK_WAIT,
-    Verdict,
+    Judgement,
     complaint,
     wait_for,
 )
+from companion.referee.dittle.lines import SHORT_LINE, Line, differences
+from companion.referee.dittle.opening import looks_like_rolling
+from companion.referee.dittle.other_game import OtherGame
+from companion.referee.dittle.partial_views import PartialViews
+from companion.referee.dittle.record import DittleRecord
 from companion.referee.dittle.words import FEW_DICE, how_to_arrange, instructions, listed
 from companion.vision.dittle.sighting import BoardSighting
 
 TOO_MUCH_COVERED = 21  # squares
 
 
-def judge_play(record: Record, seen: BoardSighting, glimpses: Glimpses, other: OtherGame) -> Verdict:
+def judge_play(
+    record: DittleRecord, seen: BoardSighting, partial_views: PartialViews, other: OtherGame
+) -> Judgement:
     if seen.blind:
         text = "I cannot see the board. Uncover it, or bring it back under the camera."
-        return Verdict((calls.advised(text, 0),), HIDDEN_PATIENCE)
-    squares = differences(record.position.look, record.leaving, seen)
+        return Judgement((calls.advised(text, 0),), HIDDEN_PATIENCE)
+    squares = differences(record.position.layout, record.leaving, seen)
     if not squares:
         return _unchanged(record, seen, other)
     if len(seen.covered) > TOO_MUCH_COVERED:
         return _unproved(record, seen)
-    lines = lines_that_fit(record, seen, glimpses)
-    if line := sure_line(lines, record, seen, glimpses):
+    lines = lines_that_fit(record, seen, partial_views)
+    if line := sure_line(lines, record, seen, partial_views):
         return played(record, line, seen)
     if (lines and seen.unknown) or not in_clear_view(squares, seen):
         return _unproved(record, seen)
     if lines:
         return lost(record, seen)
-    return _unexplained(record, seen, glimpses, other)
+    return _unexplained(record, seen, partial_views, other)
 
 
-def played(record: Record, line: Line, seen: BoardSighting) -> Verdict:
+def played(record: DittleRecord, line: Line, seen: BoardSighting) -> Judgement:
     events = [calls.cured(0)] if record.complaint and record.complaint.data["squares"] else []
     if not line.steps:
         events.append(calls.taken_back(record.match, line.base, 0))
-        return Verdict(tuple(events), wait_for(TAKEBACK_WAIT, seen), in_step=True)
+        return Judgement(tuple(events), wait_for(TAKEBACK_WAIT, seen), in_step=True)
     for ply, step in enumerate(line.steps, line.base.ply + 1):
         leaving = line.leaving(seen) if step is line.steps[-1] else {}
         events += calls.moved(record.match, ply, step, leaving, 0, amended=ply <= record.ply)
@@ -69,73 +71,79 @@ def played(record: Record, line: Line, seen: BoardSighting) -> Verdict:
     # Neither the end nor a long line is amended by playing on, so a die in a hand gets time to come down.
     if line.landed_unseen(seen) and (long or line.position.board.outcome):
         wait = LAST_DIE_VANISHED_WAIT
-    return Verdict(tuple(events), wait_for(wait, seen), in_step=True)
+    return Judgement(tuple(events), wait_for(wait, seen), in_step=True)
 
 
-def lost(record: Record, seen: BoardSighting) -> Verdict:
+def lost(record: DittleRecord, seen: BoardSighting) -> Judgement:
     """Nothing can be called. Say so once, and again now and then if play goes on regardless."""
-    look, squares = as_it_stands(record, seen), differences(record.position.look, record.leaving, seen)
+    layout, squares = as_it_stands(record, seen), differences(record.position.layout, record.leaving, seen)
     if record.question:
         return _asked(record, seen)
     if len(squares) == 1 and not record.lost:
-        text = how_to_arrange(record.position.look, seen.dice, squares)
+        text = how_to_arrange(record.position.layout, seen.dice, squares)
         return complaint(calls.advised(text, 0), ADVICE_PATIENCE)
-    event = calls.lost(record.position.look, look, squares, 0, covered=bool(seen.covered))
+    event = calls.lost(record.position.layout, layout, squares, 0, covered=bool(seen.covered))
     return _unless_repeated(event, record.lost)
 
 
-def _unless_repeated(event: Event, standing: Event | None) -> Verdict:
+def _unless_repeated(event: Event, standing: Event | None) -> Judgement:
     if standing and standing.data["board"] == event.data["board"]:
         return NOTHING
     return complaint(event, REMINDER_PATIENCE if standing else LOST_PATIENCE)
 
 
-def _asked(record: Record, seen: BoardSighting) -> Verdict:
-    squares = differences(record.position.look, record.leaving, seen)
+def _asked(record: DittleRecord, seen: BoardSighting) -> Judgement:
+    squares = differences(record.position.layout, record.leaving, seen)
     return _unless_repeated(calls.asked(record.match, as_it_stands(record, seen), squares, 0), record.question)
 
 
-def _unchanged(record: Record, seen: BoardSighting, other: OtherGame) -> Verdict:
+def _unchanged(record: DittleRecord, seen: BoardSighting, other: OtherGame) -> Judgement:
     events = []
     if record.complaint and (wrong := record.complaint.data["squares"]) and in_clear_view(wrong, seen):
         events.append(calls.cured(0))
     if gone := [square for square in record.leaving if square not in seen.dice and in_clear_view([square], seen)]:
         events.append(calls.removed(gone, {at: cell for at, cell in record.leaving.items() if at not in gone}, 0))
     if not events and not record.complaint and _played_like_the_other_game(record, seen, other):
-        return Verdict((calls.asked(record.match, as_it_stands(record, seen), [], 0),), FOUL_WAIT, in_step=True)
-    return Verdict(tuple(events), wait_for(TAKEBACK_WAIT, seen), in_step=True)
+        return Judgement((calls.asked(record.match, as_it_stands(record, seen), [], 0),), FOUL_WAIT, in_step=True)
+    return Judgement(tuple(events), wait_for(TAKEBACK_WAIT, seen), in_step=True)
 
 
-def _played_like_the_other_game(record: Record, seen: BoardSighting, other: OtherGame) -> bool:
+def _played_like_the_other_game(record: DittleRecord, seen: BoardSighting, other: OtherGame) -> bool:
     """Every move was legal, but a clash has been ignored for two of them, or a game of Clash would be won."""
     if record.game_confirmed:
         return False
-    recent = {at for stage in record.stages[-2:] if stage.step for at in stage.step.move.removed}
+    recent = {
+        at for checkpoint in record.checkpoints[-2:] if checkpoint.step for at in checkpoint.step.move.removed
+    }
     if record.position.rules.clash and not (record.leaving.keys() - recent) & seen.dice.keys():
         return False
     twin = other.record
-    if not twin or other.moves or differences(twin.position.look, {}, seen):
+    if not twin or other.moves or differences(twin.position.layout, {}, seen):
         return False
-    return record.position.rules.clash or (bool(twin.position.board.outcome) and not record.stages[-1].adopted)
+    return record.position.rules.clash or (
+        bool(twin.position.board.outcome) and not record.checkpoints[-1].adopted
+    )
 
 
-def _unproved(record: Record, seen: BoardSighting) -> Verdict:
+def _unproved(record: DittleRecord, seen: BoardSighting) -> Judgement:
     text = "I cannot see all that has changed. Move your arms away, and set each die in the middle of a square."
     patience = HIDDEN_PATIENCE
     if not seen.covered:
         text = f"I cannot read {listed(sorted(seen.unknown)[:3])}. Set each die flat in the middle of its square."
         patience = ADVICE_PATIENCE
     # Hands that are putting something right are not in the way.
-    return Verdict((calls.advised(text, 0),), patience if record.complaint else FOUL_WAIT, patience)
+    return Judgement((calls.advised(text, 0),), patience if record.complaint else FOUL_WAIT, patience)
 
 
-def _unexplained(record: Record, seen: BoardSighting, glimpses: Glimpses, other: OtherGame) -> Verdict:
+def _unexplained(
+    record: DittleRecord, seen: BoardSighting, partial_views: PartialViews, other: OtherGame
+) -> Judgement:
     foul = diagnose(record.position, record.leaving, seen)
     if record.may_roll and looks_like_rolling(seen, foul):
         return complaint(calls.advised(calls.ROLL_OR_ADOPT, 0), LOST_PATIENCE)
-    in_other_game = _in_other_game(record, seen, glimpses, other)
+    in_other_game = _in_other_game(record, seen, partial_views, other)
     if record.question and in_other_game and in_other_game.events:
-        return Verdict(wait=in_other_game.wait, in_other_game=in_other_game.events)
+        return Judgement(wait=in_other_game.wait, in_other_game=in_other_game.events)
     if foul and foul.reason != SEVERAL:
         call = _called(record, foul, seen, [], ask=bool(in_other_game))
         return _unproved(record, seen) if call.events and may_hide_a_long_line(record, seen) else call
@@ -144,7 +152,7 @@ def _unexplained(record: Record, seen: BoardSighting, glimpses: Glimpses, other:
     if not seen.unknown and not record.question:
         if verdict := _foul_after_a_move(record, seen) or _foul_instead_of_a_move(record, seen):
             return verdict
-        if foul and len(instructions(record.position.look, seen.dice, foul.squares)) <= FEW_DICE:
+        if foul and len(instructions(record.position.layout, seen.dice, foul.squares)) <= FEW_DICE:
             # While two dice are being put right, the first call is enough.
             if not record.complaint:
                 return complaint(calls.fouled(foul, seen.dice, 0), LOST_PATIENCE)
@@ -153,23 +161,25 @@ def _unexplained(record: Record, seen: BoardSighting, glimpses: Glimpses, other:
     return lost(record, seen)
 
 
-def _in_other_game(record: Record, seen: BoardSighting, glimpses: Glimpses, other: OtherGame) -> Verdict | None:
+def _in_other_game(
+    record: DittleRecord, seen: BoardSighting, partial_views: PartialViews, other: OtherGame
+) -> Judgement | None:
     """What the sighting would mean in the other game, if it is legal there."""
     if record.game_confirmed or not (twin := other.record):
         return None
-    if not differences(twin.position.look, twin.leaving, seen):
+    if not differences(twin.position.layout, twin.leaving, seen):
         return NOTHING
-    line = sure_line(lines_that_fit(twin, seen, glimpses), twin, seen, glimpses)
+    line = sure_line(lines_that_fit(twin, seen, partial_views), twin, seen, partial_views)
     if not line or (not record.question and excuses_the_foul(line, record)):
         return None
     return played(twin, line, seen)
 
 
-def _foul_after_a_move(record: Record, seen: BoardSighting) -> Verdict | None:
+def _foul_after_a_move(record: DittleRecord, seen: BoardSighting) -> Judgement | None:
     """A legal move and a foul came with no clear view between them."""
     found = []
-    for step in record.position.steps(record.position.look.keys() - seen.dice.keys()):
-        line = Line(record.stages[-1], (), record.leaving).then(step)
+    for step in record.position.steps(record.position.layout.keys() - seen.dice.keys()):
+        line = Line(record.checkpoints[-1], (), record.leaving).then(step)
         if step.arrival not in seen.dice.items():
             continue
         foul = diagnose(step.after, line.losers, seen)
@@ -179,20 +189,22 @@ def _foul_after_a_move(record: Record, seen: BoardSighting) -> Verdict | None:
     return found[0] if len(found) == 1 else None
 
 
-def _foul_instead_of_a_move(record: Record, seen: BoardSighting) -> Verdict | None:
+def _foul_instead_of_a_move(record: DittleRecord, seen: BoardSighting) -> Judgement | None:
     """A die that seemed to have lost a clash was only in the air, and has come down where it may not."""
-    step = record.stages[-1].step
+    step = record.checkpoints[-1].step
     if not step or step.move.removed != (step.move.target,):
         return None
     foul = diagnose(step.before, {}, seen)
     if not foul or foul.origin != step.move.origin:
         return None
-    return _called(record, foul, seen, [calls.taken_back(record.match, record.stages[-2], 0)])
+    return _called(record, foul, seen, [calls.taken_back(record.match, record.checkpoints[-2], 0)])
 
 
-def _called(record: Record, foul: Foul, seen: BoardSighting, first: list[Event], *, ask: bool = False) -> Verdict:
+def _called(
+    record: DittleRecord, foul: Foul, seen: BoardSighting, first: list[Event], *, ask: bool = False
+) -> Judgement:
     event = calls.fouled(foul, as_it_stands(record, seen), 0, asking=record.match if ask else None)
     standing = record.foul
     if standing and not first and all(standing.data[key] == event.data[key] for key in ("reason", "cure", "to")):
         return NOTHING
-    return Verdict((*first, event), wait_for(FOUL_WAIT, seen))
+    return Judgement((*first, event), wait_for(FOUL_WAIT, seen))

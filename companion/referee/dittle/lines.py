@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from companion.referee.dittle.position import Look, Position, Step
-from companion.referee.dittle.record import Stage
+from companion.referee.dittle.position import Layout, Position, Transition
+from companion.referee.dittle.record import Checkpoint
 from companion.rules.dittle import Side
 from companion.rules.dittle.dice import WAYS
 from companion.rules.dittle.squares import NEIGHBOURS, distance
@@ -23,55 +23,57 @@ Landings: TypeAlias = frozenset[tuple[str, str]]
 class Line:
     """Legal moves from a stage of the game. With no moves, it is a takeback to that stage."""
 
-    base: Stage
-    steps: tuple[Step, ...]
-    losers: Look
+    base: Checkpoint
+    steps: tuple[Transition, ...]
+    losers: Layout
     """Dice that have lost a clash, and so may be on the board or off it."""
 
     @property
-    def look(self) -> Look:
-        return self.steps[-1].look if self.steps else self.base.position.look
+    def layout(self) -> Layout:
+        return self.steps[-1].layout if self.steps else self.base.position.layout
 
     @property
     def position(self) -> Position:
         return self.steps[-1].after if self.steps else self.base.position
 
-    def then(self, step: Step) -> "Line":
+    def then(self, step: Transition) -> "Line":
         earlier = {square: cell for square, cell in self.losers.items() if square not in step.move.path}
         return Line(self.base, (*self.steps, step), {**earlier, **step.losers})
 
-    def leaving(self, seen: BoardSighting) -> Look:
+    def leaving(self, seen: BoardSighting) -> Layout:
         return {at: cell for at, cell in self.losers.items() if at in seen.unknown or seen.dice.get(at) == cell}
 
     def landed_unseen(self, seen: BoardSighting) -> bool:
         """Whether the last die simply vanished, as one does that loses its clash, or that is still in a hand."""
-        return bool(self.steps) and self.steps[-1].move.target not in {*self.look, *seen.dice}
+        return bool(self.steps) and self.steps[-1].move.target not in {*self.layout, *seen.dice}
 
 
-def differences(look: Look, losers: Look, seen: BoardSighting) -> list[str]:
-    """The squares that are seen to contradict `look`."""
-    differing = {square for square, _ in look.items() ^ seen.dice.items()} - seen.unknown
-    return sorted(at for at in differing if at in look or at not in losers or seen.dice[at] != losers[at])
+def differences(layout: Layout, losers: Layout, seen: BoardSighting) -> list[str]:
+    """The squares that are seen to contradict `layout`."""
+    differing = {square for square, _ in layout.items() ^ seen.dice.items()} - seen.unknown
+    return sorted(at for at in differing if at in layout or at not in losers or seen.dice[at] != losers[at])
 
 
-def continuations(line: Line, seen: BoardSighting, moves: int, glimpsed: Landings = frozenset()) -> Iterator[Line]:
+def continuations(
+    line: Line, seen: BoardSighting, moves: int, partly_seen: Landings = frozenset()
+) -> Iterator[Line]:
     """Each way to reach the sighting in exactly so many moves.
 
     A die that went away and came back leaves no trace, and would explain any foul by the other side. So it
-    counts only if it was `glimpsed` while it was away.
+    counts only if it was `partly_seen` while it was away.
     """
-    return _Search(seen, glimpsed, may_pass=moves > 1 and _is_cramped(line.position)).extend(line, moves)
+    return _LineSearch(seen, partly_seen, may_pass=moves > 1 and _is_cramped(line.position)).extend(line, moves)
 
 
-class _Search:
+class _LineSearch:
     """Depth first, leaving a line as soon as a side has more to do than it has moves left."""
 
-    def __init__(self, seen: BoardSighting, glimpsed: Landings, *, may_pass: bool) -> None:
-        self._seen, self._glimpsed, self._may_pass = seen, glimpsed, may_pass
+    def __init__(self, seen: BoardSighting, partly_seen: Landings, *, may_pass: bool) -> None:
+        self._seen, self._partly_seen, self._may_pass = seen, partly_seen, may_pass
         self._positions = 0
 
     def extend(self, line: Line, moves: int) -> Iterator[Line]:
-        wrong = differences(line.look, line.losers, self._seen)
+        wrong = differences(line.layout, line.losers, self._seen)
         if not moves:
             yield from () if wrong else (line,)
             return
@@ -83,9 +85,11 @@ class _Search:
             for step in self._steps(line, side, wrong, left, moves):
                 yield from self.extend(line.then(step), moves - 1)
 
-    def _steps(self, line: Line, side: Side, wrong: list[str], left: dict[Side, int], moves: int) -> list[Step]:
-        look, seen, clash = line.look, self._seen, line.base.position.rules.clash
-        own = {each: [at for at, cell in look.items() if cell[0] == each] for each in Side}
+    def _steps(
+        self, line: Line, side: Side, wrong: list[str], left: dict[Side, int], moves: int
+    ) -> list[Transition]:
+        layout, seen, clash = line.layout, self._seen, line.base.position.rules.clash
+        own = {each: [at for at, cell in layout.items() if cell[0] == each] for each in Side}
         must_move, needed = {}, 0
         for each in Side:
             gone = [at for at in own[each] if at in wrong]
@@ -105,14 +109,14 @@ class _Search:
         self._positions += 1
         if len(must_move[side]) == left[side]:
             return list(line.position.steps(must_move[side]))
-        vacated = [at for at in own[side] if seen.dice.get(at) != look[at]]
+        vacated = [at for at in own[side] if seen.dice.get(at) != layout[at]]
         steps = list(line.position.steps(vacated))
         if left[side] > 1:
             # A die that seems to have stayed may have come back, or have been replaced by one like it.
             replaceable = bool(vacated) and not set(wrong).isdisjoint([*vacated, *self._dice_of(side)])
-            if replaceable or any(cell[0] == side for _, cell in self._glimpsed):
+            if replaceable or any(cell[0] == side for _, cell in self._partly_seen):
                 others = line.position.steps(at for at in own[side] if at not in vacated)
-                steps += [step for step in others if replaceable or step.arrival in self._glimpsed]
+                steps += [step for step in others if replaceable or step.arrival in self._partly_seen]
         return steps
 
     def _dice_of(self, side: Side) -> list[str]:
@@ -128,4 +132,4 @@ def _is_cramped(position: Position) -> bool:
     room: dict[Side, set[str | None]] = {side: set() for side in Side}
     for square, die in position.board.dice.items():
         room[die.side].update(NEIGHBOURS[square].get(way) for way in WAYS[die.side])
-    return any(len(squares - {None, *position.look}) <= LONGEST_LINE for squares in room.values())
+    return any(len(squares - {None, *position.layout}) <= LONGEST_LINE for squares in room.values())

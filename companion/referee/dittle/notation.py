@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
+from companion.core.events import Event, standing
+from companion.core.match import Match
+from companion.core.spelling import cure_for
 from companion.errors import CompanionError
-from companion.events import Event, standing
-from companion.match import Match
 from companion.referee.dittle import calls
-from companion.referee.dittle.position import Step
-from companion.referee.dittle.record import Record, Stage, as_begun, side_named
+from companion.referee.dittle.position import Transition
+from companion.referee.dittle.record import Checkpoint, DittleRecord, as_begun, side_named
 from companion.referee.dittle.words import listed
 from companion.rules.dittle import Side
-from companion.spelling import cure_for
 
 Matchmaker: TypeAlias = Callable[[Sequence[str], Mapping[str, Any]], Match]
 """Checks a game's players and house rules."""
@@ -42,7 +42,7 @@ _SQUARE = re.compile(r"[a-g][1-7]")
 def write_game(match: Match, events: Sequence[Event]) -> str:
     """The line of play as it stands: fouls that were cured and moves that were taken back leave no trace."""
     events = standing(events)
-    record = Record(as_begun(match, events))
+    record = DittleRecord(as_begun(match, events))
     for event in events:
         record.apply(event)
     match = record.match
@@ -61,7 +61,7 @@ def write_game(match: Match, events: Sequence[Event]) -> str:
         lines.append(
             "Roll: White {} {}, Black {} {}".format(*record.roll.data["white"], *record.roll.data["black"])
         )
-    lines += map(_stage_line, record.stages[1:])
+    lines += map(_checkpoint_line, record.checkpoints[1:])
     if record.result:
         lines.append(_result_line(record.result))
     return "\n".join(lines) + "\n"
@@ -82,14 +82,13 @@ def read_game(text: str, games: Mapping[str, Matchmaker]) -> tuple[Match, list[E
     return loader.match, loader.finished()
 
 
-def _stage_line(stage: Stage) -> str:
-    if step := stage.step:
+def _checkpoint_line(checkpoint: Checkpoint) -> str:
+    if step := checkpoint.step:
         removed = "".join(f" x{square}" for square in step.move.removed)
-        return (
-            f"{stage.ply}. {step.side.name.title()} {'-'.join(step.move.path)} shows {step.move.die.up}{removed}"
-        )
-    turn = stage.position.turn.name.title() if stage.position.turn else "Anyone"
-    dice = sorted(f" {cell[0]}{square}={cell[1]}" for square, cell in stage.position.look.items())
+        side, path = step.side.name.title(), "-".join(step.move.path)
+        return f"{checkpoint.ply}. {side} {path} shows {step.move.die.up}{removed}"
+    turn = checkpoint.position.turn.name.title() if checkpoint.position.turn else "Anyone"
+    dice = sorted(f" {cell[0]}{square}={cell[1]}" for square, cell in checkpoint.position.layout.items())
     return f"Board: {turn} to move,{''.join(dice)}"
 
 
@@ -181,13 +180,13 @@ class _Loader:
 
     def __init__(self, match: Match) -> None:
         self.match = match
-        self._record = Record(match)
+        self._record = DittleRecord(match)
         self._events = [calls.started(match, self._record, 0)]
 
     def take(self, line: str) -> None:
         if self._record.result:
             raise CompanionError("The game is already over. Remove this line, or the result above it.")
-        if len(self._record.stages) > MAX_MOVES and not line.startswith("result"):
+        if len(self._record.checkpoints) > MAX_MOVES and not line.startswith("result"):
             raise CompanionError(f"A game text has at most {MAX_MOVES:,} moves. Shorten it.")
         _check_key(line)
         key, value = _split(line)
@@ -213,10 +212,10 @@ class _Loader:
     def _board(self, text: str) -> list[Event]:
         turn, listing = _parts(_BOARD, text, "Board: White to move, Ba7=6 Wa1=6")
         dice = re.findall(r"([wb])(..)=(.)", listing)
-        look = {square: f"{side.upper()}{top}" for side, square, top in dice}
-        if len(look) < len(dice):
+        layout = {square: f"{side.upper()}{top}" for side, square, top in dice}
+        if len(layout) < len(dice):
             raise CompanionError("Two dice stand on one square. Move or remove one.")
-        return [calls.adopted(self.match, self._record.position.adopting(look, _SIDES.get(turn)), 0)]
+        return [calls.adopted(self.match, self._record.position.adopting(layout, _SIDES.get(turn)), 0)]
 
     def _move(self, text: str) -> list[Event]:
         number, side, path, top, removed = _parts(_MOVE, text, "1. White d1-d2 shows 3")
@@ -231,13 +230,13 @@ class _Loader:
             raise CompanionError(f"This move removes {losers}. Correct the squares marked x, or leave them out.")
         return calls.moved(self.match, ply, step, {}, 0)
 
-    def _step(self, side: Side, origin: str, target: str, top: int) -> Step:
+    def _step(self, side: Side, origin: str, target: str, top: int) -> Transition:
         position = self._record.position
         if position.board.outcome:
             raise CompanionError("The game ended with the move before. Remove this line.")
         if position.turn is side.opponent:
             raise CompanionError(f"It is {side.opponent.name.title()}'s turn. Look for a missing move.")
-        if not position.look.get(origin, "").startswith(side):
+        if not position.layout.get(origin, "").startswith(side):
             raise CompanionError(f"{side.name.title()} has no die on {origin}. Correct the square.")
         if step := position.find_step(origin, target, top):
             return step

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
-from companion.events import Event
-from companion.referee.dittle.record import Record, Stage, other_match
+from companion.core.events import Event
+from companion.referee.dittle.record import Checkpoint, DittleRecord, other_match
 
 
 class OtherGame:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: DittleRecord) -> None:
         self._record = record
-        self._stages: list[Stage] | None = None
-        self._twin: Record | None = None
+        self._checkpoints: list[Checkpoint] | None = None
+        self._twin: DittleRecord | None = None
         self._moves: list[Event] = []
 
     @property
-    def record(self) -> Record | None:
+    def record(self) -> DittleRecord | None:
         """None if the players have done something that the other game does not allow."""
         self._refresh()
         return self._twin
@@ -32,6 +32,6 @@ class OtherGame:
                 self._moves.append(event)
 
     def _refresh(self) -> None:
-        if self._stages is not self._record.stages:
-            self._stages, self._moves = self._record.stages, []
+        if self._checkpoints is not self._record.checkpoints:
+            self._checkpoints, self._moves = self._record.checkpoints, []
             self._twin = self._record.played_as(other_match(self._record.match))

@@ -11,7 +11,7 @@ from companion.rules.dittle import Die, DittleRules, DittleState, Move, Side
 from companion.rules.dittle.board import moves_from
 from companion.rules.dittle.dice import DICE_A_SIDE, mirrored, showing
 
-Look: TypeAlias = Mapping[str, str]
+Layout: TypeAlias = Mapping[str, str]
 """The dice from above, by square: a colour and a top, such as "W6"."""
 
 
@@ -36,9 +36,9 @@ class Position:
         return cls({square: frozenset({die, mirrored(die)}) for square, die in dice.items()}, first, rules)
 
     @classmethod
-    def from_above(cls, look: Look, rules: DittleRules) -> "Position":
+    def from_above(cls, layout: Layout, rules: DittleRules) -> "Position":
         """Each die may lie any way round, and either side may move."""
-        return cls({square: showing(side_of(cell), top_of(cell)) for square, cell in look.items()}, None, rules)
+        return cls({square: showing(side_of(cell), top_of(cell)) for square, cell in layout.items()}, None, rules)
 
     @cached_property
     def board(self) -> DittleState:
@@ -48,10 +48,10 @@ class Position:
         )
 
     @cached_property
-    def look(self) -> Look:
+    def layout(self) -> Layout:
         return {square: f"{die.side}{die.up}" for square, die in self.board.dice.items()}
 
-    def steps(self, origins: Iterable[str]) -> Iterator["Step"]:
+    def steps(self, origins: Iterable[str]) -> Iterator["Transition"]:
         """The legal moves that start on any of these squares."""
         if self.board.outcome:
             return
@@ -59,41 +59,45 @@ class Position:
             if origin in self.dice and self.turn in (None, self.board.dice[origin].side):
                 yield from self._steps_from(origin)
 
-    def find_step(self, origin: str, target: str, top: int) -> "Step | None":
+    def find_step(self, origin: str, target: str, top: int) -> "Transition | None":
         alike = (step for step in self.steps([origin]) if (step.move.target, step.move.die.up) == (target, top))
         return next(alike, None)
 
-    def step_like(self, step: "Step") -> "Step | None":
+    def step_like(self, step: "Transition") -> "Transition | None":
         """The move that looks the same here as `step` does in its own position."""
         return self.find_step(step.move.origin, step.move.target, step.move.die.up)
 
     def tops_on_reaching(self, origin: str, target: str) -> list[int]:
         return sorted(step.move.die.up for step in self.steps([origin]) if step.move.target == target)
 
-    def adopting(self, look: Look, turn: Side | None) -> "Position":
+    def adopting(self, layout: Layout, turn: Side | None) -> "Position":
         """Dice that seem untouched keep what is known of them. Any other may lie any way round."""
         for side in Side:
-            if sum(side_of(cell) is side for cell in look.values()) > DICE_A_SIDE:
+            if sum(side_of(cell) is side for cell in layout.values()) > DICE_A_SIDE:
                 raise CompanionError(
                     f"That board has more than {DICE_A_SIDE} {side.name.lower()} dice. Take the extra ones off."
                 )
-        untouched = {square: self.dice[square] for square, _ in look.items() & self.look.items()}
-        return Position({**self.from_above(look, self.rules).dice, **untouched}, turn, self.rules).past_any_pass()
+        untouched = {square: self.dice[square] for square, _ in layout.items() & self.layout.items()}
+        return Position(
+            {**self.from_above(layout, self.rules).dice, **untouched}, turn, self.rules
+        ).past_any_pass()
 
     def past_any_pass(self) -> "Position":
         return replace(self, turn=self.turn.opponent) if self.turn and self.board.must_pass else self
 
-    def _steps_from(self, origin: str) -> Iterator["Step"]:
+    def _steps_from(self, origin: str) -> Iterator["Transition"]:
         alike: dict[tuple[str, int], list[Move]] = defaultdict(list)
         for die in sorted(self.dice[origin]):
             for move in moves_from(self.board, origin, die):
                 alike[move.target, move.die.up].append(move)
         for moves in alike.values():
-            yield Step(self, min(moves, key=lambda move: len(move.path)), frozenset(move.die for move in moves))
+            yield Transition(
+                self, min(moves, key=lambda move: len(move.path)), frozenset(move.die for move in moves)
+            )
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Transition:
     """All the legal moves that look the same from above."""
 
     before: Position
@@ -109,22 +113,22 @@ class Step:
         return self.move.target, f"{self.side}{self.move.die.up}"
 
     @cached_property
-    def landing(self) -> Look:
+    def landing(self) -> Layout:
         """The board as the die is put down, before any loser of a clash is taken off."""
-        look = dict([*self.before.look.items(), self.arrival])
-        del look[self.move.origin]
-        return look
+        layout = dict([*self.before.layout.items(), self.arrival])
+        del layout[self.move.origin]
+        return layout
 
     @cached_property
-    def losers(self) -> Look:
+    def losers(self) -> Layout:
         return {square: self.landing[square] for square in self.move.removed}
 
     @cached_property
-    def look(self) -> Look:
+    def layout(self) -> Layout:
         return {square: cell for square, cell in self.landing.items() if square not in self.losers}
 
     @cached_property
     def after(self) -> Position:
         dice = {**self.before.dice, self.move.target: self.landed}
-        left = {square: dice[square] for square in self.look}
+        left = {square: dice[square] for square in self.layout}
         return Position(left, self.side.opponent, self.before.rules).past_any_pass()

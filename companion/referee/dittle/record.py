@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from companion.core.events import Event
+from companion.core.match import Match
 from companion.errors import CompanionError
-from companion.events import Event
-from companion.match import Match
-from companion.referee.dittle.position import Look, Position, Step
+from companion.referee.dittle.position import Layout, Position, Transition
 from companion.rules.dittle import DittleRules, Side
 from companion.vision.dittle.sighting import BoardSighting
 
@@ -16,13 +16,13 @@ _SWITCHES = {"dittle": ("turning_hops", "no_blocking"), "clash": ("arrival_wins"
 
 
 @dataclass(frozen=True)
-class Stage:
+class Checkpoint:
     """A position on the line of play."""
 
     ply: int
     """How many moves led here. A pass is not one."""
     position: Position
-    step: Step | None = None
+    step: Transition | None = None
     """None at the start, and for an adopted board."""
     seen_at: float | None = None
 
@@ -47,15 +47,17 @@ def as_begun(match: Match, events: Iterable[Event]) -> Match:
     return replace(match, **was) if was else match
 
 
-class Record:
+class DittleRecord:
     def __init__(self, match: Match) -> None:
         self.match = match
         switches = {name: value for name, value in match.rules.items() if name != "first"}
         first = {"white": Side.WHITE, "black": Side.BLACK}.get(match.rules["first"])
-        self.stages = [Stage(0, Position.start(DittleRules(clash=match.game == "clash", **switches), first))]
+        self.checkpoints = [
+            Checkpoint(0, Position.start(DittleRules(clash=match.game == "clash", **switches), first))
+        ]
         self.rolling = match.rules["first"] == "roll"
         self.roll: Event | None = None
-        self.leaving: Look = {}
+        self.leaving: Layout = {}
         """Losers of a clash that still stand on the board."""
         self.complaint: Event | None = None
         """The `foul`, `lost` or `question` that the players have yet to deal with."""
@@ -81,32 +83,37 @@ class Record:
 
     @property
     def may_roll(self) -> bool:
-        return self.rolling or (len(self.stages) == 1 and self.position.turn is None)
+        return self.rolling or (len(self.checkpoints) == 1 and self.position.turn is None)
 
     @property
     def position(self) -> Position:
-        return self.stages[-1].position
+        return self.checkpoints[-1].position
 
     @property
     def ply(self) -> int:
-        return self.stages[-1].ply
+        return self.checkpoints[-1].ply
 
-    def before(self, ply: int) -> list[Stage]:
-        return [stage for stage in self.stages if stage.ply < ply]
+    def before(self, ply: int) -> list[Checkpoint]:
+        return [checkpoint for checkpoint in self.checkpoints if checkpoint.ply < ply]
 
-    def played_as(self, match: Match) -> "Record | None":
+    def played_as(self, match: Match) -> "DittleRecord | None":
         """The same line of play under other rules, if they allow it."""
-        twin = Record(match)
-        stages = [Stage(0, replace(twin.position, turn=self.stages[0].position.turn))]
-        for stage in self.stages[1:]:
-            position = stages[-1].position
-            if not stage.step:
-                stages.append(replace(stage, position=position.adopting(stage.position.look, stage.position.turn)))
-            elif step := position.step_like(stage.step):
-                stages.append(replace(stage, position=step.after, step=step))
+        twin = DittleRecord(match)
+        checkpoints = [Checkpoint(0, replace(twin.position, turn=self.checkpoints[0].position.turn))]
+        for checkpoint in self.checkpoints[1:]:
+            position = checkpoints[-1].position
+            if not checkpoint.step:
+                checkpoints.append(
+                    replace(
+                        checkpoint,
+                        position=position.adopting(checkpoint.position.layout, checkpoint.position.turn),
+                    )
+                )
+            elif step := position.step_like(checkpoint.step):
+                checkpoints.append(replace(checkpoint, position=step.after, step=step))
             else:
                 return None
-        twin._arrive(stages, stages[-1].step.losers if stages[-1].step else {})
+        twin._arrive(checkpoints, checkpoints[-1].step.losers if checkpoints[-1].step else {})
         return twin
 
     def apply(self, event: Event) -> None:
@@ -118,16 +125,16 @@ class Record:
             case "takeback":
                 self._take_back(event)
             case "adopted":
-                look = BoardSighting.from_rows(event.data["board"]).dice
-                position = self.position.adopting(look, side_named(event.data["turn"]))
-                self._arrive([*self.stages, Stage(self.ply, position)], {})
+                layout = BoardSighting.from_rows(event.data["board"]).dice
+                position = self.position.adopting(layout, side_named(event.data["turn"]))
+                self._arrive([*self.checkpoints, Checkpoint(self.ply, position)], {})
             case "removed":
                 self.leaving = {at: cell for at, cell in self.leaving.items() if at not in event.data["squares"]}
                 if self.complaint and not self.complaint.data["squares"]:
                     self.complaint = None
             case "foul":
-                square, look = event.data["to"], BoardSighting.from_rows(event.data["board"]).dice
-                self.complaint, self.fouling_die = event, square and (square, look[square])
+                square, layout = event.data["to"], BoardSighting.from_rows(event.data["board"]).dice
+                self.complaint, self.fouling_die = event, square and (square, layout[square])
             case "lost" | "question":
                 self.complaint = event
             case "cured":
@@ -144,12 +151,12 @@ class Record:
         if not (twin := self.played_as(match)):
             raise CompanionError("This game's record switches to a game that its moves break. Start a new game.")
         self.match, self.game_confirmed = match, True
-        self._arrive(twin.stages, event.data["leaving"])
+        self._arrive(twin.checkpoints, event.data["leaving"])
 
     def _roll(self, event: Event) -> None:
         self.roll, self.rolling, self.complaint = event, True, None
         if first := side_named(event.data["first"]):
-            self._arrive([Stage(0, replace(self.position, turn=first))], {})
+            self._arrive([Checkpoint(0, replace(self.position, turn=first))], {})
 
     def _move(self, event: Event) -> None:
         data = event.data
@@ -157,14 +164,14 @@ class Record:
         step = earlier[-1].position.find_step(data["from"], data["to"], data["top"])
         if step is None:
             raise CompanionError(f"Move {data['ply']} of this game's record is not legal. Start a new game.")
-        self._arrive([*earlier, Stage(data["ply"], step.after, step, event.t)], data["leaving"])
+        self._arrive([*earlier, Checkpoint(data["ply"], step.after, step, event.t)], data["leaving"])
 
     def _take_back(self, event: Event) -> None:
-        stages, look = self.before(event.data["ply"] + 1), BoardSighting.from_rows(event.data["board"]).dice
-        while len(stages) > 1 and stages[-1].position.look != look:
-            stages.pop()
-        self._arrive(stages, {})
+        checkpoints, layout = self.before(event.data["ply"] + 1), BoardSighting.from_rows(event.data["board"]).dice
+        while len(checkpoints) > 1 and checkpoints[-1].position.layout != layout:
+            checkpoints.pop()
+        self._arrive(checkpoints, {})
 
-    def _arrive(self, stages: list[Stage], leaving: Look) -> None:
-        self.stages, self.leaving, self.rolling = stages, dict(leaving), False
+    def _arrive(self, checkpoints: list[Checkpoint], leaving: Layout) -> None:
+        self.checkpoints, self.leaving, self.rolling = checkpoints, dict(leaving), False
         self.complaint = self.fouling_die = None

@@ -6,22 +6,22 @@ from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
+from companion.core.events import Choice, Command, Event, Json, Sound
+from companion.core.match import Match
 from companion.errors import CompanionError
-from companion.events import Choice, Command, Event, Json, Sound
-from companion.match import Match
 from companion.referee.base import GameResult, Referee
 from companion.referee.dittle import calls, page
 from companion.referee.dittle.arranging import Arranging
 from companion.referee.dittle.explain import as_it_stands, lines_that_fit
 from companion.referee.dittle.fouls import diagnose
-from companion.referee.dittle.glimpses import Glimpses
 from companion.referee.dittle.judge import judge_play
+from companion.referee.dittle.judgement import FOUL_WAIT, Judgement
 from companion.referee.dittle.lines import differences
 from companion.referee.dittle.opening import is_new_roll
 from companion.referee.dittle.other_game import OtherGame
-from companion.referee.dittle.position import Look, side_of
-from companion.referee.dittle.record import DRAW, SEATS, Record, as_begun, other_match, side_named
-from companion.referee.dittle.verdict import FOUL_WAIT, Verdict
+from companion.referee.dittle.partial_views import PartialViews
+from companion.referee.dittle.position import Layout, side_of
+from companion.referee.dittle.record import DRAW, SEATS, DittleRecord, as_begun, other_match, side_named
 from companion.referee.dittle.words import TITLES
 from companion.rules.dittle import Side
 from companion.rules.dittle.dice import FACES
@@ -40,8 +40,8 @@ class DittleReferee(Referee[BoardSighting]):
         self._seen = NO_BOARD
         self._settled: BoardSighting | None = None
         """The last sighting that held for a moment with nothing over the board."""
-        self._verdict: Verdict | None = None
-        self._streak: Streak[Verdict] = Streak()
+        self._verdict: Judgement | None = None
+        self._streak: Streak[Judgement] = Streak()
         self._judged = False
         self._arranging: Arranging | None = Arranging(may_have_moved=True)
         """Until the board has been seen as the game has it."""
@@ -51,9 +51,9 @@ class DittleReferee(Referee[BoardSighting]):
 
     def reset(self) -> None:
         self.match = self._begun_as
-        self.record = Record(self.match)
+        self.record = DittleRecord(self.match)
         self._other = OtherGame(self.record)
-        self._glimpses = Glimpses()
+        self._partial_views = PartialViews()
         self._astray: set[str] = set()
         """The squares that were last seen to differ from the game."""
         self._astray_since = math.inf
@@ -64,11 +64,11 @@ class DittleReferee(Referee[BoardSighting]):
         super().restore(events)
 
     def apply(self, event: Event) -> None:
-        stages = self.record.stages
+        checkpoints = self.record.checkpoints
         self.record.apply(event)
         self.match, self._judged, self._astray_since = self.record.match, False, math.inf
-        if self.record.stages is not stages:
-            self._glimpses = Glimpses()
+        if self.record.checkpoints is not checkpoints:
+            self._partial_views = PartialViews()
 
     def on_begin(self, t: float) -> None:
         self.announce(calls.started(self.match, self.record, t))
@@ -135,7 +135,7 @@ class DittleReferee(Referee[BoardSighting]):
         return page.view(self.record, self._settled, arranging=bool(self._arranging), advice=self._advice)
 
     def sketch(self) -> str:
-        return f"{diagram(rows_of(self.record.position.look))}\n{self.view()['headline']}"
+        return f"{diagram(rows_of(self.record.position.layout))}\n{self.view()['headline']}"
 
     def choices(self) -> list[Choice]:
         return page.choices(self.record, self._settled)
@@ -144,29 +144,29 @@ class DittleReferee(Referee[BoardSighting]):
         return page.overrules(self.record, call, may_switch=call.kind == "game_over" and bool(self._other.record))
 
     def _take_note(self, seen: BoardSighting, t: float) -> None:
-        look = self.record.position.look
-        self._glimpses.add(seen, look)
-        if wrong := differences(look, self.record.leaving, seen):
+        layout = self.record.position.layout
+        self._partial_views.add(seen, layout)
+        if wrong := differences(layout, self.record.leaving, seen):
             self._astray, self._astray_since = set(wrong), min(self._astray_since, t)
         elif self._astray.isdisjoint(seen.unknown):
             self._astray_since = math.inf
 
-    def _judge(self, seen: BoardSighting) -> Verdict:
+    def _judge(self, seen: BoardSighting) -> Judgement:
         record = self.record
         if self._shows_a_roll(seen):
             white, black = ([die.value for die in seen.roll if die.side == side] for side in Side)
-            return Verdict((calls.rolled(self.match, white, black, 0),), FOUL_WAIT)
+            return Judgement((calls.rolled(self.match, white, black, 0),), FOUL_WAIT)
         if self._arranging:
-            return self._arranging.judge(record, seen, self._glimpses)
-        return judge_play(record, seen, self._glimpses, self._other)
+            return self._arranging.judge(record, seen, self._partial_views)
+        return judge_play(record, seen, self._partial_views, self._other)
 
     def _shows_a_roll(self, seen: BoardSighting) -> bool:
         """Where no roll was asked for, two moves by each side are not one."""
         if not self.record.may_roll or not is_new_roll(seen.roll, self._last_roll):
             return False
-        return self.record.rolling or not lines_that_fit(self.record, seen, self._glimpses)
+        return self.record.rolling or not lines_that_fit(self.record, seen, self._partial_views)
 
-    def _believe(self, verdict: Verdict, t: float) -> None:
+    def _believe(self, verdict: Judgement, t: float) -> None:
         self._verdict, seen = None, self._seen
         self._streak.held(None, t)
         if len(seen.covered) <= (RESTING_ARM_SQUARES if self._arranging or verdict.events else 0):
@@ -213,32 +213,32 @@ class DittleReferee(Referee[BoardSighting]):
         self.announce(calls.advised(self.view()["headline"], t, Sound.FOUL if self.record.foul else Sound.TICK))
 
     def _hold(self, t: float) -> None:
-        look = self._standing()
-        if look != self.record.position.look or (self._arranging and self._seen.unknown):
-            self._adopt(look, t)
+        layout = self._standing()
+        if layout != self.record.position.layout or (self._arranging and self._seen.unknown):
+            self._adopt(layout, t)
         elif self.record.position.board.outcome or t - self._stop_offered_at <= SECOND_HOLD_SECONDS:
             self._stop(t)
         else:
             self._stop_offered_at = t
             self.announce(calls.advised("The board is as I have it. To stop the game here, hold again.", t))
 
-    def _standing(self) -> Look:
+    def _standing(self) -> Layout:
         if self._seen.blind:
             raise CompanionError(
                 "I cannot see the board. Uncover it or bring it back under the camera, then try again."
             )
         return as_it_stands(self.record, self._seen)
 
-    def _adopt(self, look: Look, t: float) -> None:
-        if not look:
+    def _adopt(self, layout: Layout, t: float) -> None:
+        if not layout:
             raise CompanionError("There are no dice on the board. Put them back, or put the game away.")
-        position, seen = self.record.position, BoardSighting.from_rows(rows_of(look))
+        position, seen = self.record.position, BoardSighting.from_rows(rows_of(layout))
         foul = diagnose(position, {}, seen)
         if foul and foul.target and foul.origin != foul.target:
-            turn: Side | None = side_of(look[foul.target]).opponent
+            turn: Side | None = side_of(layout[foul.target]).opponent
         else:
-            turn = position.turn if look == position.look else None
-        self.announce(calls.adopted(self.match, position.adopting(look, turn), t))
+            turn = position.turn if layout == position.layout else None
+        self.announce(calls.adopted(self.match, position.adopting(layout, turn), t))
         self._after_correction(t)
 
     def _move(self, command: Command, t: float) -> None:
@@ -259,7 +259,7 @@ class DittleReferee(Referee[BoardSighting]):
 
     def _after_correction(self, t: float) -> None:
         self._ask_for_the_board()
-        if not self._seen.blind and not differences(self.record.position.look, {}, self._seen):
+        if not self._seen.blind and not differences(self.record.position.layout, {}, self._seen):
             self._arranging = None
         self._end_if_over(t)
 
@@ -274,7 +274,7 @@ class DittleReferee(Referee[BoardSighting]):
             self.announce(calls.ended(self.match, self.record.position, outcome.winner, outcome.because, t))
 
 
-def _board_in(command: Command) -> Look:
+def _board_in(command: Command) -> Layout:
     text = command.text("board")
     if not _BOARD_TEXT.fullmatch(text):
         raise CompanionError('"adopt" needs "board" to be 49 squares from a7 to g1, each like "W6", "B3" or ".".')

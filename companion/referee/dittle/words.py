@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from companion.match import Match
-from companion.referee.dittle.position import Look, side_of, top_of
+from companion.core.match import Match
+from companion.referee.dittle.position import Layout, side_of, top_of
 from companion.referee.dittle.record import SEATS
 from companion.rules.dittle import Side
 
@@ -27,11 +27,11 @@ def listed(words: Iterable[object], joiner: str = "and") -> str:
     return f"{', '.join(first)} {joiner} {last}" if first else last
 
 
-def take_off(dice: Look) -> str:
+def take_off(dice: Layout) -> str:
     return f"Take {listed(f'the {colour(cell)} {top_of(cell)} off {at}' for at, cell in sorted(dice.items()))}."
 
 
-def how_to_arrange(wanted: Look, seen: Look, squares: Collection[str]) -> str:
+def how_to_arrange(wanted: Layout, seen: Layout, squares: Collection[str]) -> str:
     """How to make these squares right, in a few short sentences."""
     sentences = instructions(wanted, seen, squares)
     if (more := len(sentences) - MOST_INSTRUCTIONS) > 0:
@@ -39,7 +39,7 @@ def how_to_arrange(wanted: Look, seen: Look, squares: Collection[str]) -> str:
     return " ".join(sentences)
 
 
-def instructions(wanted: Look, seen: Look, squares: Collection[str]) -> list[str]:
+def instructions(wanted: Layout, seen: Layout, squares: Collection[str]) -> list[str]:
     """One sentence for each die that is wrong on these squares."""
     lacking = {square: wanted[square] for square in squares if square in wanted}
     spare = {square: seen[square] for square in squares if square in seen}

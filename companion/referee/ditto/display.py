@@ -2,25 +2,25 @@
 
 from dataclasses import dataclass
 
-from companion.events import Choice, Command, Event, Json, instead_of
-from companion.match import Match
+from companion.core.events import Choice, Command, Event, Json, instead_of
+from companion.core.match import Match
 from companion.referee.ditto import words
-from companion.referee.ditto.lookout import Lookout
-from companion.referee.ditto.record import Record
+from companion.referee.ditto.record import DittoRecord
+from companion.referee.ditto.reveal_watch import RevealWatch
 from companion.rules.ditto import Card, DittoState
 
 
 @dataclass(frozen=True)
 class Display:
     match: Match
-    record: Record
-    lookout: Lookout | None
+    record: DittoRecord
+    reveal_watch: RevealWatch | None
     sighted: bool
 
     @property
     def known(self) -> dict[int, Card]:
         """The cards of the coming reveal so far. What players say beats what the camera reads."""
-        seen = self.lookout.readings if self.lookout else {}
+        seen = self.reveal_watch.readings if self.reveal_watch else {}
         players = self.record.state.to_reveal
         return {player: card for player, card in seen.items() if card and player in players} | self.record.told
 
@@ -31,25 +31,25 @@ class Display:
 
     @property
     def phase(self) -> str:
-        state, lookout = self.record.state, self.lookout
+        state, reveal_watch = self.record.state, self.reveal_watch
         if state.over:
             return "over"
         if state.to_wager:
             return "wager"
-        if lookout is None:
+        if reveal_watch is None:
             return "asking" if self.record.told else "ready"
-        if lookout.counting:
+        if reveal_watch.counting:
             return "countdown"
-        return "asking" if lookout.asked else "looking"
+        return "asking" if reveal_watch.asked else "looking"
 
     def question(self) -> str:
         player = self.unknown[0]
-        name, lookout = self.match.name(player), self.lookout
-        if not self.sighted or lookout is None:
+        name, reveal_watch = self.match.name(player), self.reveal_watch
+        if not self.sighted or reveal_watch is None:
             return f"What did {name} play?"
         if player not in self.record.seats:
             return f"I cannot tell whose card is whose. What did {name} play?"
-        if player in lookout.readings:
+        if player in reveal_watch.readings:
             return f"I am not sure of {name}'s card. Straighten it, or tell me what it is."
         return f"I cannot see {name}'s card. Lay it at their place, or tell me what it is."
 

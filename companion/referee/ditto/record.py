@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 
-from companion.events import Event
-from companion.match import Match
+from companion.core.events import Event
+from companion.core.match import Match
 from companion.rules.ditto import Card, DittoRules, DittoState, Holding
 from companion.rules.ditto.state import DECK_SIZE, drawn
 from companion.vision.ditto.sighting import Point
 
 
 @dataclass
-class Record:
+class DittoRecord:
     state: DittoState
     seats: dict[int, Point] = field(default_factory=dict)
     told: dict[int, Card] = field(default_factory=dict)
@@ -27,7 +27,7 @@ class Record:
     """How many have ended."""
 
     @classmethod
-    def new(cls, match: Match) -> "Record":
+    def new(cls, match: Match) -> "DittoRecord":
         rules = match.rules
         house = DittoRules(
             gotcha_hits_all=rules["gotcha_hits_all"],

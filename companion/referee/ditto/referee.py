@@ -4,30 +4,30 @@ from collections.abc import Mapping
 from random import Random
 from types import GenericAlias
 
+from companion.core.events import Choice, Command, Event, Json, Sound
+from companion.core.match import Match
+from companion.core.spelling import cure_for
 from companion.errors import CompanionError
-from companion.events import Choice, Command, Event, Json, Sound
-from companion.match import Match
 from companion.referee.base import GameResult, Referee
 from companion.referee.ditto import display, words
-from companion.referee.ditto.lookout import COUNTDOWN, Lookout
-from companion.referee.ditto.record import Record
+from companion.referee.ditto.record import DittoRecord
+from companion.referee.ditto.reveal_watch import COUNTDOWN, RevealWatch
 from companion.referee.ditto.seating import Seats
 from companion.rules.ditto import Card, DittoState
 from companion.rules.ditto.state import DECK_SIZE, MAX_WAGER
-from companion.spelling import cure_for
-from companion.vision.ditto.sighting import SeenCard, Spread
+from companion.vision.ditto.sighting import DittoSighting, SeenCard
 
 
-class DittoReferee(Referee[Spread]):
+class DittoReferee(Referee[DittoSighting]):
     def __init__(self, match: Match, chance: Random) -> None:
-        self._lookout: Lookout | None = None
+        self._reveal_watch: RevealWatch | None = None
         self._on_table: tuple[SeenCard, ...] = ()
         self._at_last_verdict: tuple[SeenCard, ...] = ()
         self._players = range(1, len(match.players) + 1)
         super().__init__(match, chance)
 
     def reset(self) -> None:
-        self._record = Record.new(self.match)
+        self._record = DittoRecord.new(self.match)
 
     def apply(self, event: Event) -> None:
         self._record.apply(event)
@@ -38,7 +38,7 @@ class DittoReferee(Referee[Spread]):
 
     @property
     def _display(self) -> display.Display:
-        return display.Display(self.match, self._record, self._lookout, self.sighted)
+        return display.Display(self.match, self._record, self._reveal_watch, self.sighted)
 
     @property
     def outcome(self) -> GameResult:
@@ -46,7 +46,7 @@ class DittoReferee(Referee[Spread]):
 
     @property
     def wakes_at(self) -> float | None:
-        return self._lookout.wakes_at if self._lookout else None
+        return self._reveal_watch.wakes_at if self._reveal_watch else None
 
     def view(self) -> Json:
         return self._display.view()
@@ -64,24 +64,24 @@ class DittoReferee(Referee[Spread]):
         self.announce(Event(t, "deal", "Shuffle your deck and draw three cards.", {"cards": DECK_SIZE}))
 
     def on_undo(self, t: float) -> None:
-        self._lookout, self._at_last_verdict = None, ()
+        self._reveal_watch, self._at_last_verdict = None, ()
 
-    def on_sighting(self, sighting: Spread, t: float) -> None:
+    def on_sighting(self, sighting: DittoSighting, t: float) -> None:
         if sighting.still:
             self._on_table = sighting.cards
-            if self._lookout and self._lookout.notice(sighting, t):
+            if self._reveal_watch and self._reveal_watch.notice(sighting, t):
                 self._consider(t)
 
     def on_time(self, t: float) -> None:
-        lookout = self._lookout
-        if lookout is None or lookout.wakes_at is None or t < lookout.wakes_at:
+        reveal_watch = self._reveal_watch
+        if reveal_watch is None or reveal_watch.wakes_at is None or t < reveal_watch.wakes_at:
             return
-        patient, lookout.counting = lookout.counting and self.sighted, False
+        patient, reveal_watch.counting = reveal_watch.counting and self.sighted, False
         if patient:
             return
-        lookout.stop_waiting()
+        reveal_watch.stop_waiting()
         self._consider(t)
-        if self._lookout:
+        if self._reveal_watch:
             shown = self._display
             sound = Sound.QUESTION if self.sighted else None
             self.announce(Event(t, "question", shown.question(), {"players": shown.unknown}, sound))
@@ -110,7 +110,7 @@ class DittoReferee(Referee[Spread]):
     def _tap(self, command: Command, t: float) -> None:
         """Taps count through the answers to a question, and a hold gives the one that was reached."""
         answers = self._display.answers()
-        if not answers and self._lookout is None:
+        if not answers and self._reveal_watch is None:
             self._count_down(command, t)
         elif len(answers) == 1 and self._state.stake is not None:
             self.on_command(answers[0].command, t)
@@ -135,7 +135,7 @@ class DittoReferee(Referee[Spread]):
 
     def _count_down(self, _: Command, t: float) -> None:
         self._expect_reveal()
-        self._lookout = Lookout(t, self._on_table)
+        self._reveal_watch = RevealWatch(t, self._on_table)
         data = {"players": list(self._state.to_reveal)}
         self.announce(Event(t, "countdown", "Three, two, one, go!", data, Sound.COUNTDOWN))
 
@@ -144,12 +144,12 @@ class DittoReferee(Referee[Spread]):
         self._expect_reveal()
         if not self.sighted:
             raise CompanionError("No camera is watching. Enter each player's card instead.")
-        self._lookout = Lookout(t - COUNTDOWN, self._at_last_verdict, counting=False)
+        self._reveal_watch = RevealWatch(t - COUNTDOWN, self._at_last_verdict, counting=False)
 
     def _cancel(self, _: Command, t: float) -> None:
-        if self._lookout is None and not self._record.told:
+        if self._reveal_watch is None and not self._record.told:
             raise CompanionError("There is no reveal to call off. Tap to start the countdown.")
-        self._lookout = None
+        self._reveal_watch = None
         self.announce(Event(t, "cancel", "Called off. Take your cards back.", sound=Sound.ACCEPTED))
 
     def _tell_card(self, command: Command, t: float) -> None:
@@ -177,13 +177,13 @@ class DittoReferee(Referee[Spread]):
 
     def _consider(self, t: float) -> None:
         """Give the verdict if the camera and the players between them have named every card."""
-        lookout, record, state = self._lookout, self._record, self._state
-        if lookout is None:
+        reveal_watch, record, state = self._reveal_watch, self._record, self._state
+        if reveal_watch is None:
             return
         unseated = not record.seats.keys() >= set(state.to_reveal)
-        if unseated and not state.duellists and (seats := lookout.find_seats(state.to_reveal, record.told)):
+        if unseated and not state.duellists and (seats := reveal_watch.find_seats(state.to_reveal, record.told)):
             self._seat(seats, f"Seats, clockwise: {words.names(self.match, state.to_reveal)}.", t)
-        lookout.read({player: at for player, at in record.seats.items() if player in state.players_in})
+        reveal_watch.read({player: at for player, at in record.seats.items() if player in state.players_in})
         if not self._display.unknown:
             self._give_verdict(self._display.known, t, seen=True)
 
@@ -201,7 +201,7 @@ class DittoReferee(Referee[Spread]):
             "seen": seen,
             "again": again,
         }
-        self._lookout, self._at_last_verdict = None, self._on_table
+        self._reveal_watch, self._at_last_verdict = None, self._on_table
         sound = Sound.START if after.duellists else Sound.TURN
         self.announce(Event(t, "reveal", text, data, sound, call=not again))
         self._follow_up(before, t)
@@ -260,26 +260,28 @@ class DittoReferee(Referee[Spread]):
                 "Choose two players whose seats are known. Seats are learned from the first reveal."
             )
         again = (
-            record.before_reveal is not None and self._lookout is None and record.shown.keys() >= swapped.keys()
+            record.before_reveal is not None
+            and self._reveal_watch is None
+            and record.shown.keys() >= swapped.keys()
         )
         seats = {swapped.get(player, player): at for player, at in record.seats.items()}
         self._seat(seats, f"{words.names(self.match, swapped)} swap seats.", t, call=True)
         if again:
             cards = {swapped.get(player, player): card for player, card in record.shown.items()}
             self._give_verdict(cards, t, seen=True, again=True)
-        elif self._lookout:
-            self._lookout.readings.clear()
+        elif self._reveal_watch:
+            self._reveal_watch.readings.clear()
             self._consider(t)
 
     def _forget_seats(self, _: Command, t: float) -> None:
         self._seat({}, "Seats will be learned again when everyone next reveals a card.", t, call=True)
-        if self._lookout:
-            self._lookout.readings.clear()
+        if self._reveal_watch:
+            self._reveal_watch.readings.clear()
             self._consider(t)
 
     def _recount(self, command: Command, t: float) -> None:
         player, cards = command.number("player", self._players), command.number("cards", range(DECK_SIZE + 1))
-        if self._state.duellists or self._lookout or self._record.told:
+        if self._state.duellists or self._reveal_watch or self._record.told:
             raise CompanionError("Finish this round first, then correct the count.")
         before, text = self._state, f"{self.match.name(player)} has {words.count(cards)}."
         self.announce(Event(t, "recount", text, {"player": player, "cards": cards}, Sound.ACCEPTED, call=True))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from companion.rules.ditto import Card
-from companion.vision.ditto.sighting import Point, SeenCard, Spread
+from companion.vision.ditto.sighting import DittoSighting, Point, SeenCard
 
 Seats: TypeAlias = Mapping[int, Point]
 """Where each player lays their card, as fractions of the picture's width and height."""
@@ -51,7 +51,7 @@ def seats_from(
 
 
 def read_places(
-    before: Sequence[SeenCard], spread: Spread, seats: Seats, offered: Sequence[SeenCard] = ()
+    before: Sequence[SeenCard], spread: DittoSighting, seats: Seats, offered: Sequence[SeenCard] = ()
 ) -> Readings:
     """The card that each player has laid since `before`. Those with nothing new are left out.
 
@@ -86,9 +86,9 @@ def _played(cards: Sequence[SeenCard], place: Point) -> Card | None:
     """Of several different cards, nearest first, only one that is alone on the player's usual spot counts."""
     if not cards or cards[0].name is None:
         return None
-    rivals = [math.dist(card.at, place) for card in cards if card.name != cards[0].name]
-    if rivals and not (
-        _is_on_the_spot(cards[0], place) and min(rivals) * CLEARLY_NEARER > ON_THE_SPOT * cards[0].length
+    alternatives = [math.dist(card.at, place) for card in cards if card.name != cards[0].name]
+    if alternatives and not (
+        _is_on_the_spot(cards[0], place) and min(alternatives) * CLEARLY_NEARER > ON_THE_SPOT * cards[0].length
     ):
         return None
     return Card(cards[0].name)

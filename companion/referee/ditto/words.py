@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from companion.match import Match
+from companion.core.match import Match
 from companion.rules.ditto import Card, DittoState, DittoVerdict
 
 _TITLES = {Card.DITTO: "Ditto!", Card.FLIP_FLOP: "Flip-Flop!", Card.GOTCHA: "Gotcha!", Card.BOOM: "Boom!"}

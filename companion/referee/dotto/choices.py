@@ -1,13 +1,13 @@
 """The buttons that the page offers. None depends on the timer."""
 
-from companion.events import HOLD, TAP, Choice, Command, Event
-from companion.match import Match
-from companion.referee.dotto.record import Phase, Record
+from companion.core.events import HOLD, TAP, Choice, Command, Event
+from companion.core.match import Match
+from companion.referee.dotto.record import DottoRecord, Phase
 
 NOBODY = 0
 
 
-def now(match: Match, record: Record, *, asking: bool) -> list[Choice]:
+def now(match: Match, record: DottoRecord, *, asking: bool) -> list[Choice]:
     match record.phase:
         case Phase.READY:
             return [Choice("Start the round", TAP)]
@@ -22,7 +22,7 @@ def now(match: Match, record: Record, *, asking: bool) -> list[Choice]:
             return []
 
 
-def overruling(match: Match, record: Record, call: Event) -> list[Choice]:
+def overruling(match: Match, record: DottoRecord, call: Event) -> list[Choice]:
     """Once a round has ended, all that a call in it still decides is who loses its token."""
     if call.data.get("round") in record.losers:
         return _losers(match, record, call.data["round"])
@@ -42,7 +42,7 @@ def overruling(match: Match, record: Record, call: Event) -> list[Choice]:
     return turns
 
 
-def _losers(match: Match, record: Record, number: int) -> list[Choice]:
+def _losers(match: Match, record: DottoRecord, number: int) -> list[Choice]:
     labels = {player: f"{match.name(player)} loses the token" for player in record.could_lose(number)}
     if record.losers[number] or (record.phase is Phase.ASKING and number == record.round):
         labels[NOBODY] = "Nobody loses a token"

@@ -5,7 +5,7 @@ from math import inf
 
 from companion.rules.dotto import Mark, judge
 from companion.vision.core.observation import Observation, Streak, Visibility
-from companion.vision.dotto.sighting import EMPTY, PATTERN, WHITE, Card, Cells, DottoSighting, Grid
+from companion.vision.dotto.sighting import EMPTY, PATTERN, WHITE, Cells, DottoCard, DottoSighting, Grid
 
 # Each is a time for which frames must agree, so that none rests on a single frame.
 CONFIRM = 0.05
@@ -31,15 +31,15 @@ class Pass:
 
 @dataclass(frozen=True)
 class _Laid:
-    card: Card
+    card: DottoCard
     at: float
 
 
 class Follower:
     def __init__(self, *, strict: bool) -> None:
         self._strict = strict
-        self._top: Card | None = None
-        self._unplayed: Card | None = None
+        self._top: DottoCard | None = None
+        self._unplayed: DottoCard | None = None
         """Laid between rounds."""
         self._queue: list[_Laid] = []
         """The pattern being built, then the cards that hurried players have laid since."""
@@ -60,7 +60,7 @@ class Follower:
         self._marking: Streak[tuple[Mark, ...]] = Streak()
 
     @property
-    def card(self) -> Card | None:
+    def card(self) -> DottoCard | None:
         """The card in play."""
         return self._queue[0].card if self._queue else self._unplayed
 
@@ -118,7 +118,7 @@ class Follower:
             passes += self._judge_grid(sighting.grid, t)
         return passes
 
-    def _newly_laid(self, card: Card | None, t: float) -> _Laid | None:
+    def _newly_laid(self, card: DottoCard | None, t: float) -> _Laid | None:
         if self._first_look is None:
             self._first_look = t
         if card and self._top and card.serial == self._top.serial:
@@ -130,7 +130,7 @@ class Follower:
         self._top, self._arriving.value = card, None
         return _Laid(card, at) if card.serial and at - self._first_look >= FIRST_LOOK else None
 
-    def _read_again(self, card: Card) -> None:
+    def _read_again(self, card: DottoCard) -> None:
         """A later look at the top card replaces an earlier one, unless it shows less."""
         top = self._top
         if top is None or card is top or card.kind != top.kind or card.cells.count(None) > top.cells.count(None):

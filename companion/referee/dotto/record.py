@@ -3,8 +3,8 @@
 from dataclasses import replace
 from enum import StrEnum
 
-from companion.events import Event
-from companion.match import Match
+from companion.core.events import Event
+from companion.core.match import Match
 from companion.rules.dotto import DottoState
 
 
@@ -15,7 +15,7 @@ class Phase(StrEnum):
     OVER = "over"
 
 
-class Record:
+class DottoRecord:
     def __init__(self, match: Match) -> None:
         self.standing = DottoState(tuple(match.rules["tokens"]))
         self.round = 0

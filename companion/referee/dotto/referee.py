@@ -5,15 +5,15 @@ from dataclasses import replace
 from math import inf
 from random import Random
 
+from companion.core.events import HOLD, TAP, Choice, Command, Event, Json, Sound
+from companion.core.match import Match
 from companion.errors import CompanionError
-from companion.events import HOLD, TAP, Choice, Command, Event, Json, Sound
-from companion.match import Match
 from companion.referee.base import Alarm, GameResult, Referee
-from companion.referee.dotto import choices, wording
+from companion.referee.dotto import choices, words
 from companion.referee.dotto.choices import NOBODY
 from companion.referee.dotto.follower import Follower, Pass
-from companion.referee.dotto.record import Phase, Record
-from companion.referee.dotto.timer import LATENCY, LEAD_IN, PHOTO_FINISH, Timer, Witness
+from companion.referee.dotto.record import DottoRecord, Phase
+from companion.referee.dotto.timer import LATENCY, LEAD_IN, PHOTO_FINISH, Coverage, Timer
 from companion.rules.dotto import DottoState
 from companion.vision.dotto.sighting import REVERSE, DottoSighting
 
@@ -25,13 +25,13 @@ class DottoReferee(Referee[DottoSighting]):
         super().__init__(match, chance)
         self._follower = Follower(strict=match.rules.get("strict", False))
         self._timer: Timer | None = None
-        self._witness = Witness(0.0)
+        self._coverage = Coverage(0.0)
         self._buzzed_at = -inf
         self._replayed_deadline: float = match.rules["buzz_at"]
         self._swatches: Mapping[str, str] = {}
 
     def reset(self) -> None:
-        self._record = Record(self.match)
+        self._record = DottoRecord(self.match)
 
     def apply(self, event: Event) -> None:
         self._record.apply(event)
@@ -64,7 +64,7 @@ class DottoReferee(Referee[DottoSighting]):
         if sighted:
             self._follower.look_afresh()
         elif self._timer:
-            self._witness.blinked = True
+            self._coverage.interrupted = True
         elif t < self._buzzed_at and self._record.losers.get(self._record.round):
             # A covered camera takes a moment to notice, and the buzzer fell within that moment.
             self._announce_loss(self._buzzed_at, "ruling", self._record.round, None, "unwatched")
@@ -77,17 +77,17 @@ class DottoReferee(Referee[DottoSighting]):
         if timer is None:
             self._follower.see(sighting, t)
             return
-        self._witness.see(sighting, t, timer.deadline)
+        self._coverage.see(sighting, t, timer.deadline)
         timer.rung |= t >= timer.deadline
-        hitch = self._hitch
+        holdup = self._holdup
         for passed in self._follower.see(sighting, t, timer.deadline):
             if passed.at > timer.deadline:
-                close = self._witness.hidden_at_buzzer and passed.at <= timer.deadline + PHOTO_FINISH
+                close = self._coverage.hidden_at_buzzer and passed.at <= timer.deadline + PHOTO_FINISH
                 self._call_round(timer, t, too_close=close)
                 return
             self._pass_turn(passed, t)
-        if self._hitch and self._hitch != hitch and not timer.rung:
-            self._announce_hitch(t)
+        if self._holdup and self._holdup != holdup and not timer.rung:
+            self._announce_holdup(t)
         if t >= timer.deadline and not self._verdict_may_change(timer, t):
             self._call_round(timer, t)
 
@@ -96,7 +96,7 @@ class DottoReferee(Referee[DottoSighting]):
         if timer is None or t < timer.deadline:
             return
         timer.rung = True
-        if self._witness.absent(timer.deadline) or t >= _last_word(timer):
+        if self._coverage.absent(timer.deadline) or t >= _last_word(timer):
             self._call_round(timer, t)
 
     @property
@@ -114,7 +114,7 @@ class DottoReferee(Referee[DottoSighting]):
             case TAP.name:
                 if self._timer is None and not self._standing.over:
                     self._start_round(t)
-                elif self._hitch == "question" and self._timer and t < self._timer.deadline:
+                elif self._holdup == "question" and self._timer and t < self._timer.deadline:
                     self._pass_by_hand("pass", t)
             case HOLD.name:
                 if self._timer and t < self._timer.deadline:
@@ -136,14 +136,14 @@ class DottoReferee(Referee[DottoSighting]):
         self._swatches = swatches or self._swatches
 
     @property
-    def _hitch(self) -> str:
+    def _holdup(self) -> str:
         """What holds up the turn, as the kind of event that says so."""
         return "question" if self._follower.in_doubt else "foul" if self._follower.fouled else ""
 
-    def _announce_hitch(self, t: float) -> None:
-        player, sound = self._standing.turn, Sound.FOUL if self._hitch == "foul" else Sound.QUESTION
+    def _announce_holdup(self, t: float) -> None:
+        player, sound = self._standing.turn, Sound.FOUL if self._holdup == "foul" else Sound.QUESTION
         data = {"player": player, "round": self._record.round}
-        self.announce(Event(t, self._hitch, wording.hitch_text(self.match, self._hitch, player), data, sound))
+        self.announce(Event(t, self._holdup, words.holdup_text(self.match, self._holdup, player), data, sound))
 
     def _start_round(self, t: float) -> None:
         rules = self.match.rules
@@ -151,7 +151,7 @@ class DottoReferee(Referee[DottoSighting]):
             self._timer, self._replayed_deadline = Timer(max(t, self._replayed_deadline), fixed=True), 0.0
         else:
             self._timer = Timer.drawn(self.chance.uniform(rules["timer_min"], rules["timer_max"]), t)
-        self._witness = Witness(t)
+        self._coverage = Coverage(t)
         self._announce_start(t, t + LEAD_IN, Sound.START)
         self._give_head_start(t)
         for passed in self._follower.begin_round(t):
@@ -193,7 +193,7 @@ class DottoReferee(Referee[DottoSighting]):
         }
         if passed.seconds:
             data["seconds"] = passed.seconds
-        text = wording.turn_text(self.match, passed.because, after.turn, passed.seconds)
+        text = words.turn_text(self.match, passed.because, after.turn, passed.seconds)
         sound = Sound.UNSEEN if passed.because == "unseen" else Sound.TURN
         earlier = (passed.at,) if passed.because == "unseen" and t - passed.at < self.looks_back else ()
         # A turn confirmed after the buzzer must not cut the buzzer short.
@@ -230,7 +230,7 @@ class DottoReferee(Referee[DottoSighting]):
     def _verdict_may_change(self, timer: Timer, t: float) -> bool:
         if t >= _last_word(timer):
             return False
-        may_finish = self._witness.hidden_at_buzzer and t < timer.deadline + PHOTO_FINISH
+        may_finish = self._coverage.hidden_at_buzzer and t < timer.deadline + PHOTO_FINISH
         return self._follower.confirming or (may_finish and self._follower.card is not None)
 
     def _call_round(self, timer: Timer, t: float, *, too_close: bool = False) -> None:
@@ -240,13 +240,13 @@ class DottoReferee(Referee[DottoSighting]):
         self._stop_timer()
         self._buzzed_at = timer.deadline
         loser = self._standing.turn if because == "time" else None
-        earlier = tuple(at for at in self._witness.last_before_buzzer if t - at < self.looks_back)
+        earlier = tuple(at for at in self._coverage.last_before_buzzer if t - at < self.looks_back)
         self._announce_loss(t, "buzz", self._record.round, loser, because, earlier)
 
     def _reason(self, deadline: float, too_close: bool) -> str:
         if len(self.match.players) == 1:
             return "time"
-        if self._follower.in_doubt or not self._witness.saw_until(deadline):
+        if self._follower.in_doubt or not self._coverage.saw_until(deadline):
             return "unwatched"
         if too_close and self.match.rules["too_close"] == "replay":
             return "too_close"
@@ -256,14 +256,14 @@ class DottoReferee(Referee[DottoSighting]):
     def _announce_loss(
         self, t: float, kind: str, number: int, loser: int | None, because: str, earlier: tuple[float, ...] = ()
     ) -> None:
-        text = wording.loss_text(self.match, because, loser, self._record.after_loss(number, loser))
+        text = words.loss_text(self.match, because, loser, self._record.after_loss(number, loser))
         data = {"loser": loser, "because": because, "round": number}
         sound = None if kind == "buzz" else Sound.QUESTION if because == "unwatched" else Sound.ACCEPTED
         self.announce(Event(t, kind, text, data, sound, call=True, also_seen_at=earlier))
         if self._standing.over:
             if self._timer:
                 self._abandon(t, "That ends the game.")
-            result = wording.result_text(self.match, self._record)
+            result = words.result_text(self.match, self._record)
             self.announce(Event(t, "game_over", result, {"winner": self._standing.winner}, Sound.WIN))
 
     @property
@@ -274,15 +274,15 @@ class DottoReferee(Referee[DottoSighting]):
 
     def view(self) -> Json:
         card = self._follower.card
-        return wording.view(self.match, self._record, self._hitch) | {
-            "card": wording.card_view(card, self._follower.marks, self._swatches) if card else None
+        return words.view(self.match, self._record, self._holdup) | {
+            "card": words.card_view(card, self._follower.marks, self._swatches) if card else None
         }
 
     def sketch(self) -> str:
-        return wording.sketch(self.view())
+        return words.sketch(self.view())
 
     def choices(self) -> list[Choice]:
-        return choices.now(self.match, self._record, asking=self._hitch == "question")
+        return choices.now(self.match, self._record, asking=self._holdup == "question")
 
     def overrules(self, call: Event) -> list[Choice]:
         return choices.overruling(self.match, self._record, call)

@@ -35,11 +35,11 @@ class Timer:
         return cls(t + LEAD_IN + seconds, _paused_until=t + LEAD_IN)
 
 
-class Witness:
+class Coverage:
     """What the camera saw of one round, up to its buzzer."""
 
     def __init__(self, t: float) -> None:
-        self.blinked = False
+        self.interrupted = False
         self.hidden_at_buzzer = False
         self.last_before_buzzer: tuple[float, ...] = ()
         self._frame_at = self._grid_at = self._card_at = t
@@ -47,7 +47,7 @@ class Witness:
 
     def see(self, sighting: DottoSighting, t: float, deadline: float) -> None:
         if t - self._frame_at > LONGEST_FRAME_GAP or t - max(self._grid_at, self._card_at) > LONGEST_UNSEEN:
-            self.blinked = True
+            self.interrupted = True
         self._frame_at = max(self._frame_at, t)
         if sighting.empty_grid or (sighting.grid and any(sighting.grid.cells)):
             self._grid_at = t
@@ -60,7 +60,7 @@ class Witness:
             self.last_before_buzzer = (t,)
 
     def absent(self, t: float) -> bool:
-        return self.blinked or t - self._frame_at > LONGEST_FRAME_GAP
+        return self.interrupted or t - self._frame_at > LONGEST_FRAME_GAP
 
     def saw_until(self, deadline: float) -> bool:
-        return not self.blinked and self._frame_at >= deadline and deadline - self._grid_at < LONGEST_UNSEEN
+        return not self.interrupted and self._frame_at >= deadline and deadline - self._grid_at < LONGEST_UNSEEN

@@ -7,19 +7,19 @@ from math import dist
 from random import Random
 from typing import NamedTuple, cast
 
-from companion.events import Json
+from companion.core.events import Json
 from companion.rules.dittle import Die, DittleRules, DittleState, Move, Side
 from companion.rules.dittle.board import moves_from
 from companion.rules.dittle.dice import BASE_ROW, DICE_A_SIDE, FORWARD, tilted
 from companion.rules.dittle.squares import FILES, NEIGHBOURS, RANKS, SQUARES, offset
 from companion.simulator.artwork import turned
-from companion.simulator.lens import Lamp, Lens, Spot
+from companion.simulator.lens import Lamp, Spot, Viewpoint
 from companion.simulator.motion import Script
+from companion.simulator.painter import Room
 from companion.simulator.panel import Panel
 from companion.simulator.pieces import UP, Cube, Piece, Slab
 from companion.simulator.scene import Scene
-from companion.simulator.sets.dittle_art import BOARD_THICKNESS, DittleSet
-from companion.simulator.stage import Room
+from companion.simulator.sets.dittle_art import BOARD_THICKNESS, DrawnDittleSet
 from companion.simulator.surfaces import FELT
 
 FOULS = {
@@ -36,14 +36,14 @@ _PATIENCE_SECONDS = 15.0
 _HEARING_A_FOUL_SECONDS = 3.0
 
 
-class _Foul(NamedTuple):
+class _ScriptedFoul(NamedTuple):
     reason: str
     key: str
     goal: Cube
 
 
 class DittleScene(Scene):
-    home = Room(Lens(440, lean=12), Lamp(warmth=0.15), FELT)
+    home = Room(Viewpoint(440, lean=12), Lamp(warmth=0.15), FELT)
     family = ("Ada", "Ben")
     hint = "Drag a die to the next square to tilt it, or further to hop or cheat. Click one to turn it in place."
     setup_steps = ("start",)
@@ -51,7 +51,7 @@ class DittleScene(Scene):
     """After so many moves, the players agree to stop."""
 
     def unpack(self, look: Random) -> None:
-        self.set = DittleSet.drawn(look) if self.seed else DittleSet()
+        self.set = DrawnDittleSet.drawn(look) if self.seed else DrawnDittleSet()
         self._rules = DittleRules(clash=self.game.name == "clash")
         self._angle = 90 * look.randrange(4) + look.uniform(-3, 3) + self.room.lens.turn if self.seed else 1.0
         self._board = Slab(self.set.board(self.seed), thickness=BOARD_THICKNESS, at=(0, 0), angle=self._angle)
@@ -196,7 +196,7 @@ class DittleScene(Scene):
         rolled = cube if move.die == self._die(key, cube) else cube.tilted(first)
         return [self._on(square, rolled) for square in move.path[1:]]
 
-    def _foul_and_cure(self, panel: Panel, foul: _Foul) -> Script:
+    def _foul_and_cure(self, panel: Panel, foul: _ScriptedFoul) -> Script:
         self.caption = f"{_name(panel, _owner(foul.key))} {FOULS[foul.reason]}."
         yield from self._commit(foul)
         self.happened.append({"event": "foul", "reason": foul.reason})
@@ -206,17 +206,17 @@ class DittleScene(Scene):
         self.happened.append({"event": "cured"})
         yield from self.wait(1.5 * _THINKING_SECONDS)
 
-    def _commit(self, foul: _Foul | None) -> Script:
+    def _commit(self, foul: _ScriptedFoul | None) -> Script:
         if foul:
             self._remember(foul.key, self.pieces[foul.key])
             yield from self.carry(_PLAYER[_owner(foul.key)], foul.key, foul.goal, 0.4, hop=4)
             yield from self.withdraw_all()
 
-    def _choose_foul(self, turn: Side, reasons: list[str]) -> _Foul | None:
+    def _choose_foul(self, turn: Side, reasons: list[str]) -> _ScriptedFoul | None:
         """For the first of the reasons that the position allows."""
         for reason in reasons:
             if options := list(self._ways_to_foul(turn, reason)):
-                return _Foul(reason, *self.chance.choice(options))
+                return _ScriptedFoul(reason, *self.chance.choice(options))
         return None
 
     def _ways_to_foul(self, turn: Side, reason: str) -> Iterator[tuple[str, Cube]]:

@@ -14,7 +14,7 @@ _IVORY, _EBONY = rgb("f4efe2"), rgb("2b2a2e")
 
 
 @dataclass(frozen=True)
-class DittleSet:
+class DrawnDittleSet:
     wood: Wood = MAPLE
     pitch: float = 36.0
     die: float = 26.0
@@ -26,7 +26,7 @@ class DittleSet:
     groove: float = 1.3
 
     @classmethod
-    def drawn(cls, look: Random) -> "DittleSet":
+    def drawn(cls, look: Random) -> "DrawnDittleSet":
         return cls(
             wood=look.choice((MAPLE, OAK, WALNUT)),
             die=look.uniform(23, 29),

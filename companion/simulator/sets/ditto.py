@@ -5,15 +5,15 @@ from dataclasses import replace
 from random import Random
 from typing import cast
 
-from companion.events import Json
+from companion.core.events import Json
 from companion.rules.ditto import Card, DittoState
-from companion.simulator.lens import Lamp, Lens, Spot, toward
+from companion.simulator.lens import Lamp, Spot, Viewpoint, toward
 from companion.simulator.motion import Script, together
+from companion.simulator.painter import Room
 from companion.simulator.panel import Panel
 from companion.simulator.pieces import Piece, Slab
 from companion.simulator.scene import Scene
-from companion.simulator.sets.ditto_art import DittoSet
-from companion.simulator.stage import Room
+from companion.simulator.sets.ditto_art import DrawnDittoSet
 from companion.simulator.surfaces import WALNUT
 
 _DECK = [card for card in Card for _ in range(8 if card.isdigit() else 1 if card is Card.BOOM else 4)]
@@ -25,14 +25,14 @@ _FOLDING_CHANCE = 0.15
 
 
 class DittoScene(Scene):
-    home = Room(Lens(520, lean=10), Lamp(warmth=0.15), WALNUT, grain=8)
+    home = Room(Viewpoint(520, lean=10), Lamp(warmth=0.15), WALNUT, grain=8)
     hint = "Press the button, and lay the cards on the count. Drag a card to move it, or click to change it."
     setup_steps = ("empty", *Card, "back")
     cards_each = len(_DECK)
     """Fewer make a shorter game. The players then correct their counts on the phone."""
 
     def unpack(self, look: Random) -> None:
-        self.set = DittoSet.drawn(look) if self.seed else DittoSet()
+        self.set = DrawnDittoSet.drawn(look) if self.seed else DrawnDittoSet()
         self._faces = {card: self.set.face(card) for card in Card}
         self._back = self.set.back()
         self.seat(len(self.family))

@@ -24,7 +24,7 @@ _WORDS = {
 
 
 @dataclass(frozen=True)
-class DittoSet:
+class DrawnDittoSet:
     inks: tuple[Colour, ...] = _INKS
     back_ink: Colour = _BACK_INKS[0]
     size: tuple[float, float] = (60, 84)
@@ -33,7 +33,7 @@ class DittoSet:
     """Light lettering on a coloured card, rather than the reverse."""
 
     @classmethod
-    def drawn(cls, look: Random) -> "DittoSet":
+    def drawn(cls, look: Random) -> "DrawnDittoSet":
         inks = look.sample(_INKS, len(_INKS)) if look.random() < 0.7 else [_INKS[-1]] * 5 + [_INKS[4]] * 4
         width = look.uniform(54, 63)
         return cls(

@@ -7,18 +7,18 @@ from math import dist, inf
 from random import Random
 from typing import cast
 
-from companion.events import Json, Sound
+from companion.core.events import Json, Sound
+from companion.play.sounds import TUNES
 from companion.rules.dotto import DottoState, judge
 from companion.simulator.artwork import turned
-from companion.simulator.lens import Lamp, Lens, Spot, toward
+from companion.simulator.lens import Lamp, Spot, Viewpoint, toward
 from companion.simulator.motion import Script, cut_short
+from companion.simulator.painter import Room
 from companion.simulator.panel import Panel
 from companion.simulator.pieces import Cube, Piece, Slab
 from companion.simulator.scene import Scene
-from companion.simulator.sets.dotto_art import COLOURS, DICE, EMPTY, REVERSE, SKIP, WHITE, DottoSet
-from companion.simulator.stage import Room
+from companion.simulator.sets.dotto_art import COLOURS, DICE, EMPTY, REVERSE, SKIP, WHITE, DrawnDottoSet
 from companion.simulator.surfaces import OAK
-from companion.sounds import TUNES
 
 PATTERN = "pattern"
 _GRID, _PILE, _DECK = (0.0, -62.0), (48.0, 88.0), (-76.0, 90.0)
@@ -40,14 +40,14 @@ _KINDS = (PATTERN, PATTERN, SKIP, PATTERN, REVERSE)
 
 
 @dataclass(frozen=True)
-class _Card:
+class _PlannedCard:
     kind: str
     plan: dict[int, tuple[int, int]] = field(default_factory=dict)
     """One way to build it: for each die that it needs, the cell and the face."""
 
 
 class DottoScene(Scene):
-    home = Room(Lens(430, lean=13), Lamp(warmth=0.15), OAK, grain=4)
+    home = Room(Viewpoint(430, lean=13), Lamp(warmth=0.15), OAK, grain=4)
     house_rules = {"tokens": 2, "timer_min": 16, "timer_max": 30}  # noqa: RUF012
     possible_habits = ("own_piles", *Scene.possible_habits)
     hint = "Press the button to start a round, and lay a pattern. Drag dice to copy it, and click to turn them."
@@ -55,7 +55,7 @@ class DottoScene(Scene):
 
     def unpack(self, look: Random) -> None:
         side = self.grid or 3
-        self.set = DottoSet.drawn(side, look) if self.seed else DottoSet.standard(side)
+        self.set = DrawnDottoSet.drawn(side, look) if self.seed else DrawnDottoSet.standard(side)
         faces = {colour: self.set.face(colour) for colour in (*COLOURS, WHITE)}
         self._back = self.set.card_back()
         self._grid_angle = look.uniform(-14, 14) if self.seed else -3.0
@@ -81,7 +81,7 @@ class DottoScene(Scene):
 
     def lay_out(self) -> None:
         self.pieces = self._furniture | {_key(die): cube for die, cube in enumerate(self._resting)}
-        self._in_play: _Card | None = None
+        self._in_play: _PlannedCard | None = None
         self._decided_at = -inf
         if self.habits.own_piles:
             self._make_room_for_piles()
@@ -91,7 +91,7 @@ class DottoScene(Scene):
         chance = Random(f"{step} {self.seed}")
         if step in (SKIP, REVERSE):
             self._put_on_pile(self._new_pattern(chance), chance)
-            self._put_on_pile(_Card(step), chance)
+            self._put_on_pile(_PlannedCard(step), chance)
         elif step != "empty":
             first = 4 * (int(step.removeprefix("done-")) - 1)
             card = self._new_pattern(chance, [COLOURS[(first + n) % len(COLOURS)] for n in range(4)])
@@ -104,12 +104,12 @@ class DottoScene(Scene):
             card = self._new_pattern(self.chance)
             self._put_on_pile(card, self.chance)
         self.pieces.update(self._moves_to_build(card))
-        luck = self.chance.random()
-        if luck < 0.15:
-            self._put_on_pile(_Card(self.chance.choice((SKIP, REVERSE))), self.chance)
-        elif luck < 0.55:
+        draw = self.chance.random()
+        if draw < 0.15:
+            self._put_on_pile(_PlannedCard(self.chance.choice((SKIP, REVERSE))), self.chance)
+        elif draw < 0.55:
             die = self.chance.choice(list(card.plan))
-            self.pieces[_key(die)] = self.poked(_key(die)) if luck < 0.45 else self._resting[die]
+            self.pieces[_key(die)] = self.poked(_key(die)) if draw < 0.45 else self._resting[die]
 
     def truth(self) -> Json:
         card, grid = self._in_play, self._pattern(self._in_grid())
@@ -229,7 +229,7 @@ class DottoScene(Scene):
         self.happened.append({"event": "turn", "player": self._standing.turn, "because": because})
 
     def _lay(self, player: int, kind: str, done: Callable[[str], None] | None = None) -> Script:
-        card = self._new_pattern(self.chance) if kind == PATTERN else _Card(kind)
+        card = self._new_pattern(self.chance) if kind == PATTERN else _PlannedCard(kind)
         place = self._pile_of(player)
         slab, deck = self._printed(card, self.chance, place), self.pieces["deck"]
         yield from self.reach(player, deck.at, deck.top)
@@ -272,7 +272,7 @@ class DottoScene(Scene):
         shown = {cell: DICE[die][face] for die, (cell, face) in plan.items()}
         return tuple(shown.get(cell, EMPTY) for cell in range(len(self._cells)))
 
-    def _new_pattern(self, chance: Random, wanted: Iterable[str] = ()) -> _Card:
+    def _new_pattern(self, chance: Random, wanted: Iterable[str] = ()) -> _PlannedCard:
         """Most dice that are in the grid keep their cells, as quick players would have it."""
         count = len(self._cells) if self.set.side == 3 else chance.randint(7, len(DICE))
         places = {die: cell for die, (cell, _) in self._in_grid().items() if chance.random() < 0.9}
@@ -287,9 +287,9 @@ class DottoScene(Scene):
             die: (places[die] if die in places else free.pop(), faces.get(die, chance.randrange(6)))
             for die in dice
         }
-        return _Card(PATTERN, plan)
+        return _PlannedCard(PATTERN, plan)
 
-    def _moves_to_build(self, card: _Card) -> list[tuple[str, Piece]]:
+    def _moves_to_build(self, card: _PlannedCard) -> list[tuple[str, Piece]]:
         now, out, into = self._in_grid(), [], []
         for die, (cell, _) in now.items():
             if die not in card.plan or card.plan[die][0] != cell:
@@ -304,17 +304,17 @@ class DottoScene(Scene):
         x, y, angle = (self.chance.uniform(-most, most) for most in (0.6, 0.6, 2.5))
         return replace(cube, at=(centre[0] + x, centre[1] + y), z=_FLOOR_THICKNESS, angle=self._grid_angle + angle)
 
-    def _printed(self, card: _Card, chance: Random, place: Spot) -> Slab:
+    def _printed(self, card: _PlannedCard, chance: Random, place: Spot) -> Slab:
         art = self.set.pattern_card(self._pattern(card.plan)) if card.plan else self.set.special_card(card.kind)
         x, y = (centre + chance.uniform(-7, 7) for centre in place)
         below = self.pieces.get(_card_key(place, 0), Slab(art, at=place))
         angle = below.angle + chance.choice((-1, 1)) * chance.uniform(12, 40) + 90 * chance.randrange(4)
         return Slab(art, self._back, at=(x, y), z=_PILE_SHOWN * Slab.thickness, angle=angle)
 
-    def _put_on_pile(self, card: _Card, chance: Random) -> None:
+    def _put_on_pile(self, card: _PlannedCard, chance: Random) -> None:
         self._stack(card, self._printed(card, chance, _PILE), _PILE)
 
-    def _stack(self, card: _Card, slab: Slab, place: Spot) -> None:
+    def _stack(self, card: _PlannedCard, slab: Slab, place: Spot) -> None:
         self._set_pile(place, [slab, *(self.pieces[key] for key in self._keys_at(place))])
         self._in_play = card
 

@@ -29,7 +29,7 @@ _BOX_COLOURS = [rgb(code) for code in ("24344f", "28282c", "1f5f6b", "7c2a3a", "
 
 
 @dataclass(frozen=True)
-class DottoSet:
+class DrawnDottoSet:
     side: int
     inks: dict[str, Colour]
     box: Colour = _BOX_COLOURS[0]
@@ -43,11 +43,11 @@ class DottoSet:
     """Whether the grid has a bottom, or the table shows through."""
 
     @classmethod
-    def standard(cls, side: int) -> "DottoSet":
+    def standard(cls, side: int) -> "DrawnDottoSet":
         return cls(side, {name: rgb(code) for name, code in _INKS.items()}, die=24 - side)
 
     @classmethod
-    def drawn(cls, side: int, look: Random) -> "DottoSet":
+    def drawn(cls, side: int, look: Random) -> "DrawnDottoSet":
         return cls(
             side,
             {name: misprinted(rgb(code), look) for name, code in _INKS.items()},

@@ -35,36 +35,36 @@ class Arrival(Enum):
 
 
 @dataclass(eq=False)
-class Card(Generic[Face]):
+class TrackedCard(Generic[Face]):
     face: Face
     outline: Array
     """Its four corners on the table."""
-    beneath: tuple["Card[Face]", ...] = ()
+    beneath: tuple["TrackedCard[Face]", ...] = ()
     """From the top down."""
     in_view: bool = True
     taken_at: float = inf
     """When its place was seen without it."""
 
 
-class Cards(Generic[Face]):
+class CardTracker(Generic[Face]):
     def __init__(self) -> None:
-        self.tops: list[Card[Face]] = []
+        self.tops: list[TrackedCard[Face]] = []
         """The top card of each pile, as last seen. The latest to arrive is last."""
-        self._lifted: list[Card[Face]] = []
+        self._lifted: list[TrackedCard[Face]] = []
 
     def find(
         self, face: Face, outline: Array, t: float, likeness: Callable[[Face], Likeness]
-    ) -> tuple[Card[Face], Arrival]:
+    ) -> tuple[TrackedCard[Face], Arrival]:
         """Take in a card that is in full view, and say which it is and how it came there."""
         top = self._pile_at(outline)
-        card, arrival = self._known(top, t, likeness) or (Card(face, outline), Arrival.LAID)
+        card, arrival = self._known(top, t, likeness) or (TrackedCard(face, outline), Arrival.LAID)
         card.face, card.outline, card.in_view, card.taken_at = face, outline, True, inf
         if arrival is Arrival.UNMOVED:
             return card, arrival
         if arrival is Arrival.SLID and card.beneath:
             # It may have left the others behind, or brought them along, so both places remember them.
             left, *rest = card.beneath
-            self.tops.append(Card(left.face, left.outline, tuple(rest), in_view=False))
+            self.tops.append(TrackedCard(left.face, left.outline, tuple(rest), in_view=False))
         if top and top is not card:
             if arrival is Arrival.UNCOVERED:
                 card.beneath = top.beneath[top.beneath.index(card) + 1 :]
@@ -77,28 +77,28 @@ class Cards(Generic[Face]):
         self._lifted = [other for other in self._lifted if other is not card][-MOST_PILES:]
         return card, arrival
 
-    def take(self, card: Card[Face], t: float) -> None:
+    def take(self, card: TrackedCard[Face], t: float) -> None:
         """Its place is in plain view, and it is not there."""
         card.in_view, card.taken_at = False, min(card.taken_at, t)
 
-    def _pile_at(self, outline: Array) -> Card[Face] | None:
-        def apart(top: Card[Face]) -> float:
+    def _pile_at(self, outline: Array) -> TrackedCard[Face] | None:
+        def apart(top: TrackedCard[Face]) -> float:
             return float(np.linalg.norm(top.outline.mean(axis=0) - outline.mean(axis=0)))
 
         width = np.linalg.norm(outline[1] - outline[0])
         return min((top for top in self.tops if apart(top) < width), key=apart, default=None)
 
     def _known(
-        self, top: Card[Face] | None, t: float, likeness: Callable[[Face], Likeness]
-    ) -> tuple[Card[Face], Arrival] | None:
+        self, top: TrackedCard[Face] | None, t: float, likeness: Callable[[Face], Likeness]
+    ) -> tuple[TrackedCard[Face], Arrival] | None:
         for card, arrival, enough in self._suspects(top, t):
             if likeness(card.face) in enough:
                 return card, arrival
         return None
 
     def _suspects(
-        self, top: Card[Face] | None, t: float
-    ) -> Iterator[tuple[Card[Face], Arrival, tuple[Likeness, ...]]]:
+        self, top: TrackedCard[Face] | None, t: float
+    ) -> Iterator[tuple[TrackedCard[Face], Arrival, tuple[Likeness, ...]]]:
         """The cards that this could be, the likeliest first, each with the likeness that would prove it."""
         in_place = (Likeness.IN_PLACE,)
         same = (*in_place, Likeness.SAME_FACE)

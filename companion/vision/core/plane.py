@@ -108,7 +108,7 @@ class Plane:
         return np.asarray(np.clip(np.rint(project(self._to_view, points)), 0, np.subtract(self.size, 1)), int)
 
     def may_have_shifted(self, moving: Mask) -> bool:
-        return cv2.countNonZero(moving & self._marked) > DISSENT / 2 * len(self._landmarks)
+        return cv2.countNonZero(cv2.bitwise_and(moving, self._marked)) > DISSENT / 2 * len(self._landmarks)
 
     def follow(self, logs: Array, unsettled: Mask) -> bool:
         """From a view's logarithms. True if the camera has shifted, so that the view must be taken again."""

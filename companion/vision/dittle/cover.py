@@ -9,10 +9,10 @@ import numpy as np
 
 from calibration.dittle import CENTRES, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Array, DittleSet, Placement, project
 from companion.vision.dittle import thresholds
+from companion.vision.dittle.bare_board import BareBoard, surface
 from companion.vision.dittle.lines import PIECES, PIECES_A_SQUARE, Lines
-from companion.vision.dittle.picture import Picture, log_grey
+from companion.vision.dittle.picture import BoardPicture, log_grey
 from companion.vision.dittle.silhouettes import sample, starting_silhouettes
-from companion.vision.dittle.wood import Wood, surface
 
 _SIDES_OF_SQUARES = np.isclose(np.abs(PIECES.reshape(-1, 2) - CENTRES[:, None]).max(axis=-1), 0.5).astype(float)
 """For each square, which pieces of line bound it."""
@@ -23,7 +23,7 @@ _OUTER_PIPS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 3
 class Floor:
     """One picture's view of the board's surface."""
 
-    def __init__(self, picture: Picture, placement: Placement) -> None:
+    def __init__(self, picture: BoardPicture, placement: Placement) -> None:
         self.placement = placement
         self.view = picture.board(placement.floor)
         self.lines = Lines(self.view)
@@ -34,7 +34,7 @@ class Floor:
 class Cover:
     def __init__(self, learned: DittleSet) -> None:
         behind_dice = starting_silhouettes(learned.placement)
-        self.wood = Wood(learned.board, behind_dice)
+        self.bare_board = BareBoard(learned.board, behind_dice)
         lines, in_view = Lines(learned.board), ~sample(behind_dice, PIECES)
         self.lined = lines.share_in_place(in_view) >= thresholds.LINED
         self.learned_an_arm = self.lined and _crossed_from_the_side(lines, in_view)
@@ -47,7 +47,7 @@ class Cover:
         grain = np.median(marks[:, :: len(marks[0]) // 19].max(axis=1))  # what a twentieth of a usual square has
         new = np.clip((marks - np.maximum(self._marks, grain)) / thresholds.PLAIN_MARK, 0, 1)
         doubts: Array = (new * ~_middles(_enlarged(behind_dice))).mean(axis=1) / thresholds.MARKED
-        doubts += _middles(self.wood.strangeness(floor.colours - light) * ~behind_dice).mean(axis=1)
+        doubts += _middles(self.bare_board.strangeness(floor.colours - light) * ~behind_dice).mean(axis=1)
         if self.lined:
             in_view = ~sample(behind_dice, PIECES) & self._dependable
             lacking = floor.lines.lacking(in_view) * in_view

@@ -19,7 +19,7 @@ from calibration.dittle import (
     similarity,
 )
 from companion.vision.dittle import thresholds
-from companion.vision.dittle.picture import Picture, log_grey
+from companion.vision.dittle.picture import BoardPicture, log_grey
 from hardware.camera import Image
 
 PIECES_A_SQUARE = 3
@@ -135,7 +135,7 @@ def displacement(motion: Array) -> float:
     return float(np.abs(project(motion, CORNERS) - CORNERS).max())
 
 
-def snap(picture: Picture, placement: Placement, among: Array) -> Placement:
+def snap(picture: BoardPicture, placement: Placement, among: Array) -> Placement:
     """Pull a placement that is within a fifth of a square onto the lines."""
     for _ in range(3):
         motion = Lines(picture.board(placement.floor)).correction(among)

@@ -4,8 +4,8 @@ import numpy as np
 
 from calibration.dittle import CENTRES, CORNERS, SIZE, project
 from companion.vision import drawing
+from companion.vision.dittle.geometry import fit_plane
 from companion.vision.dittle.sighting import EMPTY, UNKNOWN, BoardSighting
-from companion.vision.dittle.survey import fit_plane
 from hardware.camera import Image
 
 _CELL = 0.46 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])

@@ -26,7 +26,7 @@ def log_grey(image: Image) -> Array:
     return logarithm(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
 
 
-class Picture:
+class BoardPicture:
     def __init__(self, image: Image, placement: Placement) -> None:
         self._lens = placement.lens
         step = max(1, round(placement.square_pixels / _WORKING_SQUARE_PIXELS))

@@ -9,7 +9,7 @@ from companion.vision.core.illumination import without_shading
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.cover import Cover, Floor, beside, out_of_picture
 from companion.vision.dittle.lines import PIECES
-from companion.vision.dittle.picture import Picture
+from companion.vision.dittle.picture import BoardPicture
 from companion.vision.dittle.sighting import EMPTY, SQUARES, UNKNOWN, BoardSighting
 from companion.vision.dittle.silhouettes import sample, silhouettes
 from companion.vision.dittle.tops import Top, TopsView, shade_distances
@@ -19,7 +19,7 @@ SIDES = "WB"
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class BoardReading:
     sighting: BoardSighting
     tops: list[Top]
     shades: Array
@@ -29,34 +29,34 @@ class Reading:
     drift: Array
     """The motion of the board that its lines suggest."""
     lines_in_place: float
-    glimpses: Array
+    thumbnails: Array
     """A thumbnail of each square as it was when the pip reader last looked."""
     changed: int = 0
     """How many squares in view looked different from the reading before."""
 
 
-class Reader:
+class BoardReader:
     def __init__(self, learned: DittleSet) -> None:
         self._shades = learned.shades
         self.cover = Cover(learned)
 
-    def read(self, picture: Picture, placement: Placement, last: Reading | None = None) -> Reading:
+    def read(self, picture: BoardPicture, placement: Placement, last: BoardReading | None = None) -> BoardReading:
         """With the `last` reading at this placement, only squares that have changed go to the pip reader."""
         view, floor = TopsView(picture, placement), Floor(picture, placement)
-        tops, glimpses, changed = _read_tops(view, last)
-        reading = self._interpret(tops, glimpses, floor)
+        tops, thumbnails, changed = _read_tops(view, last)
+        reading = self._interpret(tops, thumbnails, floor)
         doubtful = [index for index, cell in enumerate(reading.sighting.cells) if cell == UNKNOWN]
         if len(doubtful) <= thresholds.SECOND_TRIES:
             tries = {index: view.read_again(index, tops) for index in doubtful if not tops[index].is_clear}
             if better := {index: top for index, top in tries.items() if top.is_clear}:
-                reading = self._interpret([better.get(at, top) for at, top in enumerate(tops)], glimpses, floor)
+                reading = self._interpret([better.get(at, top) for at, top in enumerate(tops)], thumbnails, floor)
         hidden = reading.sighting.covered | (last.sighting.covered if last else set())
         return replace(reading, changed=sum(SQUARES[index] not in hidden for index in np.flatnonzero(changed)))
 
-    def _interpret(self, tops: list[Top], glimpses: Array, floor: Floor) -> Reading:
+    def _interpret(self, tops: list[Top], thumbnails: Array, floor: Floor) -> BoardReading:
         placement, centres = floor.placement, np.array([top.centre for top in tops])
         clear = np.array([top.is_clear for top in tops])
-        light = self.cover.wood.light(floor.colours, silhouettes(placement, centres[clear]))
+        light = self.cover.bare_board.light(floor.colours, silhouettes(placement, centres[clear]))
         shades = np.array([top.shade for top in tops])
         shades[:, 1:] -= sample(light, centres)
         distances = shade_distances(self._shades, shades[:, None])
@@ -67,7 +67,7 @@ class Reader:
         # A doubtful top, or a one that may be a knot, is a die only if its square does not look bare.
         found = _apart(tops, clear, placement.die)
         dark_ones = np.array([top.value == 1 for top in tops]) & (shades[:, 0] < 0)
-        wooden = self.cover.wood.could_be(shades[:, 1:], project(placement.lift, centres))
+        wooden = self.cover.bare_board.could_be(shades[:, 1:], project(placement.lift, centres))
         occupied = found & clear & ~(dark_ones & wooden)
         unseen = silhouettes(placement, centres[occupied])
         doubts = self.cover.doubts(floor, light, unseen)
@@ -95,7 +95,7 @@ class Reader:
         in_view = ~sample(unseen, PIECES)
         drift, in_place = floor.lines.correction(in_view), floor.lines.share_in_place(in_view)
         middle = np.append(0, sample(light, CENTRE))
-        return Reading(sighting, tops, shades, middle, drift, in_place, glimpses)
+        return BoardReading(sighting, tops, shades, middle, drift, in_place, thumbnails)
 
 
 def _apart(tops: list[Top], clear: Array, die: float) -> Array:
@@ -110,14 +110,14 @@ def _apart(tops: list[Top], clear: Array, die: float) -> Array:
     return kept
 
 
-def _read_tops(view: TopsView, last: Reading | None) -> tuple[list[Top], Array, Array]:
-    glimpses = standardise(without_shading(view.thumbnails()))
+def _read_tops(view: TopsView, last: BoardReading | None) -> tuple[list[Top], Array, Array]:
+    thumbnails = standardise(without_shading(view.thumbnails()))
     if last is None:
-        return view.read(range(len(CENTRES))), glimpses, np.ones(len(CENTRES), bool)
-    changed = np.abs(glimpses - last.glimpses).max(axis=(1, 2, 3)) > thresholds.CROP_CHANGED
+        return view.read(range(len(CENTRES))), thumbnails, np.ones(len(CENTRES), bool)
+    changed = np.abs(thumbnails - last.thumbnails).max(axis=(1, 2, 3)) > thresholds.CROP_CHANGED
     due = changed | (np.array(last.sighting.cells) == UNKNOWN)
-    glimpses[~due] = last.glimpses[~due]
+    thumbnails[~due] = last.thumbnails[~due]
     tops, squares = list(last.tops), np.flatnonzero(due).tolist()
     for index, top in zip(squares, view.read(squares), strict=True):
         tops[index] = top
-    return tops, glimpses, changed
+    return tops, thumbnails, changed

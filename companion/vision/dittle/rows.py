@@ -12,7 +12,7 @@ from calibration.dittle import CORNERS, SIZE, Array, Lens, Placement
 from calibration.errors import CalibrationError
 from companion.vision.base import Point
 from companion.vision.dittle import thresholds
-from companion.vision.dittle.survey import fit_plane, guess_from_floor, guess_from_tops
+from companion.vision.dittle.geometry import fit_plane, guess_from_floor, guess_from_tops
 from companion.vision.pips.finder import SeenDie, find_dice
 from hardware.camera import Image
 

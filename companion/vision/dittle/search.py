@@ -8,10 +8,10 @@ import numpy as np
 
 from calibration.dittle import CENTRE, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Array, DittleSet, Placement, similarity
 from companion.vision.dittle import thresholds
+from companion.vision.dittle.geometry import seen_anew
 from companion.vision.dittle.lines import EVERY_PIECE, displacement, snap
-from companion.vision.dittle.picture import Picture, from_view, log_grey
+from companion.vision.dittle.picture import BoardPicture, from_view, log_grey
 from companion.vision.dittle.silhouettes import starting_silhouettes
-from companion.vision.dittle.survey import seen_anew
 from hardware.camera import Image
 
 _COARSE_SCALE = 10  # pixels to a square
@@ -22,7 +22,7 @@ _CANDIDATES = 4
 _PLAIN_HALF = 0.3  # squares from a square's middle. Lines are alike everywhere, so grain is compared between them.
 
 
-class Search:
+class BoardSearch:
     """Compares pictures with the learned one by their edges and grain, which outlast a change of light."""
 
     def __init__(self, learned: DittleSet, *, lined: bool) -> None:
@@ -39,7 +39,7 @@ class Search:
         self._plain = self._known * np.outer(off_line, off_line)
         self._grain = _grain(learned.board) * self._plain
 
-    def find(self, picture: Picture, last: Placement) -> Placement | None:
+    def find(self, picture: BoardPicture, last: Placement) -> Placement | None:
         """Of the four ways round that the board could lie, this gives the one nearest to the last."""
         best, likeness = self._best(picture, last, [last, *self._candidates(picture, last, *_NUDGE)])
         stayed = _distance(last, best) < thresholds.STAYED
@@ -48,7 +48,12 @@ class Search:
         return seen_anew(last, best) if likeness >= thresholds.LEAST_LIKENESS else None
 
     def _candidates(
-        self, picture: Picture, last: Placement, scales: Iterable[float], turns: Iterable[float], travel: float
+        self,
+        picture: BoardPicture,
+        last: Placement,
+        scales: Iterable[float],
+        turns: Iterable[float],
+        travel: float,
     ) -> list[Placement]:
         margin = 1 + travel
         side = round((SIZE + 2 * margin) * FLOOR_SCALE)
@@ -72,7 +77,9 @@ class Search:
         turned = cv2.transform(turned, similarity(1, -2 * degrees)[:2, :2])
         return cv2.matchTemplate(turned, self._template, cv2.TM_CCORR)
 
-    def _best(self, picture: Picture, last: Placement, candidates: list[Placement]) -> tuple[Placement, float]:
+    def _best(
+        self, picture: BoardPicture, last: Placement, candidates: list[Placement]
+    ) -> tuple[Placement, float]:
         """A grid moved by a whole square looks much the same, so a near tie goes to the smaller move."""
         if self._lined:
             candidates = [snap(picture, candidate, EVERY_PIECE) for candidate in candidates]

@@ -27,7 +27,7 @@ class SquareWatcher:
         plane = self.watcher.plane
         to_board = cv2.getPerspectiveTransform(corners.astype(np.float32), CORNERS.astype(np.float32))
         places = np.floor(project(to_board @ plane.from_view, np.indices(plane.size).T)).astype(int)
-        inside = ((places >= 0) & (places < SIZE)).all(axis=-1)
+        inside = np.asarray(((places >= 0) & (places < SIZE)).all(axis=-1))
         self._squares = np.where(inside, places @ (1, SIZE), _OFF_THE_BOARD)
         self._board = mask_of(inside)
         self.stale: Array = np.zeros(SIZE * SIZE, bool)

@@ -20,12 +20,12 @@ from calibration.errors import CalibrationError
 from companion.vision.base import Point
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.cover import beside, out_of_picture
-from companion.vision.dittle.picture import Picture
-from companion.vision.dittle.reader import Reader
+from companion.vision.dittle.geometry import fit_geometry, fit_plane, guess_from_tops
+from companion.vision.dittle.picture import BoardPicture
+from companion.vision.dittle.reader import BoardReader
 from companion.vision.dittle.rows import SET_OUT, guesses_from_corners, guesses_from_dice, starting_dice
 from companion.vision.dittle.sighting import SQUARES, START, UNKNOWN
 from companion.vision.dittle.silhouettes import BASE_ROWS
-from companion.vision.dittle.survey import fit_plane, guess_from_tops, survey
 from companion.vision.dittle.tops import Top, TopsView, shade_distances
 from companion.vision.pips.finder import SeenDie
 from hardware.camera import Image
@@ -45,7 +45,7 @@ def locate(image: Image, dice: Sequence[SeenDie]) -> Placement:
 
 def learn_near(image: Image, guess: Placement) -> DittleSet:
     """`guess` has the dice on ranks 1 and 7, either way round."""
-    picture = Picture(image, guess)
+    picture = BoardPicture(image, guess)
     for _ in range(2):
         guess = _refitted(guess, _base_rows(picture, guess))
     tops = _base_rows(picture, guess)
@@ -58,17 +58,17 @@ def learn_near(image: Image, guess: Placement) -> DittleSet:
     if np.median(black) > np.median(white):
         guess, centres = guess.moved(similarity(1, 180, CENTRE)), centres[::-1]
 
-    placement = survey(image, centres, guess)
-    picture = Picture(image, placement)
+    placement = fit_geometry(image, centres, guess)
+    picture = BoardPicture(image, placement)
     unshaded = DittleSet(placement, picture.board(placement.floor), np.zeros((2, SHADE_FEATURES)))
-    black, white = np.split(Reader(unshaded).read(picture, placement).shades[BASE_ROWS], 2)
+    black, white = np.split(BoardReader(unshaded).read(picture, placement).shades[BASE_ROWS], 2)
     learned = replace(unshaded, shades=np.median([white, black], axis=1))
     _check(learned, picture)
     return learned
 
 
 def _likeliest(image: Image, guesses: Sequence[Placement]) -> Placement:
-    picture = Picture(image, guesses[0])
+    picture = BoardPicture(image, guesses[0])
 
     def dice_accounted_for(guess: Placement) -> float:
         """A die that would lie outside the picture may well be there."""
@@ -78,7 +78,7 @@ def _likeliest(image: Image, guesses: Sequence[Placement]) -> Placement:
     return max(guesses, key=dice_accounted_for)
 
 
-def _base_rows(picture: Picture, placement: Placement) -> list[Top]:
+def _base_rows(picture: BoardPicture, placement: Placement) -> list[Top]:
     """The dice of a row are alike, so one that the pip reader doubts is compared with the others."""
     view = TopsView(picture, placement)
     tops = view.read(BASE_ROWS.tolist())
@@ -97,10 +97,10 @@ def _refitted(guess: Placement, tops: list[Top]) -> Placement:
     return guess_from_tops(plane, float(die), guess.lens)
 
 
-def _check(learned: DittleSet, picture: Picture) -> None:
+def _check(learned: DittleSet, picture: BoardPicture) -> None:
     if shade_distances(learned.shades[0], learned.shades[1]) < thresholds.SAME_SHADE / 2:
         raise CalibrationError("The two rows of dice look alike. Give each side the dice of one colour.")
-    reader = Reader(learned)
+    reader = BoardReader(learned)
     if reader.cover.learned_an_arm:
         raise CalibrationError("Something hides part of the board. Keep hands and sleeves out of the picture.")
     seen = reader.read(picture, learned.placement).sighting

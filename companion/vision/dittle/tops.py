@@ -9,7 +9,7 @@ import numpy as np
 from calibration.dittle import CENTRES, SHADE_FEATURES, SIZE, Array, Placement, project
 from companion.vision.base import Point
 from companion.vision.dittle import thresholds
-from companion.vision.dittle.picture import Picture, from_view, log_grey, logarithm
+from companion.vision.dittle.picture import BoardPicture, from_view, log_grey, logarithm
 from companion.vision.pips.faces import FACE_SHARE, FACE_SIZE, Examination, cut_face, examine
 from hardware.camera import Image
 
@@ -55,7 +55,7 @@ class Top:
 class TopsView:
     """The board straightened at the height of the tops, where every die has the size that the reader likes."""
 
-    def __init__(self, picture: Picture, placement: Placement) -> None:
+    def __init__(self, picture: BoardPicture, placement: Placement) -> None:
         self._die = placement.die
         self._scale = _DIE_PIXELS / placement.die
         side = round((SIZE + 2 * _MARGIN) * self._scale)

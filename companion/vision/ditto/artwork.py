@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from companion.vision.ditto import thresholds
-from companion.vision.ditto.patches import Aligner, Picture, outline_in, signature
-from companion.vision.ditto.proof import Telltales, least_agreement, weakest_proof
+from companion.vision.ditto.patches import Aligner, Pyramid, outline_in, signature
 from companion.vision.ditto.quads import Array, Quad, mapped, mapping
+from companion.vision.ditto.verification import Differences, least_agreement, weakest_verification
 from hardware.camera import Image
 
 _COARSE_WIDTH, _FINE_WIDTH = 32, 72
@@ -23,32 +23,32 @@ class Fit:
     quad: Quad
     likeness: float = 0.0
     """From -1 to 1."""
-    heart: float = 0.0
+    middle: float = 0.0
     """The likeness of its middle alone, since any straight edge looks somewhat like a card's border."""
 
 
-class _Gallery:
+class _ArtworkAtSize:
     """Every artwork at one size."""
 
-    def __init__(self, art: Mapping[str, Picture], width: int, aspect: float) -> None:
+    def __init__(self, art: Mapping[str, Pyramid], width: int, aspect: float) -> None:
         self.size = (width, round(width * aspect))
         self.patches = {name: picture.cut(picture.frame, self.size) for name, picture in art.items()}
         self.aligners = {name: Aligner(patch) for name, patch in self.patches.items()}
         self._names = list(art)
         self._signatures = np.stack([signature(p[::way, ::way]) for p in self.patches.values() for way in (1, -1)])
         self._inside = inside = slice(round(_BORDER * width), -round(_BORDER * width))
-        self._heart = np.arange(self._signatures.shape[1]).reshape(-1, width, 3)[inside, inside].ravel()
+        self._middle = np.arange(self._signatures.shape[1]).reshape(-1, width, 3)[inside, inside].ravel()
 
-    def likeliest(self, picture: Picture, quad: Quad) -> Fit:
+    def likeliest(self, picture: Pyramid, quad: Quad) -> Fit:
         """The card, either way up, that best fits exactly this outline."""
         seen = signature(picture.cut(quad, self.size))
         scores = self._signatures @ seen
         best = int(scores.argmax())
-        ours, theirs = self._signatures[best][self._heart], seen[self._heart]
-        heart = float(ours @ theirs / (np.sqrt((ours @ ours) * (theirs @ theirs)) + 1e-6))
-        return Fit(self._names[best // 2], np.roll(quad, 2 * (best % 2), axis=0), float(scores[best]), heart)
+        ours, theirs = self._signatures[best][self._middle], seen[self._middle]
+        middle = float(ours @ theirs / (np.sqrt((ours @ ours) * (theirs @ theirs)) + 1e-6))
+        return Fit(self._names[best // 2], np.roll(quad, 2 * (best % 2), axis=0), float(scores[best]), middle)
 
-    def by_heart(self, picture: Picture, quad: Quad) -> list[Fit]:
+    def by_middle(self, picture: Pyramid, quad: Quad) -> list[Fit]:
         """The few cards whose middles fit best somewhere near this outline, whatever their borders say.
 
         Each set-up outline takes in a little more or less border, which can favour the wrong card.
@@ -56,30 +56,30 @@ class _Gallery:
         seen = signature(picture.cut(quad, self.size)).reshape(-1, self.size[0], 3)
         edge, fits = outline_in(self.size), []
         for index, ours in enumerate(self._signatures):
-            heart = ours.reshape(seen.shape)[self._inside, self._inside]
-            _, score, _, place = cv2.minMaxLoc(cv2.matchTemplate(seen, heart, cv2.TM_CCORR_NORMED))
+            middle = ours.reshape(seen.shape)[self._inside, self._inside]
+            _, score, _, place = cv2.minMaxLoc(cv2.matchTemplate(seen, middle, cv2.TM_CCORR_NORMED))
             moved = mapped(edge + place - self._inside.start, mapping(edge, quad))
-            fits.append(Fit(self._names[index // 2], np.roll(moved, 2 * (index % 2), axis=0), heart=score))
-        return sorted(fits, key=lambda fit: -fit.heart)[:_RUNNERS_UP]
+            fits.append(Fit(self._names[index // 2], np.roll(moved, 2 * (index % 2), axis=0), middle=score))
+        return sorted(fits, key=lambda fit: -fit.middle)[:_RUNNERS_UP]
 
-    def aligned(self, picture: Picture, fit: Fit) -> Fit:
+    def aligned(self, picture: Pyramid, fit: Fit) -> Fit:
         return self.likeliest(picture, self.aligners[fit.name].align(picture, fit.quad))
 
 
 class Artwork:
     def __init__(self, art: Mapping[str, Image]) -> None:
-        self._art = {name: Picture(image) for name, image in art.items()}
+        self._art = {name: Pyramid(image) for name, image in art.items()}
         self._frame = next(iter(self._art.values())).frame
         self.aspect = float(self._frame[2, 1] / self._frame[2, 0])
         self._coarse, self._fine = (
-            _Gallery(self._art, width, self.aspect) for width in (_COARSE_WIDTH, _FINE_WIDTH)
+            _ArtworkAtSize(self._art, width, self.aspect) for width in (_COARSE_WIDTH, _FINE_WIDTH)
         )
-        self._rivals: dict[str, list[Telltales]] = {}
+        self._rivals: dict[str, list[Differences]] = {}
 
-    def glance(self, picture: Picture, quad: Quad) -> Fit:
+    def glance(self, picture: Pyramid, quad: Quad) -> Fit:
         return self._coarse.likeliest(picture, quad)
 
-    def settle(self, picture: Picture, guess: Fit) -> Fit:
+    def settle(self, picture: Pyramid, guess: Fit) -> Fit:
         """Improve a rough guess, which may turn out to be another card."""
         rough = self._coarse.aligned(picture, guess)
         if rough.likeness < thresholds.WORTH_A_CLOSER_LOOK and not guess.likeness:
@@ -93,16 +93,18 @@ class Artwork:
         best = self._fine.aligned(picture, start)
         if best.name != start.name:
             best = self._fine.aligned(picture, best)
-        if best.likeness < thresholds.WORTH_COMPARING or best.heart > thresholds.BEYOND_IMPROVING:
+        if best.likeness < thresholds.WORTH_COMPARING or best.middle > thresholds.BEYOND_IMPROVING:
             return best
-        others = self._fine.by_heart(picture, best.quad)
+        others = self._fine.by_middle(picture, best.quad)
         return likest([best, *(self._fine.aligned(picture, fit) for fit in others)])
 
-    def proof(self, picture: Picture, fit: Fit, covers: Sequence[Quad] = ()) -> float:
+    def verification(self, picture: Pyramid, fit: Fit, covers: Sequence[Quad] = ()) -> float:
         """From 0 to 1. `covers` are the outlines of other cards, which may lie on this one."""
-        size, telltales = self._fine.size, self._rivals_of(fit.name)
+        size, differences = self._fine.size, self._rivals_of(fit.name)
         in_view = _in_view(picture, fit.quad, covers, size)
-        return weakest_proof(picture.cut(fit.quad, size), self._fine.patches[fit.name], telltales, in_view)
+        return weakest_verification(
+            picture.cut(fit.quad, size), self._fine.patches[fit.name], differences, in_view
+        )
 
     def twin_of(self, name: str) -> str | None:
         """Another card that this one cannot be told from."""
@@ -122,11 +124,11 @@ class Artwork:
     def _others(self, name: str) -> list[tuple[str, int]]:
         return [(other, turn) for other in self._art if other != name for turn in (0, 2)]
 
-    def _rivals_of(self, name: str) -> list[Telltales]:
+    def _rivals_of(self, name: str) -> list[Differences]:
         if name not in self._rivals:
             art = self._fine.patches[name]
             self._rivals[name] = [
-                Telltales.between(art, self._laid_over(name, *way)) for way in self._others(name)
+                Differences.between(art, self._laid_over(name, *way)) for way in self._others(name)
             ]
         return self._rivals[name]
 
@@ -146,7 +148,7 @@ def likest(fits: Sequence[Fit]) -> Fit:
     return max(fits, key=lambda fit: fit.likeness)
 
 
-def _in_view(picture: Picture, quad: Quad, covers: Sequence[Quad], size: tuple[int, int]) -> Array:
+def _in_view(picture: Pyramid, quad: Quad, covers: Sequence[Quad], size: tuple[int, int]) -> Array:
     """Which pixels of a card's patch are inside the picture and under no other card."""
     to_picture = mapping(outline_in(size), quad)
     rows, columns = np.indices(size[::-1]).reshape(2, -1)

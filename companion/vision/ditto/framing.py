@@ -4,7 +4,7 @@ import cv2
 
 from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.lone_card import LARGEST, SMALLEST, card_shapes, outermost, reaches_edge
-from companion.vision.ditto.patches import Picture, print_of
+from companion.vision.ditto.patches import Pyramid, print_of
 from companion.vision.ditto.quads import Array, Quad
 from hardware.camera import Image
 
@@ -16,7 +16,7 @@ _EDGE_SLACK = 4
 _SQUARE = 0.25
 
 
-def framing_advice(picture: Picture) -> list[str]:
+def framing_advice(picture: Pyramid) -> list[str]:
     shapes = outermost(card_shapes(picture))
     sizes = [quads.extent(quad) for quad in shapes if has_print(picture, quad)]
     if cards := [
@@ -35,7 +35,7 @@ def framing_advice(picture: Picture) -> list[str]:
     return [CUT_OFF] if any(_is_cut_card(outline, half) for outline in outlines) else []
 
 
-def has_print(picture: Picture, quad: Quad) -> bool:
+def has_print(picture: Pyramid, quad: Quad) -> bool:
     """Unlike a check on a tablecloth, or a card that glare has washed out."""
     inside = picture.cut(quad, (48, 64), rim=-0.1)
     return bool(print_of(inside).std() > thresholds.BLANK_NOISE + thresholds.BLANK * inside.mean())

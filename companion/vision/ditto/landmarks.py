@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.vision.ditto import thresholds
 from companion.vision.ditto.artwork import Fit
-from companion.vision.ditto.patches import Picture, shrunk
+from companion.vision.ditto.patches import Pyramid, shrunk
 from companion.vision.ditto.quads import Array, Quad
 from hardware.camera import Image
 
@@ -52,7 +52,7 @@ class Landmarks:
         arrows = np.array([point.size * np.exp(1j * np.radians(point.angle)) for point in points], complex)
         return places, arrows, looks if points else np.empty((0, 128), np.float32)
 
-    def guesses(self, picture: Picture, length: float, wanted: Image) -> Iterator[Fit]:
+    def guesses(self, picture: Pyramid, length: float, wanted: Image) -> Iterator[Fit]:
         """Best supported first. `wanted` masks where to look, at any size, and cards are about `length` long."""
         if not wanted.any():
             return

@@ -10,7 +10,7 @@ import numpy as np
 from calibration.ditto import MAX_ASPECT
 from calibration.errors import CalibrationError
 from companion.vision.ditto import quads, thresholds
-from companion.vision.ditto.patches import Picture, strongest
+from companion.vision.ditto.patches import Pyramid, strongest
 from companion.vision.ditto.quads import Array, Quad
 from hardware.camera import Image
 
@@ -28,7 +28,7 @@ _NO_CARD = "No card can be seen. Lay it flat in the middle, on a table of anothe
 _SEVERAL = "More than one card or thing has been put down. Leave only this card, and take your hand away."
 
 
-def card_shapes(picture: Picture) -> list[Quad]:
+def card_shapes(picture: Pyramid) -> list[Quad]:
     """Every outline that might be a card, largest first."""
     half = picture.level(1)
     found = quads.find_quads(half, SMALLEST * half[..., 0].size, LARGEST * half[..., 0].size)
@@ -43,7 +43,7 @@ def outermost(outlines: list[Quad]) -> list[Quad]:
     ]
 
 
-def find_lone_card(picture: Picture, empty: Picture) -> Quad:
+def find_lone_card(picture: Pyramid, empty: Pyramid) -> Quad:
     difference = _difference(picture.level(0), empty.level(0))
     change = strongest(np.abs(cv2.GaussianBlur(cv2.pyrDown(difference), (0, 0), 0.8)))
     noise = max(thresholds.LEAST_NOISE, float(np.median(change[::4, ::4])))
@@ -70,7 +70,7 @@ def find_lone_card(picture: Picture, empty: Picture) -> Quad:
     raise CalibrationError(_SEVERAL if cards or len(certain) > 1 else _NO_CARD)
 
 
-def _new_shapes(picture: Picture, empty: Picture) -> list[Quad]:
+def _new_shapes(picture: Pyramid, empty: Pyramid) -> list[Quad]:
     """For when the camera or the light has moved too much since the empty table for a difference to tell."""
     scenery = card_shapes(empty)
     shapes = outermost([quad for quad in card_shapes(picture) if not any(_alike(quad, old) for old in scenery)])

@@ -19,7 +19,7 @@ _SETTLED = 0.12
 _DAMPING = 0.004
 
 
-class Picture:
+class Pyramid:
     """One picture at several sizes, each half the last."""
 
     def __init__(self, image: Image) -> None:
@@ -106,7 +106,7 @@ class Aligner:
         scaled: Array = ink / (math.sqrt(float(np.vdot(ink, ink)) / ink.size) + 1e-3)
         return scaled
 
-    def align(self, picture: Picture, quad: Quad) -> Quad:
+    def align(self, picture: Pyramid, quad: Quad) -> Quad:
         edge = outline_in(self._size)
         unit_edge = mapped(edge, self._to_unit)
         for _ in range(_STEPS):

@@ -1,4 +1,4 @@
-"""Every card in one picture: guess where each lies, settle the guess, and name it only with proof."""
+"""Every card in one picture: guess where each lies, settle the guess, and name it only once verified."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from calibration.ditto import BACK, CardSet
 from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.artwork import Artwork, Fit, likest
 from companion.vision.ditto.landmarks import Landmarks
-from companion.vision.ditto.patches import Picture
+from companion.vision.ditto.patches import Pyramid
 from companion.vision.ditto.quads import Quad
 from hardware.camera import Image
 
@@ -24,13 +24,13 @@ class Found:
     sure: bool
 
 
-class Reader:
+class CardReader:
     def __init__(self, cards: CardSet) -> None:
         self.artwork = Artwork(cards.art)
         self._landmarks = Landmarks(cards.art)
         self._length = cards.length
 
-    def read(self, picture: Picture, before: Sequence[Found] = (), changed: Image | None = None) -> list[Found]:
+    def read(self, picture: Pyramid, before: Sequence[Found] = (), changed: Image | None = None) -> list[Found]:
         """Given what was found `before` and a mask, of any size, of what has `changed`, look only there."""
         length = self._length * max(picture.level(0).shape)
         wanted: Image = np.ones(picture.level(2).shape[:2], np.uint8)
@@ -47,7 +47,7 @@ class Reader:
         found = [kept.get(fit) or Found(fit, self._is_sure(picture, fit, fits)) for fit in fits]
         return [one for one in found if one.sure or _stands_alone(one.fit, fits)]
 
-    def _outlined(self, picture: Picture, length: float, wanted: Image) -> list[Fit]:
+    def _outlined(self, picture: Pyramid, length: float, wanted: Image) -> list[Fit]:
         smallest, largest = ((size * length / 2) ** 2 / self.artwork.aspect for size in thresholds.SIZES)
         guesses = []
         for outline in (2 * quad for quad in quads.find_quads(picture.level(1), smallest, largest)):
@@ -64,7 +64,7 @@ class Reader:
         frame = quads.box(1 - 2 * inset, self.artwork.aspect - 2 * inset) + inset
         return quads.mapped(card, quads.mapping(frame, quad))
 
-    def _settle(self, picture: Picture, guesses: Iterable[Fit], known: Sequence[Fit]) -> list[Fit]:
+    def _settle(self, picture: Pyramid, guesses: Iterable[Fit], known: Sequence[Fit]) -> list[Fit]:
         fits: list[Fit] = []
 
         def is_open(guess: Fit) -> bool:
@@ -80,33 +80,33 @@ class Reader:
         width, height = quads.extent(quad)
         return 1 / thresholds.MOST_STRETCH < height / width / self.artwork.aspect < thresholds.MOST_STRETCH
 
-    def _is_card(self, picture: Picture, fit: Fit, length: float) -> bool:
+    def _is_card(self, picture: Pyramid, fit: Fit, length: float) -> bool:
         if not (
             thresholds.SIZES[0] < quads.extent(fit.quad)[1] / length < thresholds.SIZES[1]
             and self._is_shaped(fit.quad)
         ):
             return False
-        if min(fit.likeness, fit.heart) > thresholds.CARD_LIKENESS:
+        if min(fit.likeness, fit.middle) > thresholds.CARD_LIKENESS:
             return fit.name == BACK or quads.contains(picture.frame, fit.quad.mean(axis=0))
         # A border all round a strange or hidden middle is still a card, to be asked about.
         return fit.likeness > thresholds.BORDER_LIKENESS and all(
             quads.contains(picture.frame, corner) for corner in fit.quad
         )
 
-    def _is_sure(self, picture: Picture, fit: Fit, fits: Sequence[Fit]) -> bool:
-        if min(fit.likeness, fit.heart) < thresholds.NAMED_LIKENESS:
+    def _is_sure(self, picture: Pyramid, fit: Fit, fits: Sequence[Fit]) -> bool:
+        if min(fit.likeness, fit.middle) < thresholds.NAMED_LIKENESS:
             return False
         covers = [
             other.quad
             for other in fits
             if other.likeness > fit.likeness and quads.shared_area(other.quad, fit.quad) > 0
         ]
-        return fit.name == BACK or self.artwork.proof(picture, fit, covers) > thresholds.LEAST_PROOF
+        return fit.name == BACK or self.artwork.verification(picture, fit, covers) > thresholds.LEAST_VERIFICATION
 
 
 def _is_plain(fit: Fit) -> bool:
     """So good a fit that nothing better need be sought there."""
-    return fit.likeness > thresholds.PLAIN_LIKENESS and fit.heart > thresholds.PLAIN_HEART
+    return fit.likeness > thresholds.PLAIN_LIKENESS and fit.middle > thresholds.PLAIN_MIDDLE
 
 
 def _unexplained(wanted: Image, cards: Sequence[Fit]) -> Image:

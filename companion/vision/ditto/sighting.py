@@ -28,7 +28,7 @@ class SeenCard:
 
 @json_fields("cards")
 @dataclass(frozen=True)
-class Spread:
+class DittoSighting:
     size: tuple[int, int]
     """The picture's width and height."""
     cards: tuple[SeenCard, ...] = ()

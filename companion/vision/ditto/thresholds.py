@@ -39,7 +39,7 @@ BORDER_LIKENESS = 0.62
 """A whole border reaches this round a strange or hidden middle."""
 PLAIN_LIKENESS = 0.75
 """With PLAIN_HEART, so good a fit that nothing better is sought there."""
-PLAIN_HEART = 0.88
+PLAIN_MIDDLE = 0.88
 """The same for a card's middle alone."""
 BEYOND_IMPROVING = 0.94
 """A middle as like as this is not compared with the runners-up."""
@@ -51,13 +51,13 @@ SAME_PLACE = 0.3
 """The overlap from which a doubtful fit is only a second look at a better one."""
 
 # Verification. Marks are shares of the contrast between a card's ink and its paper.
-LEAST_PROOF = 0.72
+LEAST_VERIFICATION = 0.72
 """The share of the marks that tell a card from each rival that must show."""
 FOREIGN = 0.3
 """A stronger mark that the card lacks is something lying on it."""
-TELLTALE = 0.2
+DIFFERENCE = 0.2
 """A mark that tells two cards apart."""
-FAINT_TELLTALE = 0.07
+FAINT_DIFFERENCE = 0.07
 """The same for thin lettering that stands out from its surroundings."""
 TWINS = 0.5
 """An agreement. Two artworks that are so alike where they differ most are the same card."""

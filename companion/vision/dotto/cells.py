@@ -6,7 +6,7 @@ from math import isqrt
 import numpy as np
 
 from calibration.colour import Floats, tint
-from calibration.dotto import CELL, Look
+from calibration.dotto import CELL, CellStyle
 from companion.vision.core.illumination import without_shadow_edges
 from companion.vision.core.thresholds import DEEPEST_SHADE
 from companion.vision.dotto import thresholds
@@ -54,36 +54,38 @@ class Reading:
         return all(edge.any() for edge in (faces[0], faces[-1], faces[:, 0], faces[:, -1]))
 
 
-def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Floats | None = None) -> Reading:
+def read_cells(
+    image: Image, lattice: Lattice, size: int, style: CellStyle, white: Floats | None = None
+) -> Reading:
     """`white` is a guess from elsewhere on the table, for when these cells show none."""
     patch = lattice.rectify(image, size, size, SLACK)
-    shapes = shapes_of(edge_map(patch), size, look)
+    shapes = shapes_of(edge_map(patch), size, style)
     tiles = cut_cells(patch, size, shapes.offsets)
-    evened = without_shadow_edges(tiles, (look.ring if look.white_ring else look.core) > 0)
-    core, ring, even, ringed = _colours(evened.reshape(size * size, -1, 3), look, white)
-    coloured = even & shapes.coloured & (ringed | (not look.ring.any()))
+    evened = without_shadow_edges(tiles, (style.ring if style.white_ring else style.core) > 0)
+    core, ring, even, ringed = _colours(evened.reshape(size * size, -1, 3), style, white)
+    coloured = even & shapes.coloured & (ringed | (not style.ring.any()))
     blank = even & shapes.blank & ~ringed
     empty, match, offsets = np.zeros(size * size, bool), shapes.match, shapes.offsets / CELL
 
-    white = _white(ring[coloured] if look.white_ring else ring[:0], core[blank], white)
+    white = _white(ring[coloured] if style.white_ring else ring[:0], core[blank], white)
     if white is None:
         return Reading(lattice, empty, empty, empty, core * 0, match, offsets, None)
     # A dark dot must not pass for a dark floor, though a checked cloth may pass for a dot.
-    dotted = coloured & ringed & (not look.see_through)
+    dotted = coloured & ringed & (not style.see_through)
     blank &= _is_white(core, white, thresholds.WHITE_CAST)
-    coloured &= _is_white(ring, white, thresholds.RING_CAST) if look.white_ring else ~blank
-    if len(look.grounds):
-        floors = floor_colours(image, lattice, size, look, white)
+    coloured &= _is_white(ring, white, thresholds.RING_CAST) if style.white_ring else ~blank
+    if len(style.grounds):
+        floors = floor_colours(image, lattice, size, style, white)
         coloured &= ringed | (_apart(core, floors, white) > thresholds.LIKE_FLOOR)
         if (
-            look.printed
+            style.printed
             and thresholds.PALE_CARD[0] < _apart(white[None], floors, white)[0] < thresholds.PALE_CARD[1]
         ):
             pale = whiteness(image, lattice, size, core, white / floors[0])
             sure, possible = pale > 0.5 + thresholds.IN_DOUBT, pale > 0.5 - thresholds.IN_DOUBT
         else:
-            sure, possible = _stands_out(core, ring, floors, white, shapes, coloured, look)
-            if look.see_through and (doubted := blank & ~sure).any():
+            sure, possible = _stands_out(core, ring, floors, white, shapes, coloured, style)
+            if style.see_through and (doubted := blank & ~sure).any():
                 sure = sure | (
                     doubted & _outshines(core, ring, shapes, coloured, table_beside(image, lattice, size))
                 )
@@ -91,23 +93,23 @@ def read_cells(image: Image, lattice: Lattice, size: int, look: Look, white: Flo
         blank, may_be_blank = blank & sure, blank & possible
         if (rest := ~(coloured | may_be_blank | dotted)).any():
             fenced = shapes.blank & (shapes.match > thresholds.CLEAR_MATCH)
-            empty[rest] = shows_ground(tiles[rest], fenced[rest], floors, look, white)
+            empty[rest] = shows_ground(tiles[rest], fenced[rest], floors, style, white)
             empty &= _could_be_empty(shapes, rest, floors, white)
         match = np.where(empty, thresholds.FAINT_MATCH if shapes.outlined is None else shapes.outlined, match)
-    if not look.printed and coloured.any():
+    if not style.printed and coloured.any():
         blank &= shapes.match > thresholds.LEAST_FIT * shapes.match[coloured].mean()
-    if not look.printed and (doubted := blank & (shapes.match < thresholds.CLEAR_MATCH)).any():
+    if not style.printed and (doubted := blank & (shapes.match < thresholds.CLEAR_MATCH)).any():
         blank[doubted] = ~runs_on(image, lattice, size, doubted)
-    whites = white * (ring.sum(axis=1, keepdims=True) / white.sum() if look.white_ring else 1)
+    whites = white * (ring.sum(axis=1, keepdims=True) / white.sum() if style.white_ring else 1)
     return Reading(lattice, coloured, blank, empty, tint(core, whites), match, offsets, white)
 
 
-def _colours(tiles: Floats, look: Look, white: Floats | None) -> tuple[Floats, Floats, Floats, Floats]:
+def _colours(tiles: Floats, style: CellStyle, white: Floats | None) -> tuple[Floats, Floats, Floats, Floats]:
     """Each cell's colour and its ring's, whether the first is even, and whether the two differ."""
-    inside = tiles[:, look.core.ravel() > 0]
-    around = tiles[:, look.ring.ravel() > 0] if look.ring.any() else inside
+    inside = tiles[:, style.core.ravel() > 0]
+    around = tiles[:, style.ring.ravel() > 0] if style.ring.any() else inside
     core, ring = inside.mean(axis=1), np.sort(around, axis=1)[:, round(thresholds.RING_RANK * around.shape[1])]
-    level = np.maximum(core, ring).max(axis=1) if white is None or look.white_ring else white.max()
+    level = np.maximum(core, ring).max(axis=1) if white is None or style.white_ring else white.max()
     even = np.sqrt(np.square(inside - core[:, None]).mean(axis=1).max(axis=1)) < thresholds.CORE_SPREAD * level + 2
     return core, ring, even, abs(core - ring).max(axis=1) > thresholds.COLOURED * level
 
@@ -134,12 +136,12 @@ def _apart(colours: Floats, others: Floats, white: Floats) -> Floats:
 
 
 def _stands_out(
-    core: Floats, ring: Floats, floors: Floats, white: Floats, shapes: Shapes, coloured: Floats, look: Look
+    core: Floats, ring: Floats, floors: Floats, white: Floats, shapes: Shapes, coloured: Floats, style: CellStyle
 ) -> tuple[Floats, Floats]:
     """Whether a pale cell is surely a face and not the floor, and whether it may be one."""
     contrast = _apart(white[None], floors, white)[0]
     whiter = _apart(core, white[None], white) < _apart(core, floors, white)
-    if contrast > (thresholds.AS_WHITE if look.printed else thresholds.PALE_FLOOR):
+    if contrast > (thresholds.AS_WHITE if style.printed else thresholds.PALE_FLOOR):
         whiter |= ~_is_white(core[:, None], floors, thresholds.RING_CAST).any(axis=1)
         return whiter, whiter
     if shapes.outlined is not None:

@@ -4,10 +4,10 @@ import numpy as np
 
 from companion.vision.base import Point
 from companion.vision.core.plane import whole
+from companion.vision.dotto.analysis import Analysis
 from companion.vision.dotto.cells import Reading
 from companion.vision.dotto.practice import Practice, find_practice
 from companion.vision.dotto.search import search
-from companion.vision.dotto.study import Study
 from companion.vision.photos.photo import Photo
 
 WRONG_DICE = "The dice do not match the card. Put them right, and take it again."
@@ -16,14 +16,14 @@ NO_CARD = "No pattern card can be made out. Lay one flat beside the grid, in ful
 NO_GRID = "No finished grid can be made out. Build the card in the grid, and keep it in full view."
 
 
-def practice_fault(name: str, photo: Photo, studied: Study, corners: tuple[Point, ...] | None) -> str:
-    size = studied.size
-    if name in studied.differing:
+def practice_fault(name: str, photo: Photo, analysed: Analysis, corners: tuple[Point, ...] | None) -> str:
+    size = analysed.size
+    if name in analysed.differing:
         return WRONG_DICE
     if photo.arms()[0].any():
         return HAND
-    if studied.learned:
-        scene = search(photo.image, whole(photo.image), studied.learned)
+    if analysed.learned:
+        scene = search(photo.image, whole(photo.image), analysed.learned)
         has_card = isinstance(scene.card, Reading) and scene.card.seen.all()
         if has_card != bool(scene.grid and scene.grid.seen.all()):
             return NO_GRID if has_card else NO_CARD

@@ -110,11 +110,11 @@ class GridTracker:
 
     def reread(self, image: Image, lattice: Lattice | None = None) -> None:
         if self.reading:
-            size, look = self._learned.size, self._learned.dice
+            size, style = self._learned.size, self._learned.dice
             lattice = lattice or self.reading.lattice
             if not self.proved:
-                lattice = self._fullest(read_cells(image, lattice.moved(-1 - 1j), size + 2, look, self.white))
-            self._hold(read_cells(image, lattice, size, look, self.white))
+                lattice = self._fullest(read_cells(image, lattice.moved(-1 - 1j), size + 2, style, self.white))
+            self._hold(read_cells(image, lattice, size, style, self.white))
 
     def is_in_place(self, image: Image, *, beside_a_hand: bool) -> bool:
         """Beside a hand, a few dice that have not moved are proof enough."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from calibration.colour import Floats, encode
-from calibration.dotto import CELL, Look
+from calibration.dotto import CELL, CellStyle
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice, nodes_of
 from companion.vision.dotto.outlines import sample
@@ -12,8 +12,8 @@ from hardware.camera import Image
 _TABLE_MARGIN, _CARD_MARGIN = 0.85, 0.15  # cells
 
 
-def floor_colours(image: Image, lattice: Lattice, size: int, look: Look, white: Floats) -> Floats:
-    return _table_colours(image, lattice, size) if look.see_through else encode(look.grounds[:1], white)
+def floor_colours(image: Image, lattice: Lattice, size: int, style: CellStyle, white: Floats) -> Floats:
+    return _table_colours(image, lattice, size) if style.see_through else encode(style.grounds[:1], white)
 
 
 def _table_colours(image: Image, lattice: Lattice, size: int) -> Floats:
@@ -51,22 +51,22 @@ def whiteness(image: Image, lattice: Lattice, size: int, cores: Floats, step: Fl
     return np.asarray((np.log(cores + 1) - at_cells @ light) @ np.log(step) / np.square(np.log(step)).sum())
 
 
-def shows_ground(tiles: Floats, fenced: Floats, floors: Floats, look: Look, white: Floats) -> Floats:
+def shows_ground(tiles: Floats, fenced: Floats, floors: Floats, style: CellStyle, white: Floats) -> Floats:
     """Whether floor and walls fill most of where a face would be. A neighbour's side may fill the rest.
 
     Where the floor is the table, which a hand may resemble, the walls must show or the cell be squarely `fenced`.
     """
     pixels = tiles[:, 1::2, 1::2]
-    glare = thresholds.GLARE_ON_PRINT if look.printed else thresholds.GLARE
-    like = _shaded(pixels, np.vstack([encode(look.grounds[1], white), floors]), white, glare)
+    glare = thresholds.GLARE_ON_PRINT if style.printed else thresholds.GLARE
+    like = _shaded(pixels, np.vstack([encode(style.grounds[1], white), floors]), white, glare)
     wall, floor = like[..., 0], np.asarray(like[..., 1:].any(axis=-1))
-    inset = round(CELL / 4 * (1 - look.face_width))
+    inset = round(CELL / 4 * (1 - style.face_width))
     face = (slice(None), *[slice(inset, CELL // 2 - inset)] * 2)
     shows = ((wall | floor)[face].mean(axis=(1, 2)) > thresholds.GROUND_SHARE) & (
         floor[face].mean(axis=(1, 2)) > thresholds.FLOOR_SHARE
     )
     return np.asarray(
-        shows & (fenced | (wall.mean(axis=(1, 2)) > thresholds.WALL_SHARE)) if look.see_through else shows
+        shows & (fenced | (wall.mean(axis=(1, 2)) > thresholds.WALL_SHARE)) if style.see_through else shows
     )
 
 

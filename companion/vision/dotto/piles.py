@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.colour import Floats
 from calibration.dotto import DottoSet
-from companion.vision.core.cards import Arrival, Card, Cards
+from companion.vision.core.cards import Arrival, CardTracker, TrackedCard
 from companion.vision.core.change import any_in, share
 from companion.vision.core.plane import Mask
 from companion.vision.core.watcher import Watcher
@@ -25,11 +25,11 @@ class Piles:
         self._learned, self._faces = learned, FaceReader(learned, watcher.plane)
         self.serial: int = earlier.serial if earlier else 0
         """Goes up with each card that is laid. It is 0 for a card that was there from the first."""
-        self.newest: Card[Face] | None = None
+        self.newest: TrackedCard[Face] | None = None
         self._in_play: Cells = earlier.newest.face.cells if earlier and earlier.newest else ()
         self._watcher = watcher
-        self._cards: Cards[Face] = Cards()
-        self._laid: list[Card[Face]] = []
+        self._cards: CardTracker[Face] = CardTracker()
+        self._laid: list[TrackedCard[Face]] = []
         self._held_back: list[tuple[Sign, float]] = []
         self._newest_since = -inf
         self._at_newest = watcher.change.logs
@@ -110,5 +110,5 @@ class Piles:
             for top in self._cards.tops
         )
 
-    def _shows(self, card: Card[Face]) -> bool:
+    def _shows(self, card: TrackedCard[Face]) -> bool:
         return card.in_view and share(self._watcher.change.changed, card.face.zone) < thresholds.NEW_SHARE / 2

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.colour import Floats
-from calibration.dotto import CELL, Look
+from calibration.dotto import CELL, CellStyle
 from companion.vision.core.illumination import log_levels
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading, read_cells
@@ -28,20 +28,20 @@ class Placed:
     """How like this look its faces are, from 0 to 1."""
 
 
-def widths_of(look: Look) -> Widths:
+def widths_of(style: CellStyle) -> Widths:
     dot, face = (
         (width / thresholds.WIDTH_TOLERANCE, width * thresholds.WIDTH_TOLERANCE)
-        for width in (look.dot_width, look.face_width)
+        for width in (style.dot_width, style.face_width)
     )
-    return Widths(dot if look.dot_width else face, (face[0], min(face[1], 1.02)), bool(look.dot_width))
+    return Widths(dot if style.dot_width else face, (face[0], min(face[1], 1.02)), bool(style.dot_width))
 
 
 def place(
-    image: Image, cluster: Cluster, size: int, look: Look, slack: int, white: Floats | None
+    image: Image, cluster: Cluster, size: int, style: CellStyle, slack: int, white: Floats | None
 ) -> Placed | None:
     """`slack` is how far the frame may appear from the faces."""
     lattice, columns, rows = _surroundings(cluster, size)
-    snapped = _snap(image, lattice, columns, rows, look)
+    snapped = _snap(image, lattice, columns, rows, style)
     if snapped is None:
         return None
     lattice, match = snapped
@@ -53,17 +53,17 @@ def place(
     ]
     framed = np.zeros_like(worth)
     if len(windows) > 1:
-        framed = thresholds.FRAME_WEIGHT * _frame_scores(image, lattice, match, size, look, slack)
+        framed = thresholds.FRAME_WEIGHT * _frame_scores(image, lattice, match, size, style, slack)
     windows.sort(key=lambda window: -(worth + framed)[window])
     best, best_score = None, -np.inf
     for y, x in windows[:_MOST_WINDOWS]:
-        reading = read_cells(image, lattice.moved(complex(x, y)), size, look, white)
+        reading = read_cells(image, lattice.moved(complex(x, y)), size, style, white)
         score = reading.match[reading.seen].sum() + framed[y, x]
         if score > best_score and reading.faces.sum() >= _FEWEST_FACES:
             best, best_score = reading, score
     if best is None:
         return None
-    best = read_cells(image, centred(best, size).upright(size), size, look, white)
+    best = read_cells(image, centred(best, size).upright(size), size, style, white)
     return Placed(best, float(best.match[best.faces].mean())) if best.faces.sum() >= _FEWEST_FACES else None
 
 
@@ -85,21 +85,23 @@ def _surroundings(cluster: Cluster, size: int) -> tuple[Lattice, int, int]:
     return cluster.lattice.moved(complex(left, top)), columns, rows
 
 
-def _snap(image: Image, lattice: Lattice, columns: int, rows: int, look: Look) -> tuple[Lattice, Floats] | None:
+def _snap(
+    image: Image, lattice: Lattice, columns: int, rows: int, style: CellStyle
+) -> tuple[Lattice, Floats] | None:
     """The lattice through every face nearby, and each node's match, which is 0 where there is no face."""
     nodes = nodes_of(columns, rows)
     for _ in range(2):
         patch = lattice.rectify(image, columns, rows, _SNAP_SLACK)
         edges = edge_map(patch)
         (one, one_at), (other, other_at) = (
-            best_fits(edges, face, _SNAP_SLACK) for face in (look.coloured, look.blank)
+            best_fits(edges, face, _SNAP_SLACK) for face in (style.coloured, style.blank)
         )
         match, offsets = np.maximum(one, other), np.where(one > other, one_at, other_at) / CELL
         faces = found = match > max(thresholds.FACE_MATCH, 0.6 * match.max())
-        if look.white_ring:
-            faces = found & _pale(patch, nodes + offsets, look, match)
+        if style.white_ring:
+            faces = found & _pale(patch, nodes + offsets, style, match)
             # Printed outlines lie in the faces' plane, but an empty grid's walls do not.
-            found = found if look.empty.any() else faces
+            found = found if style.empty.any() else faces
         if found.sum() < _FEWEST_FACES:
             return None
         lattice = Lattice.fit(nodes[found], lattice.at((nodes + offsets)[found]))
@@ -108,9 +110,9 @@ def _snap(image: Image, lattice: Lattice, columns: int, rows: int, look: Look) -
     return lattice, (match * faces).reshape(rows, columns)
 
 
-def _pale(patch: Image, places: Floats, look: Look, match: Floats) -> Floats:
+def _pale(patch: Image, places: Floats, style: CellStyle, match: Floats) -> Floats:
     """Whether each place's ring is about as white as those of the best matches."""
-    down, across = np.nonzero(look.ring)
+    down, across = np.nonzero(style.ring)
     corners = (places * CELL).round()[:, None] + _SNAP_SLACK * (1 + 1j)
     levels = patch[corners.imag.astype(int) + down, corners.real.astype(int) + across].mean(axis=1).min(axis=1)
     return np.asarray(levels > 0.6 * levels[match > 0.85 * match.max()].max())
@@ -132,11 +134,13 @@ def covered_by(faces: Floats, margin: int) -> Floats:
     return np.pad(np.kron(faces, np.ones((CELL, CELL))) > 0, margin)
 
 
-def _frame_scores(image: Image, lattice: Lattice, match: Floats, size: int, look: Look, slack: int) -> Floats:
+def _frame_scores(
+    image: Image, lattice: Lattice, match: Floats, size: int, style: CellStyle, slack: int
+) -> Floats:
     """For each window, how well what lies round the faces fits the empty grid or card."""
     rows, columns = match.shape
-    margin = (len(look.frame) - size * CELL) // 2 + slack
+    margin = (len(style.frame) - size * CELL) // 2 + slack
     edges = straight_edges(lattice.rectify(image, columns, rows, margin))
     covered = covered_by(match > 0, margin)
     edges = np.where(covered, 0, edges - edges[~covered].mean()).astype(np.float32)
-    return best_fits(edges, look.frame, slack)[0].reshape(rows - size + 1, -1)
+    return best_fits(edges, style.frame, slack)[0].reshape(rows - size + 1, -1)

@@ -8,7 +8,7 @@ from math import hypot, log
 import numpy as np
 
 from calibration.colour import Floats, distance, tint
-from calibration.dotto import DottoSet, Look
+from calibration.dotto import CellStyle, DottoSet
 from companion.vision.core.plane import Box, whole
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading, read_cells
@@ -33,14 +33,14 @@ _CARD_SLACK = 1
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Findings:
     grid: Reading | None = None
     card: Reading | Sign | None = None
 
 
 def search(
     image: Image, box: Box, learned: DottoSet, pitch: float | None = None, known: Sequence[Corners] = ()
-) -> Scene:
+) -> Findings:
     """The grid and one card, apart from the `known` ones. `pitch` is the width of the grid's cells, if known."""
     edges = Edges(image, box, known)
     spots = find_spots(edges.outlines)
@@ -51,8 +51,8 @@ def search(
     grid, card = _choose(grids, cards, learned, image, pitch)
     # A lone lattice may yet be the grid, with a special card on the pile.
     if card is None or grid is None or not card.seen.all():
-        return Scene(grid, _sign(image, edges, learned, grid.lattice.pitch if grid else pitch) or card)
-    return Scene(grid, card)
+        return Findings(grid, _sign(image, edges, learned, grid.lattice.pitch if grid else pitch) or card)
+    return Findings(grid, card)
 
 
 def search_for_grid(
@@ -106,50 +106,50 @@ def _candidates(
     image: Image,
     spots: list[Spot],
     learned: DottoSet,
-    look: Look,
+    style: CellStyle,
     pitch: float | None = None,
     white: Floats | None = None,
 ) -> Iterator[Placed]:
-    size, slack = learned.size, thresholds.PARALLAX if look is learned.dice else _CARD_SLACK
+    size, slack = learned.size, thresholds.PARALLAX if style is learned.dice else _CARD_SLACK
     if pitch:
-        spots = [spot for spot in spots if _is_cell_sized(spot, look, pitch)]
-    if look.white_ring and spots:
+        spots = [spot for spot in spots if _is_cell_sized(spot, style, pitch)]
+    if style.white_ring and spots:
         inside, outside = colours_of(image, spots)
         ringed = outside.min(axis=1) > thresholds.PALER * inside.min(axis=1)
         spots = [spot for spot, on_white in zip(spots, ringed, strict=True) if on_white or not spot.round]
     # Dots are rare on a tablecloth, and squares are not, so the dots get a hearing of their own.
-    clusters = list(find_clusters(spots, size, widths_of(look)))
-    if look.dot_width:
-        clusters += find_clusters([spot for spot in spots if spot.round], size, widths_of(look))
+    clusters = list(find_clusters(spots, size, widths_of(style)))
+    if style.dot_width:
+        clusters += find_clusters([spot for spot in spots if spot.round], size, widths_of(style))
     clusters = list({(frozenset(c.spots), round(log(c.lattice.pitch), 1)): c for c in clusters}.values())
     clusters.sort(key=lambda cluster: -sum(1 if spot.round else 0.3 for spot in cluster.spots))
     read: list[Reading] = []
     for cluster in clusters[:_MOST_CLUSTERS]:
         if any(_within(other, cluster.spots[0].centre, size) for other in read):
             continue
-        placed = place(image, cluster, size, look, slack, white)
-        if placed and placed.fit > thresholds.LEAST_FIT and _is_pattern(image, placed.reading, learned, look):
+        placed = place(image, cluster, size, style, slack, white)
+        if placed and placed.fit > thresholds.LEAST_FIT and _is_pattern(image, placed.reading, learned, style):
             read += [placed.reading] * bool(placed.reading.seen.all())
             yield placed
 
 
-def _is_pattern(image: Image, reading: Reading, learned: DottoSet, look: Look) -> bool:
+def _is_pattern(image: Image, reading: Reading, learned: DottoSet, style: CellStyle) -> bool:
     """Where colours are not dots on white, an empty grid or a checked cloth has the shape of a card."""
     tints = reading.tints[reading.coloured]
-    if look.white_ring or not len(tints):
+    if style.white_ring or not len(tints):
         return bool(len(tints))
     if not (reading.blank.any() or distance(tints, tints[0]).max() > thresholds.OTHER_COLOUR):
         return False
-    if learned.names and learned.palette(look).match(tints).count(None) >= len(tints) / 3:
+    if learned.names and learned.palette(style).match(tints).count(None) >= len(tints) / 3:
         return False
     # A cloth's checks go on past the edge.
-    around = read_cells(image, reading.lattice.moved(-1 - 1j), learned.size + 2, look, reading.white)
+    around = read_cells(image, reading.lattice.moved(-1 - 1j), learned.size + 2, style, reading.white)
     alike = around.faces & (around.match > thresholds.AS_GOOD * np.median(reading.match[reading.faces]))
     return bool(alike.sum() - alike.reshape(learned.size + 2, -1)[1:-1, 1:-1].sum() <= learned.size)
 
 
-def _is_cell_sized(spot: Spot, look: Look, pitch: float) -> bool:
-    width = look.dot_width if spot.round and look.dot_width else look.face_width
+def _is_cell_sized(spot: Spot, style: CellStyle, pitch: float) -> bool:
+    width = style.dot_width if spot.round and style.dot_width else style.face_width
     return abs(log(spot.width / width / pitch)) < thresholds.SCALE_TOLERANCE
 
 
@@ -173,8 +173,8 @@ def _choose(
     """A card can pass for a grid, so take the likeliest pair, or failing that the likeliest one."""
     diagonal = pitch / learned.dice.span if pitch else hypot(*image.shape[:2])
 
-    def worth(placed: Placed, look: Look) -> float:
-        unusual = abs(log(placed.reading.lattice.pitch / diagonal / look.span))
+    def worth(placed: Placed, style: CellStyle) -> float:
+        unusual = abs(log(placed.reading.lattice.pitch / diagonal / style.span))
         return _worth(placed) - (1 if pitch else thresholds.USUAL_SCALE_WEIGHT) * min(1, unusual)
 
     # Even half hidden, a card must not be taken for the grid: it would match itself.

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.colour import Floats
-from calibration.dotto import CELL, Look
+from calibration.dotto import CELL, CellStyle
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice, nodes_of
 from hardware.camera import Image
@@ -56,22 +56,22 @@ class Shapes(NamedTuple):
     """The match with an empty cell, where the set prints one."""
 
 
-def shapes_of(edges: Floats, size: int, look: Look) -> Shapes:
+def shapes_of(edges: Floats, size: int, style: CellStyle) -> Shapes:
     """`edges` has a margin of SLACK."""
-    scores = _templates(look).scores(edges, size)
+    scores = _templates(style).scores(edges, size)
     best, at = scores.max(axis=2), scores.argmax(axis=2)
     as_coloured, as_blank, as_empty, as_dot = best
     match, chosen = np.maximum(as_coloured, as_blank), np.where(as_coloured > as_blank, at[0], at[1])
     chosen[match < thresholds.FAINT_MATCH] = len(_SHIFTS) // 2
     coloured = as_coloured > thresholds.FACE_MATCH
-    if look.dot_width:
+    if style.dot_width:
         # A white die in a white grid may show little but its dot, and a lit side draws the outline off the top.
         in_face = scores[3, np.arange(len(chosen)), chosen]
         chosen = np.where(as_dot > np.maximum(in_face, thresholds.CLEAR_MATCH), at[3], chosen)
         coloured = (coloured & (in_face > thresholds.FACE_MATCH)) | (as_dot > thresholds.CLEAR_MATCH)
     tiles = cut_cells(edges, size, _SHIFTS[chosen])
-    blank = (as_blank > thresholds.FAINT_MATCH) & _is_fenced(tiles, look)
-    outlined = as_empty if look.empty.any() else None
+    blank = (as_blank > thresholds.FAINT_MATCH) & _is_fenced(tiles, style)
+    outlined = as_empty if style.empty.any() else None
     return Shapes(coloured, blank, match, _SHIFTS[chosen], tiles.mean(axis=(1, 2)), outlined)
 
 
@@ -81,10 +81,10 @@ class _Templates:
     One product then correlates them all with every cell, several times faster than matching each.
     """
 
-    def __init__(self, look: Look) -> None:
-        everywhere, near = np.ones((CELL, CELL), bool), look.dot_width / 2 + _ROUND_A_DOT > RADIUS
-        parts = [(look.coloured, everywhere), (look.blank, everywhere), (look.empty, everywhere)]
-        centred = [(picture - picture[part].mean()) * part for picture, part in (*parts, (look.coloured, near))]
+    def __init__(self, style: CellStyle) -> None:
+        everywhere, near = np.ones((CELL, CELL), bool), style.dot_width / 2 + _ROUND_A_DOT > RADIUS
+        parts = [(style.coloured, everywhere), (style.blank, everywhere), (style.empty, everywhere)]
+        centred = [(picture - picture[part].mean()) * part for picture, part in (*parts, (style.coloured, near))]
         self._pictures = self._shifted([picture / (np.linalg.norm(picture) + 1e-6) for picture in centred])
         self._parts = self._shifted([everywhere, near])
         self._areas = np.array([CELL * CELL, near.sum()], np.float32)[:, None, None]
@@ -111,9 +111,9 @@ class _Templates:
 _templates = lru_cache(maxsize=2)(_Templates)
 
 
-def _is_fenced(edges: Floats, look: Look) -> Floats:
+def _is_fenced(edges: Floats, style: CellStyle) -> Floats:
     """Whether a face has an edge on all four sides. A finger of the same white would hide one."""
-    middle, reach = slice(CELL // 4, -CELL // 4), round(CELL * (1 - look.face_width) / 2) + SLACK
+    middle, reach = slice(CELL // 4, -CELL // 4), round(CELL * (1 - style.face_width) / 2) + SLACK
     sides = np.stack([edges[:, :, middle].mean(axis=2), edges[:, middle].mean(axis=1)], axis=1)
     faintest = np.minimum(sides[..., :reach].max(axis=2), sides[..., -reach:].max(axis=2)).min(axis=1)
     return np.asarray(faintest > edges[:, RADIUS < 0.2].mean(axis=1) + thresholds.FENCE)

@@ -34,7 +34,7 @@ Judge: TypeAlias = Callable[[Cells, Cells], Comparison]
 
 
 @dataclass(frozen=True)
-class Card:
+class DottoCard:
     kind: str
     cells: Cells = ()
     serial: int = 0
@@ -60,7 +60,7 @@ class Grid:
 )
 @dataclass(frozen=True)
 class DottoSighting:
-    card: Card | None = None
+    card: DottoCard | None = None
     """The card that was laid last, if it is in view."""
     grid: Grid | None = None
     comparison: Comparison | None = None

@@ -15,7 +15,7 @@ from companion.vision.dotto.empty_grid import find_empty_grid
 from companion.vision.dotto.faces import outline_of, pitch_of
 from companion.vision.dotto.grid import GridTracker
 from companion.vision.dotto.piles import Piles
-from companion.vision.dotto.search import Scene, card_pitch, search, search_for_cards, search_for_grid
+from companion.vision.dotto.search import Findings, card_pitch, search, search_for_cards, search_for_grid
 from companion.vision.dotto.sighting import Corners
 from companion.vision.dotto.symbols import Sign
 from hardware.camera import Frame
@@ -24,8 +24,8 @@ _CELLS_ACROSS = 112
 _MOST_CARDS = 6
 
 
-class Stream:
-    def __init__(self, learned: DottoSet, first: Frame, earlier: "Stream | None") -> None:
+class DottoStream:
+    def __init__(self, learned: DottoSet, first: Frame, earlier: "DottoStream | None") -> None:
         self._learned, self._image = learned, first.image
         self.watcher = Watcher(first, whole(first.image), _CELLS_ACROSS)
         self.grid = GridTracker(learned, self.watcher)
@@ -162,7 +162,7 @@ class Stream:
     def _search(self, box: Box) -> bool:
         return self._take(search(self._image, box, self._learned, self._known_pitch, self.piles.outlines_in_view))
 
-    def _take(self, scene: Scene) -> bool:
+    def _take(self, scene: Findings) -> bool:
         """True if it has a card in full view."""
         card = scene.card if isinstance(scene.card, Sign) or (scene.card and scene.card.seen.all()) else None
         if card:

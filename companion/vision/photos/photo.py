@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.colour import Floats
-from companion.pictures import shrink
+from companion.vision.pictures import shrink
 from hardware.camera import Image
 
 ARM_IN_EMPTY = "A hand or a sleeve was in the way. Take it again with nobody reaching in."

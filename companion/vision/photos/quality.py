@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.pictures import shrink
 from companion.vision.base import Step
+from companion.vision.pictures import shrink
 from hardware.camera import Image
 
 TOO_DARK = "It is too dark. Turn on a lamp, and take it again."

@@ -10,7 +10,7 @@ import numpy as np
 from companion.vision import drawing
 from companion.vision.base import Point
 from companion.vision.pips.faces import cut_face, examine, read_faces
-from companion.vision.pips.spots import Spot, distinct, propose
+from companion.vision.pips.spots import Candidate, distinct, propose
 from hardware.camera import Image
 
 _MOST_PIXELS = 4_000_000  # a larger picture is searched at this size
@@ -70,11 +70,11 @@ def _colour(die: SeenDie) -> drawing.Colour:
     return drawing.UNSURE if die.value is None else drawing.GOOD
 
 
-def _centre(image: Image, spots: list[Spot]) -> list[Spot]:
+def _centre(image: Image, spots: list[Candidate]) -> list[Candidate]:
     """Move each spot onto the face that it shows, and drop those that plainly show none."""
     seen = examine([cut_face(image, spot.at, spot.size) for spot in spots])
     moved = [
-        Spot((spot.at[0] + right * spot.size, spot.at[1] + down * spot.size), spot.size * scale, 1 - nothing)
+        Candidate((spot.at[0] + right * spot.size, spot.at[1] + down * spot.size), spot.size * scale, 1 - nothing)
         for spot, (right, down), scale, nothing in zip(
             spots, seen.shifts.tolist(), seen.scales.tolist(), seen.chances[:, 0].tolist(), strict=True
         )
@@ -82,7 +82,7 @@ def _centre(image: Image, spots: list[Spot]) -> list[Spot]:
     return distinct((spot for spot in moved if spot.score >= _WORTH_A_VOTE), _MOST_SPOTS)
 
 
-def _vote(image: Image, spot: Spot) -> SeenDie | None:
+def _vote(image: Image, spot: Candidate) -> SeenDie | None:
     """A true reading survives turning, zooming and mirroring; a chance likeness seldom does."""
     crops = [cut_face(image, spot.at, spot.size / zoom, turn) for turn, zoom in _VIEWS]
     chances = read_faces(crops + [crop[:, ::-1] for crop in crops]).mean(axis=0)

@@ -28,23 +28,23 @@ _LIGHT_FLOOR = 24.0
 
 
 @dataclass(frozen=True)
-class Spot:
+class Candidate:
     at: Point
     size: float
     score: float
 
-    def repeats(self, other: "Spot") -> bool:
+    def repeats(self, other: "Candidate") -> bool:
         small, large = sorted((self.size, other.size))
         return large < _SAME_SIZE * small and math.dist(self.at, other.at) < _SAME_PLACE * small
 
 
-def propose(image: Image, limit: int) -> list[Spot]:
+def propose(image: Image, limit: int) -> list[Candidate]:
     """Up to `limit` distinct spots, likeliest first. Generous: many will be no die."""
-    spots: list[Spot] = []
+    spots: list[Candidate] = []
     level, zoom = image, 1
     while min(level.shape[:2]) > 2 * STRIDE:
         spots += [
-            Spot(((x + 0.5) * zoom - 0.5, (y + 0.5) * zoom - 0.5), size * zoom, score)
+            Candidate(((x + 0.5) * zoom - 0.5, (y + 0.5) * zoom - 0.5), size * zoom, score)
             for x, y, size, score in _scan(level)
         ]
         height, width = level.shape[0] // 2, level.shape[1] // 2
@@ -53,8 +53,8 @@ def propose(image: Image, limit: int) -> list[Spot]:
     return distinct(spots, limit)
 
 
-def distinct(spots: Iterable[Spot], limit: int) -> list[Spot]:
-    kept: list[Spot] = []
+def distinct(spots: Iterable[Candidate], limit: int) -> list[Candidate]:
+    kept: list[Candidate] = []
     for spot in sorted(spots, key=lambda spot: -spot.score):
         if len(kept) == limit:
             break

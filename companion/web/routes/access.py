@@ -7,10 +7,10 @@ import segno
 from aiohttp import web
 
 from calibration.schema import to_json
-from companion.card import card_html
+from companion.service.printed_card import card_html
 from companion.web import limits
 from companion.web.address import host_in, is_loopback, url_for
-from companion.web.door import Door
+from companion.web.admission import Admission
 from companion.web.guards import TOO_FAST, Guards, local_address
 from companion.web.limits import Clock, Throttle
 from companion.web.messages import RefusedError, give_token, json_in, token_in
@@ -23,9 +23,9 @@ _CARD_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors '
 
 class AccessRoutes:
     def __init__(
-        self, door: Door, phones: Phones, guards: Guards, streams: Streams, clock: Clock, *, host: str
+        self, admission: Admission, phones: Phones, guards: Guards, streams: Streams, clock: Clock, *, host: str
     ) -> None:
-        self._door = door
+        self._admission = admission
         self._phones = phones
         self._guards = guards
         self._streams = streams
@@ -49,7 +49,7 @@ class AccessRoutes:
 
     async def _state(self, request: web.Request) -> web.Response:
         token = token_in(request)
-        state = "admitted" if self._guards.phone_of(request) else self._door.state_of(token)
+        state = "admitted" if self._guards.phone_of(request) else self._admission.state_of(token)
         response = web.json_response({"state": state})
         # Browsers keep a cookie for 400 days at most, so each visit renews it.
         return give_token(response, token) if self._phones.holding(token) else response
@@ -59,11 +59,11 @@ class AccessRoutes:
             return await self._state(request)
         if not self._joins.allows(request.remote):
             raise RefusedError(429, TOO_FAST)
-        token = self._door.ask((await json_in(request)).get("name", ""), token_in(request))
-        return give_token(web.json_response({"state": self._door.state_of(token)}), token)
+        token = self._admission.ask((await json_in(request)).get("name", ""), token_in(request))
+        return give_token(web.json_response({"state": self._admission.state_of(token)}), token)
 
     async def _withdraw(self, request: web.Request) -> web.Response:
-        self._door.withdraw(token_in(request))
+        self._admission.withdraw(token_in(request))
         return await self._state(request)
 
     async def _list(self, request: web.Request) -> web.Response:

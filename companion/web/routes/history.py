@@ -9,8 +9,8 @@ from typing import TypeVar
 from aiohttp import web
 
 from calibration.schema import to_json
-from companion.export import FORMATS, export_game
-from companion.history import MAX_ID, PAGE_SIZE, History
+from companion.storage.export import FORMATS, export_game
+from companion.storage.history import MAX_ID, PAGE_SIZE, History
 from companion.web.messages import RefusedError, jpeg_reply
 
 T = TypeVar("T")

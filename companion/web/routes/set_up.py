@@ -5,9 +5,9 @@ from concurrent.futures import Executor
 
 from aiohttp import web
 
-from companion.events import Command
-from companion.pictures import from_upload, to_jpeg
+from companion.core.events import Command
 from companion.service.loop import Loop
+from companion.vision.pictures import from_upload, to_jpeg
 from companion.web import limits
 from companion.web.guards import TOO_FAST, UPLOAD_PATH
 from companion.web.limits import Clock, Throttle
@@ -33,16 +33,18 @@ class SetUpRoutes:
         ]
 
     async def _taken(self, request: web.Request) -> web.Response:
-        setup = self._loop.station.setup
+        setup = self._loop.controller.setup
         return await self._reply(setup.newest if setup else None, "No set-up picture has been taken. Take one.")
 
     async def _overlay(self, request: web.Request) -> web.Response:
-        lesson = setup.lesson if (setup := self._loop.station.setup) else None
-        return await self._reply(lesson.overlay if lesson else None, "Nothing has been learned. Finish a set-up.")
+        learned_set = setup.learned_set if (setup := self._loop.controller.setup) else None
+        return await self._reply(
+            learned_set.overlay if learned_set else None, "Nothing has been learned. Finish a set-up."
+        )
 
     async def _kept(self, request: web.Request) -> web.Response:
-        setup = self._loop.station.setup
-        image = setup.album.pictures.get(request.match_info["name"]) if setup else None
+        setup = self._loop.controller.setup
+        image = setup.picture_set.pictures.get(request.match_info["name"]) if setup else None
         return await self._reply(image, "This set-up has no such picture. Check the name.", _PREVIEW_SIDE)
 
     async def _reply(self, image: Image | None, missing: str, side: int = _STILL_SIDE) -> web.Response:
@@ -55,7 +57,7 @@ class SetUpRoutes:
     async def _upload(self, request: web.Request) -> web.Response:
         if not self._uploads.allows(request.remote):
             raise RefusedError(429, TOO_FAST)
-        if self._loop.station.setup is None:
+        if self._loop.controller.setup is None:
             raise RefusedError(400, "No set-up is under way. Begin one, and send the photo again.")
         # One at a time, for the memory's sake.
         if self._uploading.locked():

@@ -5,11 +5,11 @@ from concurrent.futures import Executor
 
 from aiohttp import web
 
-from companion.events import Command
-from companion.gestures import GESTURES
-from companion.pictures import to_jpeg
+from companion.core.events import Command
+from companion.play.gestures import GESTURES
 from companion.service.loop import Loop
-from companion.texts import decode_text
+from companion.storage.texts import decode_text
+from companion.vision.pictures import to_jpeg
 from companion.web import limits
 from companion.web.guards import LOAD_PATH, TOO_FAST
 from companion.web.limits import Clock, Throttle

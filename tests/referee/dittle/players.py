@@ -5,11 +5,11 @@ from random import Random
 
 import numpy as np
 
-from companion.events import Command
+from companion.core.events import Command
 from companion.games import game_named
+from companion.play.table import Table
 from companion.rules.dittle import DittleRules, DittleState
 from companion.rules.dittle.dice import mirrored
-from companion.table import Table
 from companion.vision.dittle.sighting import START, BoardSighting, rows_of
 from hardware.camera import Frame
 
@@ -22,7 +22,7 @@ def dice(text):
     return {word[1:3]: word[0] + word[4] for word in text.split()}
 
 
-def look(board):
+def layout(board):
     return {square: f"{die.side}{die.up}" for square, die in board.dice.items()}
 
 
@@ -43,7 +43,7 @@ class Players:
         self.t, self.heard = 0.0, []
         self.dice = dict(BoardSighting(START).dice) if board is None else dice(board)
         match = self.game.match(["Ann", "Bo"], rules)
-        self.table = Table(self.game, match, eyes=self, chance=Random(0), listener=self._hear)
+        self.table = Table(self.game, match, observer=self, chance=Random(0), listener=self._hear)
         self.referee = self.table.referee
         if record is not None:
             self.table.resume(record, self.t, sighted=True)
@@ -87,15 +87,15 @@ class Players:
         """Hands reach each board in turn, and never leave what they have covered."""
         covered, events = set(), []
         for board in boards:
-            covered |= {square for square, _ in self.dice.items() ^ look(board).items()}
-            self.dice = look(board)
+            covered |= {square for square, _ in self.dice.items() ^ layout(board).items()}
+            self.dice = layout(board)
             events += self.wait(0.3, covered=" ".join(covered))
         return events
 
     def follow(self, boards):
         events = []
         for board in boards:
-            self.dice = look(board)
+            self.dice = layout(board)
             events += self.wait(2.5 if board.outcome else 0.4)
         return events
 

@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
-from companion.events import Sound
+from companion.core.events import Sound
 from companion.games.dittle import DITTLE
 from companion.referee.dittle import lines
 from companion.referee.dittle.position import Position
 from companion.rules.dittle import Side
 from companion.vision.dittle.sighting import rows_of
-from tests.referee.dittle.players import Players, kinds, look, random_game
+from tests.referee.dittle.players import Players, kinds, layout, random_game
 
 SIX_MOVES = ("a1-a2=3", "a7-a6=3", "c1-c2=3", "c7-c6=3", "e1-e2=3", "e7-e6=3")
 GO_ON = "Play on from the board as it stands"
@@ -25,7 +25,7 @@ def labels(players):
 
 
 def both_sides_changed(before, after):
-    return {cell[0] for _, cell in look(before).items() ^ look(after).items()} == set(Side)
+    return {cell[0] for _, cell in layout(before).items() ^ layout(after).items()} == set(Side)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -40,7 +40,7 @@ def test_a_random_game_is_followed_with_runs_of_up_to_four_moves_hidden(name, se
         else:
             events += players.follow(run)
         done += len(run)
-        assert players.view["board"] == rows_of(look(boards[done]))
+        assert players.view["board"] == rows_of(layout(boards[done]))
     assert hidden
     assert set(kinds(events)) <= {"move", "pass", "game_over"}
     text = DITTLE.notation.write(players.table.match, players.table.record)
@@ -58,7 +58,7 @@ def test_however_many_moves_are_hidden_it_catches_up_or_offers_a_way_on(name, se
         assert GO_ON in labels(players)
         assert kinds(players.send("hold")) == ["adopted"]
     assert set(kinds(players.follow(boards[hidden + 1 :]))) <= {"move", "game_over"}
-    assert players.view["board"] == rows_of(look(boards[-1]))
+    assert players.view["board"] == rows_of(layout(boards[-1]))
 
 
 @pytest.mark.parametrize(
@@ -103,10 +103,10 @@ def test_a_die_seen_to_move_twice_is_no_foul_while_an_arm_may_hide_the_move_betw
 
 
 @pytest.mark.parametrize(("glimpsed", "calls"), [(True, ["move"] * 3), (False, ["foul"])])
-def test_a_die_that_went_and_came_back_counts_only_if_it_was_glimpsed(glimpsed, calls):
+def test_a_die_that_went_and_came_back_counts_only_if_it_was_glimpsed(partly_seen, calls):
     players = Players()
     players.play("d1-d2=3", "a7-a6=3")
-    assert players.shift("d2-e2=2").wait(0.5, covered="d2" if glimpsed else "d2 e2") == []
+    assert players.shift("d2-e2=2").wait(0.5, covered="d2" if partly_seen else "d2 e2") == []
     assert kinds(players.shift("g7-g6=3", "e2-d2=3").wait()) == calls
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from companion.errors import CompanionError
 from companion.games.dittle import DITTLE
-from tests.referee.dittle.players import Players, kinds, look, random_game
+from tests.referee.dittle.players import Players, kinds, layout, random_game
 
 read, write = DITTLE.notation.read, DITTLE.notation.write
 
@@ -58,7 +58,7 @@ def test_it_reads_however_it_was_saved(saved):
 def test_a_refereed_game_round_trips(name, seed):
     players = Players(name)
     for board in random_game(name, seed, 40)[1:]:
-        players.dice = look(board)
+        players.dice = layout(board)
         players.wait(2.5 if board.outcome else 0.3)
     if not players.referee.outcome.over:
         players.send("stop")

@@ -5,7 +5,7 @@ import pytest
 from companion.errors import CompanionError
 from companion.games.dittle import CLASH, DITTLE
 from companion.vision.dittle.sighting import rows_of
-from tests.referee.dittle.players import Players, kinds, look, random_game
+from tests.referee.dittle.players import Players, kinds, layout, random_game
 
 TO_A_CLASH = ("d1-d2=3", "d7-d6=3", "d2-d3=1", "d6-d5=1", "d3-d4=4")
 """White's 4 lands beside Black's 1."""
@@ -112,10 +112,12 @@ def test_moves_that_the_other_game_forbids_cannot_be_switched():
 def test_a_random_game_under_the_wrong_name_is_kept_whole_however_late_the_answer(started, played, seed):
     players, boards = Players(started, first="white"), random_game(played, seed, 60)
     for board in boards[1:]:
-        players.dice = look(board)
+        players.dice = layout(board)
         players.wait(2)
     players.wait(4)
     assert kinds(players.send("hold"))[0] == "switched"
     players.wait(2)
     assert players.table.match.game == played
-    assert [stage.position.look for stage in players.referee.record.stages] == [look(board) for board in boards]
+    assert [checkpoint.position.layout for checkpoint in players.referee.record.checkpoints] == [
+        layout(board) for board in boards
+    ]

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from calibration.schema import to_json
+from companion.core.events import Sound
 from companion.errors import CompanionError
-from companion.events import Sound
 from companion.games.dittle import DITTLE
 from companion.vision.dittle.sighting import SQUARES, RolledDie, rows_of
-from tests.referee.dittle.players import Players, kinds, look, random_game
+from tests.referee.dittle.players import Players, kinds, layout, random_game
 
 read, write = DITTLE.notation.read, DITTLE.notation.write
 NEARLY_HOME = "Wa7=6 Wb7=6 Wc7=6 Wd7=6 We7=6 Wf7=6 Wg6=1 Ba1=5 Bb3=2"
@@ -32,10 +32,10 @@ def roll(white, black, thrown=(0, 0)):
 def test_any_legal_game_with_mixed_dice_is_followed_and_rebuilt_from_its_events(name, seed):
     players, boards, events = Players(name), random_game(name, seed), []
     for board in boards[1:]:
-        players.dice = look(board)
+        players.dice = layout(board)
         events += players.wait(2.5 if board.outcome else 0.3)
     assert [event.data["board"] for event in events if event.kind == "move"] == [
-        rows_of(look(b)) for b in boards[1:]
+        rows_of(layout(b)) for b in boards[1:]
     ]
     assert set(kinds(events)) <= {"move", "pass", "game_over"}
     assert players.referee.outcome.over == bool(boards[-1].outcome)

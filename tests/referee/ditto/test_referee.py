@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from calibration.schema import to_json
+from companion.core.events import UNDO, Command, Sound, standing
 from companion.errors import CompanionError
-from companion.events import UNDO, Command, Sound, standing
 from companion.games.ditto import DITTO
-from companion.table import Table
-from companion.vision.ditto.sighting import SeenCard, Spread
+from companion.play.table import Table
+from companion.vision.ditto.sighting import DittoSighting, SeenCard
 from hardware.camera import Frame
 
 LIT = np.arange(192, dtype=np.uint8).reshape(8, 8, 3)
@@ -29,7 +29,7 @@ def laid(names, dx=0):
     return [card(name, x + dx, y) for name, (x, y) in zip(names.split(), PLACES, strict=True) if name != "-"]
 
 
-class ToldEyes:
+class ToldObserver:
     spread = None
 
     def watch(self, frame):
@@ -39,8 +39,8 @@ class ToldEyes:
 class Play:
     def __init__(self, sighted=True, **rules):
         match = DITTO.match(["Ann", "Bo", "Cy"], rules)
-        self.eyes = ToldEyes()
-        self.table = Table(DITTO, match, eyes=self.eyes, chance=Random(0), listener=lambda *_: None)
+        self.observer = ToldObserver()
+        self.table = Table(DITTO, match, observer=self.observer, chance=Random(0), listener=lambda *_: None)
         self.table.begin(0, sighted=sighted)
         self.referee, self.t = self.table.referee, 0
 
@@ -51,7 +51,7 @@ class Play:
     def show(self, cards, seconds=0.5, still=True):
         for _ in range(round(seconds * 10)):
             self.t += 0.1
-            self.eyes.spread = Spread((1280, 960), tuple(cards), still=still)
+            self.observer.spread = DittoSighting((1280, 960), tuple(cards), still=still)
             self.table.see(Frame(LIT, self.t))
             self.table.tick(self.t)
 
@@ -311,6 +311,6 @@ def test_whatever_happens_a_refusal_changes_nothing_and_the_record_rebuilds_the_
     with suppress(CompanionError):
         play.send("cancel")
     json.dumps([play.view, *(to_json(event) for event in play.table.record)])
-    resumed = Table(DITTO, play.table.match, eyes=None, chance=Random(0), listener=lambda *_: None)
+    resumed = Table(DITTO, play.table.match, observer=None, chance=Random(0), listener=lambda *_: None)
     resumed.resume(play.table.record, 0, sighted=False)
     assert resumed.referee.view() == play.view

@@ -4,10 +4,10 @@ from random import Random
 
 import numpy as np
 
-from companion.events import TAP, Command, standing
+from companion.core.events import TAP, Command, standing
 from companion.games.dotto import DOTTO
-from companion.table import Table
-from companion.vision.dotto.sighting import PATTERN, Card, DottoSighting, Grid
+from companion.play.table import Table
+from companion.vision.dotto.sighting import PATTERN, DottoCard, DottoSighting, Grid
 from hardware.camera import Frame
 from tests.support import ListeningBuzzer
 
@@ -21,7 +21,7 @@ def pattern(colour):
 
 
 class Players:
-    """Also the table's eyes."""
+    """Also the table's observer."""
 
     def __init__(self, players=3, *, seed=0, camera=True, card=None, **rules):
         self.now, self.camera, self.covered = 0.0, camera, False
@@ -36,8 +36,10 @@ class Players:
         self.wait(1)
 
     def _table(self, match, seed):
-        eyes = self if self.camera else None
-        return Table(DOTTO, match, eyes=eyes, chance=Random(seed), listener=lambda *_: None, buzzer=self.buzzer)
+        observer = self if self.camera else None
+        return Table(
+            DOTTO, match, observer=observer, chance=Random(seed), listener=lambda *_: None, buzzer=self.buzzer
+        )
 
     def watch(self, frame):
         card = None if self.covered else self.card
@@ -63,7 +65,9 @@ class Players:
     def lay(self, card, seconds=0.5):
         self._serial += 1
         special = card in ("skip", "reverse")
-        self.card = Card(card, (), self._serial) if special else Card(PATTERN, pattern(card), self._serial)
+        self.card = (
+            DottoCard(card, (), self._serial) if special else DottoCard(PATTERN, pattern(card), self._serial)
+        )
         self.wait(seconds)
 
     def show(self, grid, seconds=0.5):

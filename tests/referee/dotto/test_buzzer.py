@@ -1,6 +1,6 @@
 import pytest
 
-from companion.events import HOLD, TAP, Sound
+from companion.core.events import HOLD, TAP, Sound
 from tests.referee.dotto.players import FRAME, HIDDEN, Players, pattern
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.core.events import HOLD, TAP, standing
 from companion.errors import CompanionError
-from companion.events import HOLD, TAP, standing
 from tests.referee.dotto.players import HIDDEN, Players
 
 

@@ -1,4 +1,4 @@
-from companion.events import TAP, Sound
+from companion.core.events import TAP, Sound
 from companion.rules.dotto import quarter_turn
 from tests.referee.dotto.players import FRAME, HIDDEN, Players, pattern
 

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.vision.core.cards import MOST_BENEATH, MOST_PILES, Arrival, Cards, Likeness
+from companion.vision.core.cards import MOST_BENEATH, MOST_PILES, Arrival, CardTracker, Likeness
 
 SQUARE = np.array([(0, 0), (10, 0), (10, 10), (0, 10)])
 
@@ -11,7 +11,7 @@ class Table:
     """A face is a name and a place. There are many skips, and one of every other name."""
 
     def __init__(self):
-        self.cards, self.t = Cards(), 0.0
+        self.cards, self.t = CardTracker(), 0.0
 
     def see(self, name, x, after=1.0):
         def likeness(old):

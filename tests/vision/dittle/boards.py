@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.dittle import CENTRES, DittleSet, project
 from companion.simulator.scene import scene_for
-from companion.vision.dittle.eyes import DittleEyes
+from companion.vision.dittle.observer import DittleObserver
 from companion.vision.dittle.sighting import SQUARES, BoardSighting
 from companion.vision.dittle.start import learn_set
 from hardware.camera import Frame
@@ -22,7 +22,7 @@ def profile(seed=0):
 class Watched:
     def __init__(self, seed=0):
         self.scene = scene_for("dittle", seed)
-        self.eyes = DittleEyes(profile(seed))
+        self.observer = DittleObserver(profile(seed))
         self.placement = DittleSet.from_profile(profile(seed)).placement
         self.t = 0.0
 
@@ -35,7 +35,7 @@ class Watched:
         image = self.scene.picture() if image is None else image
         for _ in range(frames):
             self.t += 1 / 15
-            seen = self.eyes.watch(Frame(image, self.t))
+            seen = self.observer.watch(Frame(image, self.t))
         return seen
 
     def push(self, shift=(0, 0), degrees=0):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from calibration.dittle import CENTRE, CENTRES, DittleSet, project
-from companion.vision.dittle.eyes import DittleEyes
-from companion.vision.dittle.picture import Picture
-from companion.vision.dittle.reader import Reader
+from companion.vision.dittle.observer import DittleObserver
+from companion.vision.dittle.picture import BoardPicture
+from companion.vision.dittle.reader import BoardReader
 from companion.vision.dittle.sighting import EMPTY, SQUARES, UNKNOWN, BoardSighting
 from companion.vision.dittle.start import learn_set
 from tests.once import once_a_run
@@ -50,9 +50,9 @@ def with_hand(image, placement, hand, at, chance):
 @pytest.mark.parametrize("rows", [slice(None), slice(120, 840)], ids=["4:3", "16:9"])
 def test_hands_fingers_and_knots_are_never_misread(shared, name, rows):
     folder = shared / "homes" / "tables" / name
-    eyes = DittleEyes(learned_from(folder).to_profile({}))
+    observer = DittleObserver(learned_from(folder).to_profile({}))
     for image, cells, truth in stills(folder):
-        seen = eyes.read(image[rows])
+        seen = observer.read(image[rows])
         assert misread(seen, cells) == {}
         assert len(seen.unknown - set(truth.get("hidden", []))) <= 3 * ("hidden" in truth)
 
@@ -61,14 +61,14 @@ def test_hands_fingers_and_knots_are_never_misread(shared, name, rows):
 def test_a_die_under_a_hand_of_any_skin_is_never_an_empty_square(shared, name):
     folder, chance = shared / "homes" / "tables" / name, np.random.default_rng(0)
     learned = learned_from(folder)
-    reader, placement = Reader(learned), learned.placement
+    reader, placement = BoardReader(learned), learned.placement
     image, cells, _ = next(stills(folder))
     dice, unknown = CENTRES[np.array(cells) != EMPTY], []
     for path in sorted((shared / "homes" / "hands").glob("*.png")) * 2:
         covered = with_hand(
             image, placement, cv2.imread(str(path), cv2.IMREAD_UNCHANGED), chance.choice(dice), chance
         )
-        seen = reader.read(Picture(covered, placement), placement).sighting
+        seen = reader.read(BoardPicture(covered, placement), placement).sighting
         assert misread(seen, cells) == {}
         unknown.append(len(seen.unknown))
     assert 2 < np.mean(unknown) < 12
@@ -86,6 +86,6 @@ def test_a_knot_that_the_starting_dice_hid_is_not_a_one():
     learned = DittleSet.from_profile(profile())
     wood = np.log(np.median(learned.board[120:150, 60:210], axis=(0, 1)) + 6)
     wooden_dice = replace(learned, shades=np.array([(-1.1, *(wood + 0.1)), learned.shades[1]]))
-    reading = Reader(wooden_dice).read(Picture(image, placement), placement)
+    reading = BoardReader(wooden_dice).read(BoardPicture(image, placement), placement)
     assert reading.tops[SQUARES.index("d1")].value == 1
     assert reading.sighting.cells[SQUARES.index("d1")] == EMPTY

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from companion.games import game_named
-from companion.table import Table
+from companion.play.table import Table
 from companion.vision.dittle.roll import may_be_rolling, play_has_begun
 from companion.vision.dittle.sighting import START, BoardSighting, rows_of
 from hardware.camera import Frame
@@ -43,7 +43,7 @@ def test_a_roll_put_on_the_board_one_die_at_a_time_is_called(throws):
     watched, game, heard = Watched(), game_named("dittle"), []
     match = game.match(["Ann", "Bo"], {"first": "roll"})
     table = Table(
-        game, match, eyes=watched.eyes, chance=Random(0), listener=lambda _, events: heard.extend(events)
+        game, match, observer=watched.observer, chance=Random(0), listener=lambda _, events: heard.extend(events)
     )
     table.begin(0, sighted=True)
 

@@ -5,7 +5,7 @@ import pytest
 
 from calibration.errors import CalibrationError
 from companion.vision.dittle import rows, tops
-from companion.vision.dittle.eyes import DittleEyes
+from companion.vision.dittle.observer import DittleObserver
 from companion.vision.dittle.sighting import START, UNKNOWN
 from companion.vision.dittle.start import learn_set
 from companion.vision.pips.finder import find_dice
@@ -18,7 +18,7 @@ def test_rounded_dice_with_fat_pips_are_learned_under_a_leaning_camera(seed, lea
     image = starting_position(seed, lean)
     learned = learn_set(image)
     assert np.sign(learned.shades[:, 0]).tolist() == [-1, 1]
-    assert DittleEyes(learned.to_profile({})).read(image).cells == START
+    assert DittleObserver(learned.to_profile({})).read(image).cells == START
 
 
 @pytest.mark.parametrize("square", ["a1", "d1", "g7"])
@@ -36,7 +36,7 @@ def test_a_die_that_the_pip_reader_cannot_see_is_known_by_the_others_in_its_row(
 
     monkeypatch.setattr(rows, "find_dice", lambda picture: found if picture is image else [])
     monkeypatch.setattr(tops.TopsView, "_examine", blind_there)
-    assert DittleEyes(learn_set(image).to_profile({})).read(image).cells == START
+    assert DittleObserver(learn_set(image).to_profile({})).read(image).cells == START
 
 
 @pytest.mark.parametrize("squares", [[43], [1, 45], [1, 43, 45]])
@@ -53,5 +53,5 @@ def test_two_dice_that_are_hard_to_read_are_let_off_but_not_three(squares, monke
         with pytest.raises(CalibrationError, match="b7 cannot be read"):
             learn_set(image)
     else:
-        cells = DittleEyes(learn_set(image).to_profile({})).read(image).cells
+        cells = DittleObserver(learn_set(image).to_profile({})).read(image).cells
         assert cells == tuple(UNKNOWN if index in squares else cell for index, cell in enumerate(START))

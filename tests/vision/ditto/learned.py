@@ -4,8 +4,8 @@ import math
 from functools import cache
 
 from companion.vision.base import Hints
-from companion.vision.ditto.eyes import DittoEyes
-from companion.vision.ditto.teacher import DittoTeacher
+from companion.vision.ditto.learner import DittoLearner
+from companion.vision.ditto.observer import DittoObserver
 from tests.once import once_a_run
 from tests.vision.ditto.tabletop import Scene
 
@@ -15,12 +15,12 @@ SET_UP_ON = {"bordered": "wood", "framed": "pale", "dark": "black", "plain": "ch
 @once_a_run
 def profile_of(style):
     pictures = Scene(style, SET_UP_ON.get(style, "wood"), size=(800, 600), across=400).set_up_pictures()
-    return DittoTeacher().learn(pictures, Hints(), lambda _: None).profile
+    return DittoLearner().learn(pictures, Hints(), lambda _: None).profile
 
 
 @cache
-def eyes_for(style):
-    return DittoEyes(profile_of(style))
+def observer_for(style):
+    return DittoObserver(profile_of(style))
 
 
 def names_at(spread, scene, cards):

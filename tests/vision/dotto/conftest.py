@@ -19,8 +19,8 @@ def pictures():
 
 
 @pytest.fixture(scope="session")
-def lesson(pictures):
-    return DOTTO.teacher().learn(pictures, Hints(), lambda _: None)
+def learned_set(pictures):
+    return DOTTO.learner().learn(pictures, Hints(), lambda _: None)
 
 
 @pytest.fixture(scope="session")
@@ -29,5 +29,5 @@ def profile(simulated_profiles):
 
 
 @pytest.fixture
-def eyes(profile):
-    return DOTTO.eyes(profile)
+def observer(profile):
+    return DOTTO.observer(profile)

@@ -20,8 +20,8 @@ def samples(inks, seed=1):
 
 
 @pytest.fixture
-def learned(lesson):
-    return DottoSet.from_profile(lesson.profile)
+def learned(learned_set):
+    return DottoSet.from_profile(learned_set.profile)
 
 
 @pytest.mark.parametrize("count", [2, 6, 9, 10, 12])
@@ -41,8 +41,11 @@ def test_learning_again_keeps_names_and_colours_met_in_play(learned):
     assert merged.dice.tints[:3] == pytest.approx(known.dice.tints, abs=0.05)
 
 
-def test_two_colours_can_swap_names(lesson):
-    before, after = swatches(lesson.profile), swatches(renamed(lesson.profile, {"Red": "pink", "pink": " red "}))
+def test_two_colours_can_swap_names(learned_set):
+    before, after = (
+        swatches(learned_set.profile),
+        swatches(renamed(learned_set.profile, {"Red": "pink", "pink": " red "})),
+    )
     assert (after["red"], after["pink"]) == (before["pink"], before["red"])
 
 
@@ -56,6 +59,6 @@ def test_two_colours_can_swap_names(lesson):
         ({"red": "a\x1b"}, "printable"),
     ],
 )
-def test_a_name_that_would_confuse_is_refused(lesson, names, said):
+def test_a_name_that_would_confuse_is_refused(learned_set, names, said):
     with pytest.raises(CalibrationError, match=said):
-        renamed(lesson.profile, names)
+        renamed(learned_set.profile, names)

@@ -8,20 +8,20 @@ import pytest
 
 from calibration.dotto import DottoSet
 from companion.games.dotto import DOTTO
-from companion.replay import replay_clip
+from companion.play.replay import replay_clip
+from companion.play.table import Table
 from companion.simulator.scene import scene_for
-from companion.table import Table
 from companion.vision.base import Hints
 from hardware.camera import Frame
 
 
 @pytest.fixture
-def watch(eyes, scene):
+def watch(observer, scene):
     clock = iter(range(10**6))
 
     def watch(frames=3, image=None):
         image = scene.picture() if image is None else image
-        return [eyes.watch(Frame(image, next(clock) / 15)) for _ in range(frames)][-1]
+        return [observer.watch(Frame(image, next(clock) / 15)) for _ in range(frames)][-1]
 
     return watch
 
@@ -121,15 +121,15 @@ def test_a_moved_camera_heals(scene, watch):
 
 def test_loose_dice_that_pass_for_a_grid_do_not_hide_the_first_card():
     scene = scene_for("dotto", 7, 4)
-    eyes = DOTTO.eyes(DOTTO.teacher().learn(scene.setup_pictures(), Hints(grid=4), lambda _: None).profile)
+    observer = DOTTO.observer(DOTTO.learner().learn(scene.setup_pictures(), Hints(grid=4), lambda _: None).profile)
     scene.move_house(27)
-    eyes.watch(Frame(scene.picture(), 0))
+    observer.watch(Frame(scene.picture(), 0))
     resting = scene.pieces
     scene.pose("done-1")
     built = scene.pieces
     for start, scene.pieces in ((1, built | resting), (4, built)):
         image = scene.picture()
-        sighting = [eyes.watch(Frame(image, frame / 15)) for frame in range(start, start + 3)][-1]
+        sighting = [observer.watch(Frame(image, frame / 15)) for frame in range(start, start + 3)][-1]
         assert sighting.card.kind == "pattern"
     assert sighting.complete
 
@@ -203,40 +203,44 @@ def test_a_wide_picture_is_followed(scene, watch):
     assert watch(2, wide()).complete
 
 
-def play(eyes, scene, steps):
+def play(observer, scene, steps):
     """The record of a round, from seconds and what the table shows for them."""
     total = sum(seconds for seconds, _ in steps)
     table = Table(
-        DOTTO, DOTTO.match(2, {"buzz_at": total - 1}), eyes=eyes, chance=Random(0), listener=lambda *_: None
+        DOTTO,
+        DOTTO.match(2, {"buzz_at": total - 1}),
+        observer=observer,
+        chance=Random(0),
+        listener=lambda *_: None,
     )
     pictures = [picture for seconds, picture in steps for _ in range(5 * seconds)]
     list(replay_clip(table, (Frame(picture, number / 5) for number, picture in enumerate(pictures))))
     return [(event.kind, event.data.get("because")) for event in table.record[1:]]
 
 
-def test_a_long_wait_beside_the_empty_grid_is_not_a_lost_camera(eyes, scene):
+def test_a_long_wait_beside_the_empty_grid_is_not_a_lost_camera(observer, scene):
     scene.pose("empty")
     empty = scene.picture()
     lay(scene, "done-1", "card", RIGHT)
-    assert play(eyes, scene, [(12, empty), (12, scene.picture())]) == [("buzz", "time")]
+    assert play(observer, scene, [(12, empty), (12, scene.picture())]) == [("buzz", "time")]
 
 
-def test_a_camera_that_shows_no_grid_takes_no_token(eyes, scene):
+def test_a_camera_that_shows_no_grid_takes_no_token(observer, scene):
     scene.pose("empty")
     scene.pieces = {key: piece for key, piece in scene.pieces.items() if key not in ("walls", "floor")}
-    assert play(eyes, scene, [(12, scene.picture())]) == [("buzz", "unwatched")]
+    assert play(observer, scene, [(12, scene.picture())]) == [("buzz", "unwatched")]
 
 
 @pytest.mark.parametrize("colour", ["red", "yellow", "purple"])
 def test_a_colour_first_met_in_play_is_learned(profile, scene, pictures, colour):
     learned = DottoSet.from_profile(profile)
     kept = [name != colour for name in learned.names]
-    dice, cards = (replace(look, tints=look.tints[kept]) for look in (learned.dice, learned.cards))
+    dice, cards = (replace(style, tints=style.tints[kept]) for style in (learned.dice, learned.cards))
     fewer = replace(learned, names=tuple(compress(learned.names, kept)), dice=dice, cards=cards)
-    eyes = DOTTO.eyes(fewer.to_profile({"empty": b"kept"}))
-    assert not eyes.read(pictures["done-1"]).complete
-    record = play(eyes, scene, [(1, pictures["empty"]), (4, pictures["done-1"])])
+    observer = DOTTO.observer(fewer.to_profile({"empty": b"kept"}))
+    assert not observer.read(pictures["done-1"]).complete
+    record = play(observer, scene, [(1, pictures["empty"]), (4, pictures["done-1"])])
     assert record == [("colour", None), ("turn", "complete"), ("buzz", "time")]
-    refreshed = eyes.take_refreshed_profile()
+    refreshed = observer.take_refreshed_profile()
     assert (set(refreshed.facts["colours"]), refreshed.pictures) == (set(learned.names), {"empty": b"kept"})
-    assert DOTTO.eyes(refreshed).read(pictures["done-1"]).complete
+    assert DOTTO.observer(refreshed).read(pictures["done-1"]).complete

@@ -9,7 +9,7 @@ import pytest
 from companion.vision import drawing
 from companion.vision.pips.finder import SeenDie, _one_for_each_place, annotate, find_dice
 from tests.vision.pips.drawn import BLACK, IVORY, RED, draw_die, table
-from tools.pips.luck import Luck
+from tools.pips.chance import Chance
 from tools.pips.scene import any_scene, glinting_scene
 
 
@@ -87,7 +87,7 @@ def test_a_small_one_among_large_dice_is_read_only_if_it_is_plain():
 
 
 def test_pebbled_plastic_slate_and_pens_that_training_never_saw_hold_no_dice():
-    scenes = [glinting_scene(Luck(99, number)) for number in range(60)]
+    scenes = [glinting_scene(Chance(99, number)) for number in range(60)]
     bare = [scene.image for scene in scenes if not len(scene.tops)]
     assert len(bare) > 20
     assert [value for image in bare for value in values(image) if value] == []
@@ -117,7 +117,7 @@ def test_generated_scenes_that_training_never_saw():
     """These are harsher than photos: some of their dice are illegible."""
     tally = Counter()
     for number in range(60):
-        scene = any_scene(Luck(99, number))
+        scene = any_scene(Chance(99, number))
         unmatched = [die for die in find_dice(scene.image) if die.value]
         for x, y, edge, value, in_view in scene.tops:
             hits = [die for die in unmatched if die.value == value and math.dist(die.at, (x, y)) < edge / 2]

@@ -1,7 +1,7 @@
 import { choose, send } from "../lib/api.js";
 import { classes, html } from "../lib/html.js";
 import { gameNamed, redraw, state } from "../lib/state.js";
-import { album, photoButton, sending } from "../parts/album.js";
+import { picturesSoFar, photoButton, sending } from "../parts/pictures-so-far.js";
 import { liveView } from "../parts/camera.js";
 import { colourFields } from "../parts/colours.js";
 import { button, iconButton, note, panel, sizedFor } from "../parts/controls.js";
@@ -39,7 +39,7 @@ function aiming(setup) {
     ${camera
       ? [liveView(), photoButton(picture, "Use a photo from this phone", "quiet")]
       : html`<p class="soft centred">${blind}</p>`}
-    ${album(setup)}
+    ${picturesSoFar(setup)}
     <div class="dock">
       ${taken > 0 && retake}
       ${camera || working || sending
@@ -80,7 +80,7 @@ function learned(setup) {
     </div>
     <p class="soft centred">The marks should sit on your pieces. If they do not, replace a picture.</p>
     ${gameNamed(game).colours.length > 0 && panel("Colours", colourFields(gameNamed(game)))}
-    ${album(setup)}
+    ${picturesSoFar(setup)}
     ${choices(setup)}
     <div key="done" class="dock">${mainButton(setup, "Done", "tick", finish)}</div>`;
 }

@@ -1,0 +1,3 @@
+"""Private. The words that every layer shares: events, commands, players and house rules."""
+
+__all__: list[str] = []

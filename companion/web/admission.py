@@ -1,0 +1,77 @@
+"""Where phones ask to join. Nothing here admits one but `admit`, and only the button reaches that."""
+
+import secrets
+import threading
+from dataclasses import dataclass
+
+from companion.errors import CompanionError
+from companion.web.limits import Clock
+from companion.web.phones import Phones, digest_of
+
+ASKING_SECONDS = 120.0
+MAX_ASKING = 8
+MAX_NAME_LENGTH = 24
+
+
+@dataclass(frozen=True)
+class _JoinRequest:
+    name: str
+    until: float
+
+
+class Admission:
+    """The button cannot say which phone is meant, so it admits one only while no other is asking."""
+
+    def __init__(self, phones: Phones, clock: Clock) -> None:
+        self._phones = phones
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._join_requests: dict[str, _JoinRequest] = {}
+
+    def ask(self, name: object, old_token: str) -> str:
+        """Returns a fresh token, which is worth nothing until it is admitted."""
+        join_request = _JoinRequest(_checked_name(name), self._clock() + ASKING_SECONDS)
+        token = secrets.token_urlsafe(32)
+        self.withdraw(old_token)
+        with self._lock:
+            if len(self._asking()) >= MAX_ASKING:
+                raise CompanionError("Too many phones are asking to join. Try again in two minutes.")
+            self._join_requests[digest_of(token)] = join_request
+        return token
+
+    def withdraw(self, token: str) -> None:
+        with self._lock:
+            self._join_requests.pop(digest_of(token), None)
+
+    def state_of(self, token: str) -> str:
+        with self._lock:
+            if self._phones.holding(token):
+                return "admitted"
+            asking = self._asking()
+            if digest_of(token) not in asking:
+                return "outside"
+            return "asking" if len(asking) == 1 else "crowded"
+
+    def admit(self) -> bool:
+        with self._lock:
+            if len(self._asking()) != 1:
+                return False
+            digest, join_request = self._join_requests.popitem()
+            self._phones.add(digest, join_request.name)
+            return True
+
+    def _asking(self) -> dict[str, _JoinRequest]:
+        self._join_requests = {
+            digest: join_request
+            for digest, join_request in self._join_requests.items()
+            if join_request.until > self._clock()
+        }
+        return self._join_requests
+
+
+def _checked_name(given: object) -> str:
+    if isinstance(given, str):
+        name = " ".join(given.split())
+        if len(name) <= MAX_NAME_LENGTH and name.replace("\u200c", "").replace("\u200d", "").isprintable():
+            return name or "A phone"
+    raise CompanionError(f"Make the phone's name at most {MAX_NAME_LENGTH} printable characters.")
