@@ -6,12 +6,11 @@ in the same picture. That cancels the light's colour and strength, and leaves gl
 
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats: TypeAlias = NDArray[Any]
+from calibration.arrays import Array
 
 # Distances are in CIELAB units, with lightness counting for less because shade and glare move it most.
 _AXIS_WEIGHTS = np.array([0.7, 1.0, 1.0])
@@ -32,38 +31,38 @@ FURTHEST_MATCH = 24.0
 LEAD, LEAD_FACTOR = 40.0, 2.0
 
 
-def linear(pixels: ArrayLike) -> Floats:
+def linear(pixels: ArrayLike) -> Array:
     level = np.asarray(pixels, dtype=float) / 255
     return np.asarray(np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4))
 
 
-def tint(pixels: ArrayLike, white: ArrayLike) -> Floats:
+def tint(pixels: ArrayLike, white: ArrayLike) -> Array:
     return np.asarray(linear(pixels) / np.maximum(linear(white), 1e-3))
 
 
-def lab(tints: ArrayLike) -> Floats:
+def lab(tints: ArrayLike) -> Array:
     xyz = np.maximum(np.asarray(tints) @ _BGR_TO_XYZ.T, 0)
     bent = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
     return np.asarray(bent @ _XYZ_TO_LAB.T - (16, 0, 0))
 
 
-def distance(one: ArrayLike, other: ArrayLike) -> Floats:
+def distance(one: ArrayLike, other: ArrayLike) -> Array:
     return np.asarray(np.linalg.norm((lab(one) - lab(other)) * _AXIS_WEIGHTS, axis=-1))
 
 
-def veiled(tints: Floats, glare: float | Floats) -> Floats:
+def veiled(tints: Array, glare: float | Array) -> Array:
     """The tints under this much more glare, or less if it is negative."""
     return np.asarray(np.maximum((tints + glare) / (1 + glare), 0))
 
 
-def misfits(one: Floats, other: Floats) -> Floats:
+def misfits(one: Array, other: Array) -> Array:
     """The distances between two rows of tints, once whichever has less glare on it is given as much."""
     glares = np.array(_GLARES_BETWEEN)[:, None, None]
     apart = distance(veiled(one, np.maximum(glares, 0)), veiled(other, np.maximum(-glares, 0)))
     return np.asarray(apart[apart.sum(axis=1).argmin()])
 
 
-def encode(tints: ArrayLike, white: ArrayLike) -> Floats:
+def encode(tints: ArrayLike, white: ArrayLike) -> Array:
     """The pixels that these tints would give beside this white."""
     level = np.clip(np.asarray(tints) * linear(white), 0, 1)
     return np.asarray(255 * np.where(level < 0.0031308, 12.92 * level, 1.055 * level ** (1 / 2.4) - 0.055))
@@ -76,10 +75,10 @@ def css(shade: ArrayLike) -> str:
 @dataclass(frozen=True, eq=False)
 class Palette:
     names: tuple[str, ...]
-    tints: Floats
-    _known_shifts: dict[tuple[bool, ...], Floats] = field(default_factory=dict, init=False, repr=False)
+    tints: Array
+    _known_shifts: dict[tuple[bool, ...], Array] = field(default_factory=dict, init=False, repr=False)
 
-    def _shifted(self, burnt: tuple[bool, ...]) -> Floats:
+    def _shifted(self, burnt: tuple[bool, ...]) -> Array:
         """Every way that the colours could look. Where white was burnt, they seem brighter by an unknown gain."""
         gains = [np.where(burnt, gain, 1) for gain in _BURNT_GAINS] if any(burnt) else [np.ones(3)]
         # Among ten inks some channel is nearly black, unless they were learned under a glare that may now be gone.
@@ -100,11 +99,11 @@ class Palette:
         sure = (best < FURTHEST_MATCH**2) & (second > best + LEAD) & (second > best * LEAD_FACTOR)
         return [self.names[index] if ok else None for index, ok in zip(costs.argmin(axis=1), sure, strict=True)]
 
-    def misses(self, tints: ArrayLike) -> Floats:
+    def misses(self, tints: ArrayLike) -> Array:
         """How far each tint is from the nearest of these colours."""
         return np.asarray(np.sqrt(self._costs(tints, False).min(axis=1)))
 
-    def _costs(self, tints: ArrayLike, burnt: ArrayLike) -> Floats:
+    def _costs(self, tints: ArrayLike, burnt: ArrayLike) -> Array:
         """By tint and colour: the squared distance, with the price of the shift that it takes."""
         seen = lab(np.minimum(np.reshape(tints, (-1, 3)), _BRIGHTEST)) * _AXIS_WEIGHTS
         channels = tuple(np.full(3, burnt, bool).tolist())
@@ -118,7 +117,7 @@ class Palette:
         return np.asarray((squared + (others - others.min(axis=1, keepdims=True))[:, :, None]).min(axis=1))
 
 
-def cluster(samples: Floats, most: int, alike: float) -> list[list[int]]:
+def cluster(samples: Array, most: int, alike: float) -> list[list[int]]:
     """Group samples, each one colour's tints on several surfaces, until the groups are few and distinct."""
     groups = [[index] for index in range(len(samples))]
     while len(groups) > 1:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.colour import Floats, distance, linear
+from calibration.arrays import Array
+from calibration.colour import distance, linear
 
 _EVERYDAY = {
     "red": (220, 45, 50),
@@ -32,7 +33,7 @@ _RARITY = np.where(np.arange(len(_EVERYDAY)) < _USUAL, 0, 10)
 _TINTS = linear([rgb[::-1] for rgb in _EVERYDAY.values()])
 
 
-def name_colours(tints: Floats, taken: Sequence[str] = ()) -> tuple[str, ...]:
+def name_colours(tints: Array, taken: Sequence[str] = ()) -> tuple[str, ...]:
     """A different name for each tint, the surest first, and none that is taken."""
     words, names = list(_EVERYDAY), [""] * len(tints)
     costs = distance(tints[:, None], _TINTS[None]) + _RARITY
@@ -44,7 +45,7 @@ def name_colours(tints: Floats, taken: Sequence[str] = ()) -> tuple[str, ...]:
     return tuple(names)
 
 
-def name_another(tint: Floats, taken: Sequence[str]) -> str:
+def name_another(tint: Array, taken: Sequence[str]) -> str:
     """The nearest name that is still free."""
     costs = dict(zip(_EVERYDAY, distance(tint, _TINTS) + _RARITY, strict=True))
     return min(costs.keys() - {name.casefold() for name in taken}, key=costs.__getitem__)

@@ -6,15 +6,13 @@ Board coordinates are in squares. x runs from file a to file g and y from rank 7
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from calibration.arrays import Array, Flags, Matrix, Points, project
 from calibration.profile import Profile, reading
 from calibration.schema import json_fields, parse, to_json
-
-Array: TypeAlias = NDArray[Any]
 
 KIND = "dittle"
 VERSION = 1
@@ -32,15 +30,9 @@ _STRAIGHTENING_STEPS = 12
 _FURTHEST_BENT = 2.0  # a squared radius; beyond the picture, the formula would fold back
 
 
-def project(homography: Array, points: ArrayLike) -> Array:
-    mapped = np.asarray(points, float) @ homography[:, :2].T + homography[:, 2]
-    flat: Array = mapped[..., :2] / mapped[..., 2:]
-    return flat
-
-
 def similarity(
     scale: float = 1, degrees: float = 0, about: ArrayLike = (0, 0), shift: ArrayLike = (0, 0)
-) -> Array:
+) -> Matrix:
     cos, sin = scale * np.cos(np.radians(degrees)), scale * np.sin(np.radians(degrees))
     matrix = np.array([(cos, -sin, 0), (sin, cos, 0), (0, 0, 1)])
     matrix[:2, 2] = np.add(about, shift) - matrix[:2, :2] @ np.asarray(about, float)
@@ -57,25 +49,25 @@ class Lens:
     """The share by which it moves out the ends of the picture's longer axis. A barrel's is negative."""
 
     @property
-    def from_unit(self) -> Array:
+    def from_unit(self) -> Matrix:
         return similarity(max(self.width, self.height) / 2, shift=((self.width - 1) / 2, (self.height - 1) / 2))
 
-    def bent(self, pixels: ArrayLike) -> Array:
+    def bent(self, pixels: ArrayLike) -> Points:
         unit = project(np.linalg.inv(self.from_unit), pixels)
         return project(self.from_unit, unit * self._stretch(unit))
 
-    def straightened(self, pixels: ArrayLike) -> Array:
+    def straightened(self, pixels: ArrayLike) -> Points:
         unit = seen = project(np.linalg.inv(self.from_unit), pixels)
         for _ in range(_STRAIGHTENING_STEPS):
             unit = seen / self._stretch(unit)
         return project(self.from_unit, unit)
 
-    def misses(self, pixels: Array) -> Array:
+    def misses(self, pixels: Points) -> Flags:
         """Whether each point falls outside the picture."""
         bent = self.bent(pixels)
         return np.asarray(((bent < 0) | (bent >= (self.width, self.height))).any(axis=-1))
 
-    def _stretch(self, unit: Array) -> Array:
+    def _stretch(self, unit: Points) -> Array:
         stretch: Array = 1 + self.bend * np.minimum(np.square(unit).sum(axis=-1, keepdims=True), _FURTHEST_BENT)
         return stretch
 
@@ -97,12 +89,12 @@ class Placement:
     """Every pixel above is a perfect lens's."""
 
     @cached_property
-    def lift(self) -> Array:
+    def lift(self) -> Matrix:
         """From a point at the height of the tops to the point on the board that it hides."""
         return similarity(self.rise, about=project(np.linalg.inv(self.floor), self.nadir))
 
     @cached_property
-    def tops(self) -> Array:
+    def tops(self) -> Matrix:
         """From board coordinates to pixels, at the height of the tops."""
         return self.floor @ self.lift
 
@@ -116,7 +108,7 @@ class Placement:
         """The grid's corners in the picture itself, at the height of the tops."""
         return tuple((x, y) for x, y in self.lens.bent(project(self.tops, CORNERS)).tolist())
 
-    def moved(self, motion: Array) -> "Placement":
+    def moved(self, motion: Matrix) -> "Placement":
         """The board after a motion given in its own coordinates."""
         return replace(self, floor=self.floor @ motion)
 

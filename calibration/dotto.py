@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from calibration.colour import Floats, Palette
+from calibration.arrays import Array
+from calibration.colour import Palette
 from calibration.profile import Profile, reading
 from calibration.schema import parse
 
@@ -40,19 +41,19 @@ class CellStyle:
     """Whether a colour has white round it."""
     see_through: bool
     """Whether an empty cell shows the table."""
-    coloured: Floats
+    coloured: Array
     """The edges of a coloured cell. The next two are those of a white cell and of an empty one."""
-    blank: Floats
-    empty: Floats
-    frame: Floats
+    blank: Array
+    empty: Array
+    frame: Array
     """The edges of the whole grid or card, with its margin."""
-    core: Floats
+    core: Array
     """Weights that pick a cell's colour."""
-    ring: Floats
+    ring: Array
     """Weights that pick what lies round the colour. All zero where the colour fills the face."""
-    grounds: Floats
+    grounds: Array
     """The tints of an empty cell's floor and of its walls. None are known if this is empty."""
-    tints: Floats
+    tints: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +62,10 @@ class Symbol:
 
     radius: float
     """Of the template, in the cards' cells."""
-    picture: Floats
-    mix: Floats
+    picture: Array
+    mix: Array
     """The blend of blue, green and red that shows it best."""
-    anchors: Floats
+    anchors: Array
     """Outlines to find it by: each one's ellipse in the template (centre, radius, skew), and its fullness."""
 
 

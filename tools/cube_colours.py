@@ -17,7 +17,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.colour import Floats, Palette, tint
+from calibration.arrays import Array
+from calibration.colour import Palette, tint
 from companion.vision.dotto.outlines import sample
 
 _STICKER_MIDDLE = 0.15
@@ -26,9 +27,9 @@ _STICKER_MIDDLE = 0.15
 @dataclass(frozen=True, eq=False)
 class CubeFace:
     sitting: str
-    names: Floats
-    pixels: Floats
-    white: Floats | None
+    names: Array
+    pixels: Array
+    white: Array | None
 
 
 def load_faces(folder: Path) -> list[CubeFace]:
@@ -47,7 +48,7 @@ def load_faces(folder: Path) -> list[CubeFace]:
 def score(face: CubeFace, examples: list[CubeFace]) -> Counter[str]:
     usual_white = np.median([example.white for example in examples if example.white is not None], axis=0)
 
-    def tints(of: CubeFace) -> Floats:
+    def tints(of: CubeFace) -> Array:
         return tint(of.pixels, usual_white if of.white is None else of.white)
 
     names, seen = (

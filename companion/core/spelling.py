@@ -1,4 +1,4 @@
-"""Naming a mistyped word, and what was probably meant."""
+"""Words in messages: a list of them, and what a mistyped one probably meant."""
 
 from collections.abc import Iterable
 
@@ -10,3 +10,8 @@ def cure_for(word: str, known: Iterable[str]) -> str:
     if close := get_close_matches(word, options, n=1):
         return f'Did you mean "{close[0]}"?'
     return f"Use one of: {', '.join(options)}." if options else "Leave it out."
+
+
+def listed(words: Iterable[object], joiner: str = "and") -> str:
+    *first, last = map(str, words)
+    return f"{', '.join(first)} {joiner} {last}" if first else last

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import numpy as np
 
+from calibration.arrays import Point
 from calibration.errors import PictureError
 from calibration.profile import save_profile
 from calibration.schema import Between, to_json
@@ -20,7 +21,7 @@ from companion.games.game import Game
 from companion.service.notices import Notices
 from companion.service.picture_set import DoubtError, PictureSet
 from companion.storage import profiles
-from companion.vision.base import Hints, LearnedSet, Point, Step
+from companion.vision.base import Hints, LearnedSet, Step
 from companion.vision.light import COVERED, is_covered
 from companion.vision.photos.steadiness import MOVING, Steadiness
 from hardware.camera import Frame, Image

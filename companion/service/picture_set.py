@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from calibration.arrays import Point
 from calibration.errors import PictureError
 from companion.storage import profiles
-from companion.vision.base import Hints, LearnedSet, Learner, Point, Progress, Step
+from companion.vision.base import Hints, LearnedSet, Learner, Progress, Step
 from companion.vision.photos.quality import Quality
 from hardware.camera import Image
 

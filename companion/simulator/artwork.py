@@ -9,7 +9,8 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
-from companion.simulator.lens import Array, Spot
+from calibration.arrays import Array
+from companion.simulator.lens import Spot
 
 Colour: TypeAlias = tuple[int, int, int]
 """Blue, green, red."""

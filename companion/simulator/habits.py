@@ -6,8 +6,9 @@ from math import pi, sin
 import cv2
 import numpy as np
 
+from calibration.arrays import Array
 from companion.simulator.artwork import rgb, turned
-from companion.simulator.lens import HEIGHT, WIDTH, Array, Viewpoint
+from companion.simulator.lens import HEIGHT, WIDTH, Viewpoint
 from companion.simulator.pieces import Hand
 
 _REACH = 44.0  # mm into the picture

@@ -8,8 +8,9 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from calibration.arrays import Array
 from companion.simulator.artwork import turned
-from companion.simulator.lens import Array, Lamp, Viewpoint
+from companion.simulator.lens import Lamp, Viewpoint
 from companion.simulator.pieces import Hand
 from companion.simulator.sprites import SHADOW_DEPTH, Sprite, softened, sprite_from
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import cos, radians, sin
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array: TypeAlias = NDArray[Any]
+from calibration.arrays import Array
+
 Spot: TypeAlias = tuple[float, float]
 
 WIDTH, HEIGHT = 1280, 960

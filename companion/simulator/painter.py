@@ -9,8 +9,9 @@ from random import Random
 import cv2
 import numpy as np
 
+from calibration.arrays import Array
 from companion.simulator.hands import hand_sprites
-from companion.simulator.lens import HEIGHT, WIDTH, Array, Lamp, Viewpoint, toward
+from companion.simulator.lens import HEIGHT, WIDTH, Lamp, Viewpoint, toward
 from companion.simulator.pieces import Cube, Hand, Piece, Slab
 from companion.simulator.sprites import Sprite, cube_sprites, slab_sprites
 from companion.simulator.surfaces import TABLETOPS, Cloth, Wood

@@ -7,8 +7,9 @@ from typing import Self, TypeAlias
 import cv2
 import numpy as np
 
+from calibration.arrays import Array
 from companion.simulator.artwork import Art, Colour
-from companion.simulator.lens import Array, Spot
+from companion.simulator.lens import Spot
 
 Axis: TypeAlias = tuple[float, float, float]
 

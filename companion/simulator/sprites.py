@@ -8,7 +8,8 @@ from math import ceil, radians, sin
 import cv2
 import numpy as np
 
-from companion.simulator.lens import Array, Lamp, Viewpoint
+from calibration.arrays import Array
+from companion.simulator.lens import Lamp, Viewpoint
 from companion.simulator.pieces import NORMALS, UP, Cube, Slab, rotation
 
 SHADOW_DEPTH = 0.42

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.arrays import Array
 from companion.simulator.artwork import Colour, mixed, rgb
-from companion.simulator.lens import Array
 
 
 def _blotches(noise: np.random.Generator, shape: tuple[int, int], across: float, down: float) -> Array:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, Generic, Protocol, TypeAlias, TypeVar
 
+from calibration.arrays import Point
 from calibration.profile import Profile
 from hardware.camera import Frame, Image
 
-Point: TypeAlias = tuple[float, float]
 Progress: TypeAlias = Callable[[str], None]
 
 

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from companion.vision.pictures import shrink
 from hardware.camera import Image
 
 COVERED = "The camera sees nothing. Uncover the lens, or turn on a light."
@@ -35,10 +36,7 @@ def is_covered(image: Image) -> bool:
 
 def sharpness(image: Image) -> float | None:
     """The share of its climb that a clear edge makes between neighbouring pixels. None with no such edge."""
-    scale = min(1.0, _FOCUS_WIDTH / max(image.shape[:2]))
-    grey = cv2.resize(
-        cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
-    )
+    grey = shrink(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), _FOCUS_WIDTH)
     step, climb = (cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (2, 11))
     # Spread as wide as the climbs, or the few steps round a lone card would be lost among the table's.
     near, far = (

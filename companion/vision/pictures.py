@@ -97,7 +97,7 @@ def _too_large(called: str) -> CompanionError:
     )
 
 
-def shrink(image: Image, longest_side: int) -> Image:
+def shrink(image: Image, longest_side: float) -> Image:
     scale = longest_side / max(image.shape[:2])
     size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA) if scale < 1 else image

@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.dittle import FLOOR_PIXELS, DittleSet, Lens, Placement, project, similarity
+from calibration.arrays import project
+from calibration.dittle import FLOOR_PIXELS, DittleSet, Lens, Placement, similarity
 from calibration.errors import CalibrationError
 from calibration.profile import Profile, load_profile, save_profile
 

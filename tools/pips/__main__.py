@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 import torch
 
+from calibration.arrays import Array
 from companion.vision.pips import faces, spots
 from companion.vision.pips.network import Network
 from tools.pips import cache, networks, samples
-from tools.pips.chance import Array, Chance
+from tools.pips.chance import Chance
 from tools.pips.scene import DicePicture, any_scene, glinting_scene
 
 SCENES = 7500

@@ -5,13 +5,13 @@ import math
 from bisect import bisect
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeVar
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+from calibration.arrays import Array
+
 T = TypeVar("T")
 
 

@@ -5,7 +5,8 @@ import string
 import cv2
 import numpy as np
 
-from tools.pips.chance import Array, Chance, blend, soften
+from calibration.arrays import Array
+from tools.pips.chance import Chance, blend, soften
 from tools.pips.surfaces import SHAPE, SIDE
 
 _LETTERS = string.ascii_letters + string.digits + "#&%+"

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tools.pips.chance import Array, Chance
+from calibration.arrays import Array
+from tools.pips.chance import Chance
 from tools.pips.viewpoint import Light, Pinhole, turn_about_z
 
 GAMMA = 2.2

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from tools.pips.chance import Array, Chance, blend, soften
+from calibration.arrays import Array
+from tools.pips.chance import Chance, blend, soften
 from tools.pips.surfaces import SHAPE, SIDE, any_surface
 
 _ROWS, _COLUMNS = np.indices(SHAPE, np.float32)

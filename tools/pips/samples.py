@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from calibration.arrays import Array
 from companion.vision.pips.faces import FACE_SIZE, cut_face, standardise
 from companion.vision.pips.spots import STRIDE, USUAL_EDGE, even_out
-from tools.pips.chance import Array, Chance
+from tools.pips.chance import Chance
 from tools.pips.scene import DicePicture
 from tools.pips.surfaces import SIDE
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from calibration.arrays import Array
 from tools.pips import clutter, relief, surfaces
-from tools.pips.chance import Array, Chance, soften
+from tools.pips.chance import Chance, soften
 from tools.pips.die import GAMMA, RenderedDie, any_make, lookalike, paint
 from tools.pips.sensor import develop
 from tools.pips.surfaces import SHAPE, SIDE

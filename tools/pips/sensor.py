@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from tools.pips.chance import Array, Chance, soften
+from calibration.arrays import Array
+from tools.pips.chance import Chance, soften
 from tools.pips.die import GAMMA
 from tools.pips.surfaces import SHAPE, SIDE
 

@@ -5,7 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from tools.pips.chance import Array, Chance, blend, soften
+from calibration.arrays import Array
+from tools.pips.chance import Chance, blend, soften
 
 SIDE = 256
 SHAPE = (SIDE, SIDE)

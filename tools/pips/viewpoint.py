@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tools.pips.chance import Array, Chance
+from calibration.arrays import Array
+from tools.pips.chance import Chance
 from tools.pips.surfaces import SIDE
 
 _ANY_WAY_UP = 41  # degrees from vertical; past this, only the picture's own "up" tells a top from a side

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from companion.core.events import Event, Json, Sound
 from companion.core.match import Match
+from companion.core.spelling import listed
 from companion.referee.dittle.fouls import Foul
 from companion.referee.dittle.position import Layout, Position, Transition
 from companion.referee.dittle.record import DRAW, Checkpoint, DittleRecord, other_match
-from companion.referee.dittle.words import FEW_DICE, GO_ON, TITLES, instructions, listed, player, take_off
+from companion.referee.dittle.words import FEW_DICE, GO_ON, TITLES, instructions, player, take_off
 from companion.rules.dittle import Side
 from companion.vision.dittle.sighting import rows_of
 

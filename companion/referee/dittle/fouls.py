@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from companion.core.spelling import listed
 from companion.referee.dittle.lines import differences
 from companion.referee.dittle.position import Layout, Position, side_of, top_of
-from companion.referee.dittle.words import GO_ON, colour, how_to_arrange, listed
+from companion.referee.dittle.words import GO_ON, colour, how_to_arrange
 from companion.rules.dittle.dice import FORWARD
 from companion.rules.dittle.squares import offset
 from companion.vision.dittle.sighting import BoardSighting

@@ -1,6 +1,7 @@
 """Judges a sighting during play."""
 
 from companion.core.events import Event
+from companion.core.spelling import listed
 from companion.referee.dittle import calls
 from companion.referee.dittle.explain import (
     as_it_stands,
@@ -31,7 +32,7 @@ from companion.referee.dittle.opening import looks_like_rolling
 from companion.referee.dittle.other_game import OtherGame
 from companion.referee.dittle.partial_views import PartialViews
 from companion.referee.dittle.record import DittleRecord
-from companion.referee.dittle.words import FEW_DICE, how_to_arrange, instructions, listed
+from companion.referee.dittle.words import FEW_DICE, how_to_arrange, instructions
 from companion.vision.dittle.sighting import BoardSighting
 
 TOO_MUCH_COVERED = 21  # squares

@@ -7,12 +7,11 @@ from typing import Any, TypeAlias
 
 from companion.core.events import Event, standing
 from companion.core.match import Match
-from companion.core.spelling import cure_for
+from companion.core.spelling import cure_for, listed
 from companion.errors import CompanionError
 from companion.referee.dittle import calls
 from companion.referee.dittle.position import Transition
 from companion.referee.dittle.record import Checkpoint, DittleRecord, as_begun, side_named
-from companion.referee.dittle.words import listed
 from companion.rules.dittle import Side
 
 Matchmaker: TypeAlias = Callable[[Sequence[str], Mapping[str, Any]], Match]

@@ -1,8 +1,9 @@
 """Phrases that the referee's sentences share."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from companion.core.match import Match
+from companion.core.spelling import listed
 from companion.referee.dittle.position import Layout, side_of, top_of
 from companion.referee.dittle.record import SEATS
 from companion.rules.dittle import Side
@@ -20,11 +21,6 @@ def colour(cell: str) -> str:
 
 def player(match: Match, side: Side) -> str:
     return match.name(SEATS[side])
-
-
-def listed(words: Iterable[object], joiner: str = "and") -> str:
-    *first, last = map(str, words)
-    return f"{', '.join(first)} {joiner} {last}" if first else last
 
 
 def take_off(dice: Layout) -> str:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
+from calibration.arrays import Point
 from companion.core.events import Event
 from companion.core.match import Match
 from companion.rules.ditto import Card, DittoRules, DittoState, Holding
 from companion.rules.ditto.state import DECK_SIZE, drawn
-from companion.vision.ditto.sighting import Point
 
 
 @dataclass

@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
+from calibration.arrays import Point
 from companion.rules.ditto import Card
-from companion.vision.ditto.sighting import DittoSighting, Point, SeenCard
+from companion.vision.ditto.sighting import DittoSighting, SeenCard
 
 Seats: TypeAlias = Mapping[int, Point]
 """Where each player lays their card, as fractions of the picture's width and height."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from companion.core.match import Match
+from companion.core.spelling import listed
 from companion.rules.ditto import Card, DittoState, DittoVerdict
 
 _TITLES = {Card.DITTO: "Ditto!", Card.FLIP_FLOP: "Flip-Flop!", Card.GOTCHA: "Gotcha!", Card.BOOM: "Boom!"}
@@ -15,11 +16,6 @@ def title(card: Card) -> str:
 
 def count(cards: int) -> str:
     return {0: "no cards", 1: "1 card"}.get(cards, f"{cards} cards")
-
-
-def listed(words: Iterable[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def names(match: Match, players: Iterable[int]) -> str:

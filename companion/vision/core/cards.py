@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from companion.vision.core.plane import Array
+from calibration.arrays import Points
 from companion.vision.core.thresholds import LONGEST_CARRY, LONGEST_SLIDE
 
 MOST_PILES, MOST_BENEATH = 24, 12
@@ -37,7 +37,7 @@ class Arrival(Enum):
 @dataclass(eq=False)
 class TrackedCard(Generic[Face]):
     face: Face
-    outline: Array
+    outline: Points
     """Its four corners on the table."""
     beneath: tuple["TrackedCard[Face]", ...] = ()
     """From the top down."""
@@ -53,7 +53,7 @@ class CardTracker(Generic[Face]):
         self._lifted: list[TrackedCard[Face]] = []
 
     def find(
-        self, face: Face, outline: Array, t: float, likeness: Callable[[Face], Likeness]
+        self, face: Face, outline: Points, t: float, likeness: Callable[[Face], Likeness]
     ) -> tuple[TrackedCard[Face], Arrival]:
         """Take in a card that is in full view, and say which it is and how it came there."""
         top = self._pile_at(outline)
@@ -81,7 +81,7 @@ class CardTracker(Generic[Face]):
         """Its place is in plain view, and it is not there."""
         card.in_view, card.taken_at = False, min(card.taken_at, t)
 
-    def _pile_at(self, outline: Array) -> TrackedCard[Face] | None:
+    def _pile_at(self, outline: Points) -> TrackedCard[Face] | None:
         def apart(top: TrackedCard[Face]) -> float:
             return float(np.linalg.norm(top.outline.mean(axis=0) - outline.mean(axis=0)))
 

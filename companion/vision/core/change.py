@@ -5,8 +5,9 @@ from math import inf, log
 import cv2
 import numpy as np
 
+from calibration.arrays import Array, Mask
 from companion.vision.core.illumination import local_light, logarithm, overall_light
-from companion.vision.core.plane import Array, Mask, Plane, mask_of
+from companion.vision.core.plane import Plane, mask_of
 from companion.vision.core.thresholds import (
     DEEPEST_SHADE,
     JOIN,

@@ -5,7 +5,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from companion.vision.core.plane import Array, Mask
+from calibration.arrays import Array, Flags, Mask
 from companion.vision.core.thresholds import BLACK_LEVEL, DEEPEST_SHADE, LEAST_STEP, LIGHT_GRAIN, SHADOW_FIT
 from hardware.camera import Image
 
@@ -54,7 +54,7 @@ def _broad_shapes(side: int) -> Array:
     return np.asarray(np.linalg.qr(shapes - shapes.mean(axis=0))[0], np.float32)
 
 
-def without_shadow_edges(tiles: Array, plain: Array) -> Array:
+def without_shadow_edges(tiles: Array, plain: Flags) -> Array:
     """Square tiles, each as if all of it had the light of its middle. `plain` picks pixels of one colour."""
     pixels = tiles.reshape(len(tiles), -1, 3)
     levels = np.log(pixels[:, plain.ravel(), 1] + 1)

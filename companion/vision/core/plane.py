@@ -1,21 +1,16 @@
-"""Where a point of the table is in the picture.
-
-Every mapping is a 3x3 matrix from a plane's own coordinates to pixels, whose centres are whole numbers.
-"""
+"""Where a point of the table is in the picture."""
 
 from math import ceil, prod, sqrt
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from calibration.arrays import Array, Flags, Mask, Matrix, project
 from companion.vision.core.thresholds import DISSENT, JOIN, LEAST_SHIFT, LEAST_STEP, STRAY
 from hardware.camera import Image
 
-Array: TypeAlias = NDArray[Any]
-Mask: TypeAlias = NDArray[Any]
-"""Eight bits, 0 or 255."""
 Box: TypeAlias = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
 
@@ -24,16 +19,11 @@ _SAMPLES = 55_000  # pixels read for a view
 _DETAIL_GAIN = 200  # levels to a unit of logarithm
 
 
-def mask_of(chosen: Array) -> Mask:
+def mask_of(chosen: Flags) -> Mask:
     return np.asarray(chosen.view(np.uint8) * np.uint8(255))
 
 
-def project(matrix: Array, points: ArrayLike) -> Array:
-    mapped = np.asarray(points, float) @ matrix[:, :2].T + matrix[:, 2]
-    return np.asarray(mapped[..., :2] / mapped[..., 2:])
-
-
-def similarity(step: complex, origin: complex) -> Array:
+def similarity(step: complex, origin: complex) -> Matrix:
     """Takes (0, 0) to `origin`, and turns and scales (1, 0) to `step`."""
     return np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag], [0, 0, 1]])
 
@@ -49,7 +39,7 @@ def box_round(points: ArrayLike, margin: float, image: Image) -> Box:
     return left, top, right, bottom
 
 
-def straighten(image: Image, to_picture: Array, size: tuple[int, int], shrink: float = 1) -> Image:
+def straighten(image: Image, to_picture: Matrix, size: tuple[int, int], shrink: float = 1) -> Image:
     """A view of a plane. Where it is `shrink` times smaller than the picture, noise is averaged away."""
     fine = min(2, ceil(shrink / 1.3))
     matrix = to_picture @ similarity(1 / fine, (0.5 / fine - 0.5) * (1 + 1j))
@@ -136,17 +126,17 @@ class Plane:
         stayed = np.count_nonzero(travel < STRAY) / len(visible)
         if len(found) < _FEWEST_LANDMARKS or np.median(travel) < LEAST_SHIFT:
             return None, stayed
-        shift, inliers = cv2.estimateAffinePartial2D(anchors, found, ransacReprojThreshold=STRAY, maxIters=50)
+        turn, inliers = cv2.estimateAffinePartial2D(anchors, found, ransacReprojThreshold=STRAY, maxIters=50)
         fits: Array = inliers.ravel() > 0
         agreeing, dissenting = fits.sum() / len(visible), (travel[~fits] < STRAY).sum() / len(found)
-        if shift is None or agreeing < 2 * DISSENT or dissenting > DISSENT or fits.sum() < _FEWEST_LANDMARKS:
+        if turn is None or agreeing < 2 * DISSENT or dissenting > DISSENT or fits.sum() < _FEWEST_LANDMARKS:
             return None, stayed
-        shift = np.vstack([shift, (0, 0, 1)])
+        shift: Matrix = np.vstack([np.asarray(turn), (0, 0, 1)])
         # Landmarks that only tremble, each in its own way, have not been shifted.
         misfit = np.linalg.norm(project(shift, anchors[fits]) - found[fits], axis=1).mean()
         return shift if 2 * misfit < travel[fits].mean() else None, agreeing
 
-    def _choose_landmarks(self, detail: Image, unsettled: Mask, shift: Array) -> None:
+    def _choose_landmarks(self, detail: Image, unsettled: Mask, shift: Matrix) -> None:
         """Spread out, so that no one thing on the table can outvote the rest."""
         usable = cv2.bitwise_not(cv2.dilate(unsettled, np.ones((JOIN, JOIN), np.uint8)))
         corners = cv2.goodFeaturesToTrack(detail, _LANDMARKS, 0.01, max(self.size) / 16, mask=usable)

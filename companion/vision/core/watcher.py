@@ -7,8 +7,9 @@ from math import inf
 import cv2
 import numpy as np
 
+from calibration.arrays import Mask, Points, project
 from companion.vision.core.change import Change, any_in, grown
-from companion.vision.core.plane import Array, Box, Mask, Plane, mask_of, project
+from companion.vision.core.plane import Box, Plane, mask_of
 from companion.vision.core.thresholds import ARM_RESTS, PART_OF_THE_TABLE, RETRIES, SPECK
 from hardware.camera import Frame
 
@@ -86,7 +87,7 @@ class Watcher:
     def moved_within(self, seconds: float) -> Mask:
         return mask_of(self._moved_at > self.now - seconds - 1e-6)
 
-    def outline(self, cells: Mask) -> Array:
+    def outline(self, cells: Mask) -> Points:
         """Two opposite corners round these cells, in the picture."""
         left, top, width, height = cv2.boundingRect(cells)
         corners = np.array([(left, top), (left + width, top + height)]) - 0.5

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from calibration.dittle import SIZE, Array
+from calibration.arrays import Array, Flags, Points
+from calibration.dittle import SIZE
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.picture import logarithm
 from companion.vision.dittle.silhouettes import ON_GRID, PIXELS, POINTS, SCALE, sample
@@ -27,13 +28,13 @@ def surface(view: Image) -> Array:
 class BareBoard:
     """The set-up picture hides the base rows, so they are taken to be like the middle ones."""
 
-    def __init__(self, view: Image, behind_dice: Array) -> None:
+    def __init__(self, view: Image, behind_dice: Flags) -> None:
         colours = surface(view)
         two_colours = [np.median(colours[_CLEAR_OF_THE_DICE & (odd == _PARITY)], axis=0) for odd in (0, 1)]
         self._plain = np.array(two_colours)[_PARITY]
         self._painted = np.where(behind_dice[..., None], self._plain, colours - self.light(colours, behind_dice))
 
-    def light(self, colours: Array, unseen: Array) -> Array:
+    def light(self, colours: Array, unseen: Flags) -> Array:
         """The light against that of the set-up picture: a smooth surface that ignores shadows and hands."""
         chosen = _LIGHT_SAMPLES & ~unseen
         if not chosen.any():
@@ -57,7 +58,7 @@ class BareBoard:
         """How far colours, with the light taken out, are from both the plain board's and any art's."""
         return np.asarray(np.minimum(_strangeness(lit - self._plain), _strangeness(lit - self._painted)))
 
-    def could_be(self, lit: Array, points: Array) -> Array:
+    def could_be(self, lit: Array, points: Points) -> Flags:
         """Whether each colour is the board's at its point, in the light or in shadow."""
         return np.asarray(_strangeness(lit - sample(self._plain, points)) < 1)
 

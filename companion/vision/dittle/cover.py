@@ -7,7 +7,8 @@ the wood's own colour, does at least one of these, and so does a die that is hal
 import cv2
 import numpy as np
 
-from calibration.dittle import CENTRES, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Array, DittleSet, Placement, project
+from calibration.arrays import Array, Flags, Points, project
+from calibration.dittle import CENTRES, FLOOR_PIXELS, FLOOR_SCALE, SIZE, DittleSet, Placement
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.bare_board import BareBoard, surface
 from companion.vision.dittle.lines import PIECES, PIECES_A_SQUARE, Lines
@@ -41,7 +42,7 @@ class Cover:
         self._dependable = _dependable(lines, in_view) & self.lined
         self._marks = _middles(cv2.dilate(_thin_marks(learned.board), np.ones((3, 3))) * ~_enlarged(behind_dice))
 
-    def doubts(self, floor: Floor, light: Array, behind_dice: Array) -> Array:
+    def doubts(self, floor: Floor, light: Array, behind_dice: Flags) -> Array:
         """For each square, the sum of the signs that something is on it. Bare board stays under 1."""
         marks = floor.marks
         grain = np.median(marks[:, :: len(marks[0]) // 19].max(axis=1))  # what a twentieth of a usual square has
@@ -56,13 +57,13 @@ class Cover:
         return doubts
 
 
-def beside(squares: Array) -> Array:
+def beside(squares: Flags) -> Flags:
     """These squares, and those that share a side with one."""
     cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
     return cv2.dilate(squares.reshape(SIZE, SIZE).astype(np.uint8), cross).ravel() > 0
 
 
-def out_of_picture(placement: Placement, centres: Array) -> Array:
+def out_of_picture(placement: Placement, centres: Points) -> Flags:
     """Whether a die at each centre would have a pip outside the picture."""
     pips = project(placement.tops, centres[:, None] + _OUTER_PIPS * placement.die)
     return np.asarray(placement.lens.misses(pips).any(axis=1))
@@ -75,7 +76,7 @@ def _thin_marks(view: Array) -> Array:
     return marks
 
 
-def _enlarged(mask: Array) -> Array:
+def _enlarged(mask: Flags) -> Flags:
     return cv2.resize(mask.astype(np.uint8), (FLOOR_PIXELS,) * 2, interpolation=cv2.INTER_NEAREST) > 0
 
 
@@ -87,7 +88,7 @@ def _middles(view: Array) -> Array:
     return squares[..., rim:-rim, rim:-rim].reshape(SIZE * SIZE, -1)
 
 
-def _dependable(lines: Lines, in_view: Array) -> Array:
+def _dependable(lines: Lines, in_view: Flags) -> Flags:
     """Leaves out worn pieces, and the outer lines of a board that has none."""
     strong = lines.relative_strength(in_view) >= thresholds.FAINT_LINE
     outer = np.zeros_like(in_view)
@@ -97,7 +98,7 @@ def _dependable(lines: Lines, in_view: Array) -> Array:
     return dependable
 
 
-def _crossed_from_the_side(lines: Lines, in_view: Array) -> bool:
+def _crossed_from_the_side(lines: Lines, in_view: Flags) -> bool:
     """Artwork may hide lines too, but only an arm hides a square's length of the first two at one side."""
     missing = in_view & (lines.relative_strength(in_view) < thresholds.MISSING_LINE)
     lacking = missing[0].sum(axis=0) >= PIECES_A_SQUARE

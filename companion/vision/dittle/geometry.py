@@ -5,18 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from calibration.dittle import (
-    CENTRE,
-    CENTRES,
-    FLOOR_PIXELS,
-    FLOOR_SCALE,
-    SIZE,
-    Array,
-    Lens,
-    Placement,
-    project,
-    similarity,
-)
+from calibration.arrays import Array, Flags, Matrix, Points, project
+from calibration.dittle import CENTRE, CENTRES, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Lens, Placement, similarity
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.lines import PIECES, PIECES_A_SQUARE, Lines, edge_profiles, snap
 from companion.vision.dittle.picture import BoardPicture
@@ -27,22 +17,22 @@ _RISES = np.arange(*thresholds.RISES, 0.005)
 _STARTS = CENTRES[BASE_ROWS]
 
 
-def fit_plane(points: Array, pixels: Array) -> Array:
+def fit_plane(points: Points, pixels: Points) -> Matrix:
     plane: Array = cv2.findHomography(points, pixels)[0]
     return plane
 
 
-def guess_from_floor(floor: Array, die: float, lens: Lens) -> Placement:
+def guess_from_floor(floor: Matrix, die: float, lens: Lens) -> Placement:
     below, height = _camera_over(floor, lens)
     return Placement(floor, project(floor, below), height / (height - die), die, lens)
 
 
-def guess_from_tops(tops: Array, die: float, lens: Lens) -> Placement:
+def guess_from_tops(tops: Matrix, die: float, lens: Lens) -> Placement:
     below, height = _camera_over(tops, lens)
     return _under(tops, below, (height + die) / height, die, lens)
 
 
-def fit_geometry(image: Image, centres: Array, guess: Placement) -> Placement:
+def fit_geometry(image: Image, centres: Points, guess: Placement) -> Placement:
     """`centres` are the pixels of the starting dice, a7 to g7 and a1 to g1. Without lines, the guess stands."""
     best, lines, in_view = _through(guess.lens, image, centres, guess.die)
     if lines.misfit(in_view) > thresholds.ON_THE_LINE / 4:
@@ -60,7 +50,7 @@ def seen_anew(last: Placement, moved: Placement) -> Placement:
     return replace(moved, nadir=last.nadir + after.nadir - before.nadir, rise=float(rise))
 
 
-def _through(lens: Lens, image: Image, centres: Array, die: float) -> tuple[Placement, Lines, Array]:
+def _through(lens: Lens, image: Image, centres: Points, die: float) -> tuple[Placement, Lines, Flags]:
     """The best placement with this lens, its lines, and which of their pieces the dice leave in view."""
     straight = lens.straightened(centres)
     guess = guess_from_tops(fit_plane(_STARTS, straight), die, lens)
@@ -72,7 +62,7 @@ def _through(lens: Lens, image: Image, centres: Array, die: float) -> tuple[Plac
     return placement, Lines(picture.board(placement.floor)), in_view
 
 
-def _camera_over(plane: Array, lens: Lens) -> tuple[Array, float]:
+def _camera_over(plane: Matrix, lens: Lens) -> tuple[Points, float]:
     """The point of a plane that is below the camera, and the camera's height in squares."""
     pinhole = lens.from_unit @ similarity(2 * thresholds.FOCAL_LENGTH)
     points = np.column_stack([CENTRES, np.zeros(len(CENTRES))])
@@ -81,7 +71,7 @@ def _camera_over(plane: Array, lens: Lens) -> tuple[Array, float]:
     return camera[:2], max(abs(float(camera[2])), SIZE / 2)
 
 
-def _under(tops: Array, below: Array, rise: float, die: float, lens: Lens) -> Placement:
+def _under(tops: Matrix, below: Points, rise: float, die: float, lens: Lens) -> Placement:
     return Placement(tops @ similarity(1 / rise, about=below), project(tops, below), rise, die, lens)
 
 
@@ -103,7 +93,7 @@ def _fit_lines(picture: BoardPicture, guess: Placement) -> Placement:
     return _under(guess.tops, (middle * rise - CENTRE) / (rise - 1), rise, guess.die, guess.lens)
 
 
-def _raised(placement: Placement, centres: Array) -> Placement:
+def _raised(placement: Placement, centres: Points) -> Placement:
     """With the board's surface known, fourteen dice fix the three numbers of parallax."""
     seen = project(np.linalg.inv(placement.floor), centres)
     spread = _STARTS - CENTRE

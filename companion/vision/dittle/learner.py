@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import cv2
 import numpy as np
 
+from calibration.arrays import Point
 from calibration.dittle import DittleSet
 from calibration.errors import CalibrationError, PictureError
 from calibration.profile import Profile
-from companion.vision.base import Hints, LearnedSet, Learner, Point, Progress, Step
+from companion.vision.base import Hints, LearnedSet, Learner, Progress, Step
 from companion.vision.dittle.overlay import draw
 from companion.vision.dittle.sighting import START, BoardSighting
 from companion.vision.dittle.start import learn_set, locate

@@ -7,17 +7,8 @@ where something is over it.
 import cv2
 import numpy as np
 
-from calibration.dittle import (
-    CENTRE,
-    CORNERS,
-    FLOOR_PIXELS,
-    FLOOR_SCALE,
-    SIZE,
-    Array,
-    Placement,
-    project,
-    similarity,
-)
+from calibration.arrays import Array, Flags, Matrix, project
+from calibration.dittle import CENTRE, CORNERS, FLOOR_PIXELS, FLOOR_SCALE, SIZE, Placement, similarity
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.picture import BoardPicture, log_grey
 from hardware.camera import Image
@@ -83,24 +74,24 @@ class Lines:
         self.offsets: Array = crest @ np.arange(-_REACH, _REACH + 1.0) / crest.sum(axis=-1) / FLOOR_SCALE
         """In squares, from where the line should be."""
 
-    def share_in_place(self, among: Array) -> float:
+    def share_in_place(self, among: Flags) -> float:
         in_place = self.found & (np.abs(self.offsets) < thresholds.ON_THE_LINE)
         return float(in_place[among].sum() / max(1, among.sum()))
 
-    def misfit(self, among: Array) -> float:
+    def misfit(self, among: Flags) -> float:
         """How far the pieces lie from their lines, in squares, with the worst counted as lost."""
         lost = 2 * thresholds.ON_THE_LINE
         errors = np.where(self.found, np.minimum(np.abs(self.offsets), lost), lost)
         return float(errors[among].mean())
 
-    def relative_strength(self, among: Array) -> Array:
+    def relative_strength(self, among: Flags) -> Array:
         """Against the usual strength in the weaker direction, since a lamp flatters carved lines of the other."""
         ranked = [np.sort(strength[chosen]) for strength, chosen in zip(self.strength, among, strict=True)]
         usual = min(pieces[int(thresholds.USUAL_RANK * len(pieces))] if len(pieces) else 0 for pieces in ranked)
         relative: Array = self.strength / max(usual, 1e-3)
         return relative
 
-    def lacking(self, among: Array) -> Array:
+    def lacking(self, among: Flags) -> Array:
         """How far each piece is fainter than the other lines, or unlike them. Either sign suits a chequer."""
         shapes = _smoothed(self._steps)[..., _WINDOWS]
         shapes /= np.linalg.norm(shapes, axis=-1, keepdims=True) + 1e-6
@@ -114,7 +105,7 @@ class Lines:
         lacking: Array = faded / thresholds.FADED + misshapen / thresholds.MISSHAPEN
         return lacking
 
-    def correction(self, among: Array) -> Array:
+    def correction(self, among: Flags) -> Matrix:
         """The small homography that best lays the grid on the lines. Dice and hands are outvoted."""
         usable = among & self.found
         terms, offsets = _MOTION_TERMS[usable], self.offsets[usable]
@@ -130,12 +121,12 @@ class Lines:
         return motion
 
 
-def displacement(motion: Array) -> float:
+def displacement(motion: Matrix) -> float:
     """How far a motion carries the corner that it carries furthest, in squares."""
     return float(np.abs(project(motion, CORNERS) - CORNERS).max())
 
 
-def snap(picture: BoardPicture, placement: Placement, among: Array) -> Placement:
+def snap(picture: BoardPicture, placement: Placement, among: Flags) -> Placement:
     """Pull a placement that is within a fifth of a square onto the lines."""
     for _ in range(3):
         motion = Lines(picture.board(placement.floor)).correction(among)

@@ -4,7 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from calibration.dittle import CENTRE, CENTRES, SIZE, Array, project, similarity
+from calibration.arrays import Array, Matrix, project
+from calibration.dittle import CENTRE, CENTRES, SIZE, similarity
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.sighting import EMPTY, START, UNKNOWN, BoardSighting
 
@@ -27,7 +28,7 @@ def correction(before: BoardSighting, seen: BoardSighting) -> Array | None:
     return _MOTIONS[best] if convincing else None
 
 
-def _agreeing(cells: tuple[str, ...], seen: BoardSighting, motion: Array) -> int:
+def _agreeing(cells: tuple[str, ...], seen: BoardSighting, motion: Matrix) -> int:
     places = np.floor(project(motion, CENTRES)).astype(int).tolist()
     return sum(
         cell not in (EMPTY, UNKNOWN) and 0 <= x < SIZE and 0 <= y < SIZE and seen.cells[y * SIZE + x] == cell

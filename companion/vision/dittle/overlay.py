@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from calibration.dittle import CENTRES, CORNERS, SIZE, project
+from calibration.arrays import project
+from calibration.dittle import CENTRES, CORNERS, SIZE
 from companion.vision import drawing
 from companion.vision.dittle.geometry import fit_plane
 from companion.vision.dittle.sighting import EMPTY, UNKNOWN, BoardSighting

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from calibration.dittle import FLOOR_PIXELS, FLOOR_SCALE, Array, Placement, similarity
+from calibration.arrays import Array, Matrix
+from calibration.dittle import FLOOR_PIXELS, FLOOR_SCALE, Placement, similarity
 from companion.vision.core.plane import straighten
 from hardware.camera import Image
 
@@ -12,7 +13,7 @@ _BLACK_LEVEL = 6  # keeps the noise of a deep shadow from looking like contrast.
 _LOGS = np.log(np.arange(256, dtype=np.float32) + _BLACK_LEVEL).astype(np.float32)
 
 
-def from_view(scale: float, margin: float) -> Array:
+def from_view(scale: float, margin: float) -> Matrix:
     """From the pixels of a view at `scale` pixels a square to board coordinates."""
     return similarity(1 / scale, shift=[0.5 / scale - margin] * 2)
 
@@ -35,7 +36,7 @@ class BoardPicture:
         self._small = cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA) if step > 1 else image
         self._shrink = similarity(1 / step, about=(-0.5, -0.5))
 
-    def cut(self, to_picture: Array, side: int) -> Image:
+    def cut(self, to_picture: Matrix, side: int) -> Image:
         """A square view, given the homography from its pixels to the full-size picture's."""
         if bend := self._lens.bend:
             from_unit = self._lens.from_unit
@@ -46,5 +47,5 @@ class BoardPicture:
             return cv2.remap(self._small, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return straighten(self._small, self._shrink @ to_picture, (side, side))
 
-    def board(self, plane: Array) -> Image:
+    def board(self, plane: Matrix) -> Image:
         return self.cut(plane @ from_view(FLOOR_SCALE, 1), FLOOR_PIXELS)

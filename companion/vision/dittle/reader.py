@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.dittle import CENTRE, CENTRES, Array, DittleSet, Placement, project
+from calibration.arrays import Array, Flags, Matrix, project
+from calibration.dittle import CENTRE, CENTRES, DittleSet, Placement
 from companion.vision.core.illumination import without_shading
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.cover import Cover, Floor, beside, out_of_picture
@@ -26,7 +27,7 @@ class BoardReading:
     """Of each square's top, against the light, as DittleSet holds them."""
     light: Array
     """What this picture's light adds to a shade, in the middle of the board."""
-    drift: Array
+    drift: Matrix
     """The motion of the board that its lines suggest."""
     lines_in_place: float
     thumbnails: Array
@@ -98,7 +99,7 @@ class BoardReader:
         return BoardReading(sighting, tops, shades, middle, drift, in_place, thumbnails)
 
 
-def _apart(tops: list[Top], clear: Array, die: float) -> Array:
+def _apart(tops: list[Top], clear: Flags, die: float) -> Flags:
     """The pip reader's finds, less those so close to a better one that they must be its side."""
     centres = np.array([top.centre for top in tops])
     off_centre = np.abs(centres - CENTRES).max(axis=1)
@@ -110,7 +111,7 @@ def _apart(tops: list[Top], clear: Array, die: float) -> Array:
     return kept
 
 
-def _read_tops(view: TopsView, last: BoardReading | None) -> tuple[list[Top], Array, Array]:
+def _read_tops(view: TopsView, last: BoardReading | None) -> tuple[list[Top], Array, Flags]:
     thumbnails = standardise(without_shading(view.thumbnails()))
     if last is None:
         return view.read(range(len(CENTRES))), thumbnails, np.ones(len(CENTRES), bool)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from calibration.dittle import CENTRES, SIZE, Array, Placement, project
+from calibration.arrays import Array, project
+from calibration.dittle import CENTRES, SIZE, Placement
 from companion.vision.dittle.reader import SIDES
 from companion.vision.dittle.sighting import EMPTY, START, UNKNOWN, BoardSighting, RolledDie
 from companion.vision.dittle.silhouettes import BASE_ROWS

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibration.dittle import CORNERS, SIZE, Array, Lens, Placement
+from calibration.arrays import Array, Point, Points
+from calibration.dittle import CORNERS, SIZE, Lens, Placement
 from calibration.errors import CalibrationError
-from companion.vision.base import Point
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.geometry import fit_plane, guess_from_floor, guess_from_tops
 from companion.vision.pips.finder import SeenDie, find_dice
@@ -82,7 +82,7 @@ def guesses_from_corners(corners: Sequence[Point], lens: Lens) -> list[Placement
     ]
 
 
-def _rows(points: Array, size: float) -> list[_Row]:
+def _rows(points: Points, size: float) -> list[_Row]:
     """Straight, evenly spaced rows. They may lack dice from the middle, or one from an end."""
     rows, (smallest, largest) = [], thresholds.DIE_SHARES
     for (first, last), (start, end) in product(combinations(points, 2), _ENDS):

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from calibration.dittle import CENTRES, SIZE, Array, Placement, project
+from calibration.arrays import Array, Flags, Points, project
+from calibration.dittle import CENTRES, SIZE, Placement
 from companion.vision.dittle import thresholds
 
 SCALE = 12
@@ -18,7 +19,7 @@ _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 _SUBPIXEL_BITS = 4
 
 
-def silhouettes(placement: Placement, centres: Array) -> Array:
+def silhouettes(placement: Placement, centres: Points) -> Flags:
     """A mask of the board that is hidden by dice at these centres: their tops, sides and feet."""
     mask = np.zeros((PIXELS, PIXELS), np.uint8)
     feet = centres[:, None] + _SQUARE * (placement.die + 2 * thresholds.LEEWAY)
@@ -28,11 +29,11 @@ def silhouettes(placement: Placement, centres: Array) -> Array:
     return mask.astype(bool)
 
 
-def starting_silhouettes(placement: Placement) -> Array:
+def starting_silhouettes(placement: Placement) -> Flags:
     return silhouettes(placement, CENTRES[BASE_ROWS])
 
 
-def sample(mask: Array, points: Array) -> Array:
+def sample(mask: Array, points: Points) -> Array:
     """The mask's values at points in board coordinates."""
     pixels = np.minimum(np.maximum((points + 1) * SCALE, 0), PIXELS - 1).astype(int)
     values: Array = mask[pixels[..., 1], pixels[..., 0]]

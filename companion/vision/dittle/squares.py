@@ -5,9 +5,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from calibration.dittle import CORNERS, SIZE, Array, Placement
+from calibration.arrays import Array, Flags, Mask, project
+from calibration.dittle import CORNERS, SIZE, Placement
 from companion.vision.core.change import any_in, share
-from companion.vision.core.plane import Mask, box_round, mask_of, project
+from companion.vision.core.plane import box_round, mask_of
 from companion.vision.core.thresholds import ARM_RESTS, SPECK
 from companion.vision.core.watcher import Watcher
 from companion.vision.dittle import thresholds
@@ -79,5 +80,5 @@ class SquareWatcher:
         sure = np.append((np.array(seen.cells) != UNKNOWN) & ~self.stale, False)
         self.watcher.settle(mask_of(sure[self._squares]))
 
-    def _touched(self, cells: Mask) -> Array:
+    def _touched(self, cells: Mask) -> Flags:
         return np.asarray(np.bincount(self._squares[cells > 0], minlength=SIZE * SIZE + 1)[:-1] >= 2 * SPECK)

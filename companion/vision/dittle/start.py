@@ -5,19 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.dittle import (
-    CENTRE,
-    CENTRES,
-    SHADE_FEATURES,
-    SIZE,
-    DittleSet,
-    Lens,
-    Placement,
-    project,
-    similarity,
-)
+from calibration.arrays import Point, project
+from calibration.dittle import CENTRE, CENTRES, SHADE_FEATURES, SIZE, DittleSet, Lens, Placement, similarity
 from calibration.errors import CalibrationError
-from companion.vision.base import Point
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.cover import beside, out_of_picture
 from companion.vision.dittle.geometry import fit_geometry, fit_plane, guess_from_tops

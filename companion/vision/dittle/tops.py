@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from calibration.dittle import CENTRES, SHADE_FEATURES, SIZE, Array, Placement, project
-from companion.vision.base import Point
+from calibration.arrays import Array, Point, Points, project
+from calibration.dittle import CENTRES, SHADE_FEATURES, SIZE, Placement
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.picture import BoardPicture, from_view, log_grey, logarithm
 from companion.vision.pips.faces import FACE_SHARE, FACE_SIZE, Examination, cut_face, examine
@@ -24,7 +24,7 @@ _PIXELS_A_PIP = 7
 class Top:
     """What may be a die's top. Its centre is in board coordinates."""
 
-    centre: Array
+    centre: Points
     presence: float
     """The chance that there is a top here at all."""
     value: int = 0
@@ -62,7 +62,7 @@ class TopsView:
         self._below_camera = project(np.linalg.inv(placement.floor), placement.nadir)
         self._view = picture.cut(placement.tops @ from_view(self._scale, _MARGIN), side)
 
-    def crop(self, centre: Array, side: int = FACE_SIZE) -> Image:
+    def crop(self, centre: Points, side: int = FACE_SIZE) -> Image:
         x, y = (centre + _MARGIN) * self._scale - 0.5
         return cv2.getRectSubPix(self._view, (side, side), (float(x), float(y)))
 
@@ -95,7 +95,7 @@ class TopsView:
         centre = CENTRES[square] + np.subtract(at, reach) / self._scale
         return self._describe(centre, np.array([1 - explained, 0, 0, 0, 0, 0, explained]), 1.0)
 
-    def _read_at(self, starts: Array, squares: Sequence[int]) -> list[Top]:
+    def _read_at(self, starts: Points, squares: Sequence[int]) -> list[Top]:
         glance = self._examine(starts)
         tops = [Top(CENTRES[square], 0.0) for square in squares]
         likely = np.flatnonzero(1 - glance.chances[:, 0] > thresholds.WORTH_A_LOOK).tolist()
@@ -107,7 +107,7 @@ class TopsView:
                 tops[index] = self._describe(centre, chances, float(scale))
         return tops
 
-    def _examine(self, centres: Array) -> Examination:
+    def _examine(self, centres: Points) -> Examination:
         """The pip reader takes a face with another above it for a side, so a die's side must not show above."""
         upended = centres[:, 1] > self._below_camera[1]
         seen = examine(
@@ -115,7 +115,7 @@ class TopsView:
         )
         return replace(seen, shifts=seen.shifts * np.where(upended[:, None], (1, -1), 1).astype(np.float32))
 
-    def _describe(self, centre: Array, chances: Array, scale: float) -> Top:
+    def _describe(self, centre: Points, chances: Array, scale: float) -> Top:
         value = 1 + int(chances[1:].argmax())
         face = self.crop(centre, _FACE_PIXELS)
         marks = _marks(face)

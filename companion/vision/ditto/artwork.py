@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.arrays import Array, Flags
 from companion.vision.ditto import thresholds
 from companion.vision.ditto.patches import Aligner, Pyramid, outline_in, signature
-from companion.vision.ditto.quads import Array, Quad, mapped, mapping
+from companion.vision.ditto.quads import Quad, mapped, mapping
 from companion.vision.ditto.verification import Differences, least_agreement, weakest_verification
 from hardware.camera import Image
 
@@ -148,7 +149,7 @@ def likest(fits: Sequence[Fit]) -> Fit:
     return max(fits, key=lambda fit: fit.likeness)
 
 
-def _in_view(picture: Pyramid, quad: Quad, covers: Sequence[Quad], size: tuple[int, int]) -> Array:
+def _in_view(picture: Pyramid, quad: Quad, covers: Sequence[Quad], size: tuple[int, int]) -> Flags:
     """Which pixels of a card's patch are inside the picture and under no other card."""
     to_picture = mapping(outline_in(size), quad)
     rows, columns = np.indices(size[::-1]).reshape(2, -1)

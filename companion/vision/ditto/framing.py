@@ -2,10 +2,11 @@
 
 import cv2
 
+from calibration.arrays import Array
 from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.lone_card import LARGEST, SMALLEST, card_shapes, outermost, reaches_edge
 from companion.vision.ditto.patches import Pyramid, print_of
-from companion.vision.ditto.quads import Array, Quad
+from companion.vision.ditto.quads import Quad
 from hardware.camera import Image
 
 CUT_OFF = "A card is cut off by the edge of the picture. Move it toward the middle, or raise the camera."

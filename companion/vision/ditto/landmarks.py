@@ -7,10 +7,12 @@ from itertools import islice, product
 import cv2
 import numpy as np
 
+from calibration.arrays import Array, ComplexPoints, Mask
 from companion.vision.ditto import thresholds
 from companion.vision.ditto.artwork import Fit
-from companion.vision.ditto.patches import Pyramid, shrunk
-from companion.vision.ditto.quads import Array, Quad
+from companion.vision.ditto.patches import Pyramid
+from companion.vision.ditto.quads import Quad
+from companion.vision.pictures import shrink
 from hardware.camera import Image
 
 # Pictures are shrunk until a card is about this many pixels long, but searched at no more than MAX_SIZE.
@@ -39,25 +41,25 @@ class Landmarks:
         self._cards = np.concatenate([np.full(len(places), index) for index, places, _, _ in found])
         self._places, self._arrows, self._looks = (np.concatenate([row[i] for row in found]) for i in (1, 2, 3))
 
-    def _on_card(self, art: Image, length: float) -> tuple[Array, Array, Array]:
-        grey = cv2.cvtColor(shrunk(art, length / len(art)), cv2.COLOR_BGR2GRAY)
+    def _on_card(self, art: Image, length: float) -> tuple[ComplexPoints, ComplexPoints, Array]:
+        grey = cv2.cvtColor(shrink(art, length), cv2.COLOR_BGR2GRAY)
         places, arrows, looks = self._detect(cv2.normalize(grey, grey, 30, 230, cv2.NORM_MINMAX), None)
         centre = complex(grey.shape[1] - 1, grey.shape[0] - 1) / 2
         return (places - centre) / length, arrows / length, looks
 
-    def _detect(self, grey: Image, mask: Image | None) -> tuple[Array, Array, Array]:
+    def _detect(self, grey: Image, mask: Mask | None) -> tuple[ComplexPoints, ComplexPoints, Array]:
         """Each keypoint's place, an arrow of its size and direction, and its descriptor."""
         points, looks = self._sift.detectAndCompute(grey, mask)
         places = np.array([complex(*point.pt) for point in points], complex)
         arrows = np.array([point.size * np.exp(1j * np.radians(point.angle)) for point in points], complex)
         return places, arrows, looks if points else np.empty((0, 128), np.float32)
 
-    def guesses(self, picture: Pyramid, length: float, wanted: Image) -> Iterator[Fit]:
+    def guesses(self, picture: Pyramid, length: float, wanted: Mask) -> Iterator[Fit]:
         """Best supported first. `wanted` masks where to look, at any size, and cards are about `length` long."""
         if not wanted.any():
             return
         scale = min(1.0, _CARD_LENGTH / length, _MAX_SIZE / max(picture.level(0).shape))
-        grey = shrunk(cv2.cvtColor(picture.level(0), cv2.COLOR_BGR2GRAY), scale)
+        grey = shrink(cv2.cvtColor(picture.level(0), cv2.COLOR_BGR2GRAY), scale * max(picture.level(0).shape))
         grey = cv2.convertScaleAbs(grey, alpha=220 / max(20.0, float(np.percentile(grey[::4, ::4], 99.5))))
         mask = cv2.resize(wanted, grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
         places, arrows, looks = self._in_tiles(grey, mask)
@@ -85,7 +87,7 @@ class Landmarks:
             quad = self._outline(self._places[there[votes]], places[here[votes]] / scale, turns[votes].mean())
             yield Fit(self._names[self._cards[there[votes[0]]]], quad)
 
-    def _in_tiles(self, grey: Image, mask: Image) -> Sequence[Array]:
+    def _in_tiles(self, grey: Image, mask: Mask) -> Sequence[Array]:
         found = [(np.empty(0, complex), np.empty(0, complex), np.empty((0, 128), np.float32))]
         for top, left in product(range(0, grey.shape[0], _TILE), range(0, grey.shape[1], _TILE)):
             own = np.zeros_like(mask)
@@ -107,13 +109,13 @@ class Landmarks:
         return np.column_stack([corners.real, corners.imag]).astype(np.float32)
 
 
-def _agreeing(centres: Array, turns: Array, weights: Array) -> Iterator[Array]:
+def _agreeing(centres: ComplexPoints, turns: ComplexPoints, weights: Array) -> Iterator[Array]:
     """Groups of at least two votes for the same pose, heaviest first."""
     centres, turns = centres.astype(np.complex64), turns.astype(np.complex64)
     apart = np.abs(centres[:, None] - centres) + np.abs(turns[:, None] - turns) / 2
     agree = apart < thresholds.AGREEMENT * np.abs(turns)[:, None]
     free = np.ones(len(turns), bool)
-    for vote in np.argsort(-(agree @ weights)):
+    for vote in np.argsort(-np.dot(agree, weights)):
         group = np.flatnonzero(agree[vote] & free)
         if free[vote] and len(group) >= 2:
             free[group] = False

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.arrays import Point
 from calibration.ditto import ART_WIDTH, BACK, MAX_ASPECT, NAMES, CardSet
 from calibration.errors import CalibrationError, PictureError
 from companion.vision import drawing
-from companion.vision.base import Hints, LearnedSet, Learner, Point, Progress, Step
+from companion.vision.base import Hints, LearnedSet, Learner, Progress, Step
 from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.artwork import Artwork
 from companion.vision.ditto.framing import CUT_OFF, TOO_FAR, framing_advice, has_print

@@ -7,11 +7,13 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from calibration.arrays import Array, Flags, Mask, Points
 from calibration.ditto import MAX_ASPECT
 from calibration.errors import CalibrationError
+from companion.vision.core.plane import straighten
 from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.patches import Pyramid, strongest
-from companion.vision.ditto.quads import Array, Quad
+from companion.vision.ditto.quads import Quad
 from hardware.camera import Image
 
 # A card's area as a share of the picture's.
@@ -92,7 +94,7 @@ def _difference(image: Image, empty: Image) -> Array:
     return difference
 
 
-def _things(changed: Array) -> list[Array]:
+def _things(changed: Flags) -> list[Array]:
     """The hulls of the largest change and of any that rival it, without the specks and wisps that noise adds."""
     mask = cv2.morphologyEx(changed.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     cv2.drawContours(mask, _contours(mask), -1, (1,), cv2.FILLED)
@@ -102,7 +104,7 @@ def _things(changed: Array) -> list[Array]:
     return [hull for hull in hulls if quads.area(hull) >= least]
 
 
-def _contours(mask: Image) -> Sequence[Array]:
+def _contours(mask: Mask) -> Sequence[Array]:
     return cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
@@ -140,8 +142,7 @@ def _sharpened(quad: Quad, image: Array) -> tuple[Quad, float]:
     """Move each side onto the outermost straight edge near it, and say how strong those edges are."""
     span = _SIDE + 2 * _REACH
     to_picture = quads.mapping(quads.box(_SIDE, _SIDE) + _REACH, quad)
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    view = cv2.warpPerspective(image, to_picture, (span, span), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    view = straighten(image, to_picture, (span, span))
     lines, support = [], 0.0
     for turn in range(4):
         ends, strength = _top_edge(np.ascontiguousarray(np.rot90(view, turn)))
@@ -153,7 +154,7 @@ def _sharpened(quad: Quad, image: Array) -> tuple[Quad, float]:
     return quads.mapped(meetings[:, :2] / meetings[:, 2:], to_picture), math.expm1(support)
 
 
-def _top_edge(view: Array) -> tuple[Array, float]:
+def _top_edge(view: Array) -> tuple[Points, float]:
     """Two points on the highest line along which the view changes all the way, and by how much."""
     columns = np.arange(_REACH + _SIDE // 10, _REACH + _SIDE - _SIDE // 10, 3)
     smooth = cv2.blur(view, (9, 1))

@@ -6,12 +6,13 @@ from math import inf
 
 import cv2
 
+from calibration.arrays import Mask, project
 from calibration.ditto import BACK, CardSet
 from calibration.profile import Profile
 from companion.vision import drawing
 from companion.vision.base import Observer
 from companion.vision.core.change import any_in, grown
-from companion.vision.core.plane import Mask, project, whole
+from companion.vision.core.plane import whole
 from companion.vision.core.watcher import Watcher
 from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.patches import Pyramid, working_scale

@@ -5,7 +5,10 @@ import math
 import cv2
 import numpy as np
 
-from companion.vision.ditto.quads import Array, Quad, area, box, could_be_rectangle, mapped, mapping
+from calibration.arrays import Array
+from companion.vision.core.plane import straighten
+from companion.vision.ditto.quads import Quad, area, box, could_be_rectangle, mapped, mapping
+from companion.vision.pictures import shrink
 from hardware.camera import Image
 
 # Every threshold in pixels is meant for a picture no larger than this.
@@ -24,7 +27,7 @@ class Pyramid:
 
     def __init__(self, image: Image) -> None:
         self.scale = working_scale(image)
-        self.levels = [shrunk(image, self.scale)]
+        self.levels = [shrink(image, WORKING_SIZE)]
         self.frame = box(*self.levels[0].shape[1::-1])
 
     def level(self, index: int) -> Image:
@@ -35,21 +38,11 @@ class Pyramid:
     def cut(self, quad: Quad, size: tuple[int, int], rim: float = RIM) -> Image:
         index = max(0, int(math.log2(max(1.0, area(quad) / (size[0] * size[1]))) / 2 + 0.2))
         to_picture = mapping(outline_in(size, rim), quad / 2**index)
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpPerspective(
-            self.level(index), to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE
-        )
+        return straighten(self.level(index), to_picture, size)
 
 
 def working_scale(image: Image) -> float:
     return float(min(1.0, WORKING_SIZE / max(image.shape[:2])))
-
-
-def shrunk(image: Image, scale: float) -> Image:
-    if scale >= 1:
-        return image
-    size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
 
 
 def outline_in(size: tuple[int, int], rim: float = RIM) -> Quad:

@@ -3,16 +3,15 @@
 import cmath
 import math
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from calibration.arrays import Array, Mask, Matrix, Points
 from companion.vision.ditto import thresholds
 from hardware.camera import Image
 
-Array: TypeAlias = NDArray[Any]
 Quad: TypeAlias = Array
 """Four corners, clockwise on the screen. A card's first side is its top."""
 
@@ -37,7 +36,7 @@ def shared_area(one: Quad, other: Quad) -> float:
     return float(cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
 
 
-def contains(quad: Quad, point: Array) -> bool:
+def contains(quad: Quad, point: Points) -> bool:
     return cv2.pointPolygonTest(quad.astype(np.float32), (float(point[0]), float(point[1])), False) >= 0
 
 
@@ -46,12 +45,12 @@ def box(width: float, height: float) -> Quad:
     return np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32) - 0.5
 
 
-def mapping(source: Quad, target: Quad) -> Array:
-    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+def mapping(source: Quad, target: Quad) -> Matrix:
+    return np.asarray(cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32)))
 
 
-def mapped(points: Array, homography: Array) -> Array:
-    return cv2.perspectiveTransform(points[None].astype(np.float32), homography).reshape(-1, 2)
+def mapped(points: Points, homography: Matrix) -> Points:
+    return np.asarray(cv2.perspectiveTransform(points[None].astype(np.float32), homography)).reshape(-1, 2)
 
 
 def upright(quad: Quad) -> Quad:
@@ -74,7 +73,7 @@ def could_be_rectangle(quad: Quad) -> bool:
     )
 
 
-def touches(mask: Image, quad: Quad, frame: Quad) -> bool:
+def touches(mask: Mask, quad: Quad, frame: Quad) -> bool:
     """Whether a mask of the whole frame, at any size, is set anywhere inside an outline."""
     inside = np.zeros_like(mask)
     cv2.fillConvexPoly(inside, (quad * mask.shape[1] / frame[2, 0]).astype(np.int32), (1,))
@@ -108,7 +107,7 @@ def fit_quad(contour: Array) -> Quad | None:
     return quad if fits else None
 
 
-def _line_through(points: Array, weights: Array) -> Array:
+def _line_through(points: Points, weights: Array) -> Array:
     centre = weights @ points / weights.sum()
     offsets = points - centre
     normal = np.linalg.eigh((offsets.T * weights) @ offsets)[1][:, 0]

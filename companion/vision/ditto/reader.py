@@ -7,6 +7,7 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from calibration.arrays import Mask
 from calibration.ditto import BACK, CardSet
 from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.artwork import Artwork, Fit, likest
@@ -30,7 +31,7 @@ class CardReader:
         self._landmarks = Landmarks(cards.art)
         self._length = cards.length
 
-    def read(self, picture: Pyramid, before: Sequence[Found] = (), changed: Image | None = None) -> list[Found]:
+    def read(self, picture: Pyramid, before: Sequence[Found] = (), changed: Mask | None = None) -> list[Found]:
         """Given what was found `before` and a mask, of any size, of what has `changed`, look only there."""
         length = self._length * max(picture.level(0).shape)
         wanted: Image = np.ones(picture.level(2).shape[:2], np.uint8)
@@ -47,7 +48,7 @@ class CardReader:
         found = [kept.get(fit) or Found(fit, self._is_sure(picture, fit, fits)) for fit in fits]
         return [one for one in found if one.sure or _stands_alone(one.fit, fits)]
 
-    def _outlined(self, picture: Pyramid, length: float, wanted: Image) -> list[Fit]:
+    def _outlined(self, picture: Pyramid, length: float, wanted: Mask) -> list[Fit]:
         smallest, largest = ((size * length / 2) ** 2 / self.artwork.aspect for size in thresholds.SIZES)
         guesses = []
         for outline in (2 * quad for quad in quads.find_quads(picture.level(1), smallest, largest)):
@@ -109,7 +110,7 @@ def _is_plain(fit: Fit) -> bool:
     return fit.likeness > thresholds.PLAIN_LIKENESS and fit.middle > thresholds.PLAIN_MIDDLE
 
 
-def _unexplained(wanted: Image, cards: Sequence[Fit]) -> Image:
+def _unexplained(wanted: Mask, cards: Sequence[Fit]) -> Image:
     """The quarter-size mask without these cards, nor the slivers that they would leave of it."""
     taken = np.zeros_like(wanted)
     for card in cards:

@@ -2,11 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from typing import TypeAlias
 
+from calibration.arrays import Point
 from calibration.schema import json_fields
-
-Point: TypeAlias = tuple[float, float]
 
 
 @json_fields(card=lambda card: card.name or "?", at=lambda card: [round(v) for v in card.at])

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.arrays import Array, Flags
 from companion.vision.ditto import thresholds
 from companion.vision.ditto.patches import print_of, strongest
-from companion.vision.ditto.quads import Array
 from hardware.camera import Image
 
 _WINDOW = (11, 11)
@@ -50,7 +50,7 @@ class Differences:
         return cls(pixels.astype(np.int32), theirs.reshape(-1, 3)[pixels].astype(np.float16))
 
 
-def weakest_verification(patch: Image, art: Image, rivals: Sequence[Differences], in_view: Array) -> float:
+def weakest_verification(patch: Image, art: Image, rivals: Sequence[Differences], in_view: Flags) -> float:
     """The least share, over the rivals, of differences that are uncovered and look as they do on `art`."""
     seen, shape = _softened(patch), in_view.shape
     expected, lighting = _lit_like(_softened(art), seen, in_view)
@@ -103,7 +103,7 @@ def _terms(colours: Array, pixels: Array, shape: tuple[int, ...]) -> Array:
     return np.column_stack([colours, np.ones(len(x)), x, y, grey * x, grey * y])
 
 
-def _lit_like(art: Array, seen: Array, in_view: Array) -> tuple[Array, Array]:
+def _lit_like(art: Array, seen: Array, in_view: Flags) -> tuple[Array, Array]:
     """The artwork as it would look in the light of `seen`, and that light, ignoring whatever lies on the card."""
     terms = _terms(art.reshape(-1, 3), np.arange(in_view.size), in_view.shape)
     colours, weights = seen.reshape(-1, 3), in_view.ravel().astype(float)

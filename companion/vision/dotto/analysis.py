@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.colour import Floats, misfits
+from calibration.arrays import Array
+from calibration.colour import misfits
 from calibration.dotto import DottoSet
 from companion.vision.core.plane import whole
 from companion.vision.dotto import thresholds
@@ -24,7 +25,7 @@ class Copy:
     """A practice picture as the learned looks read it."""
 
     practice: Practice
-    tints: Floats
+    tints: Array
     """For each coloured cell: on the die, and on the card."""
 
 
@@ -42,7 +43,7 @@ class Analysis:
         return [copy.practice for copy in self.copies.values()]
 
     @property
-    def faces(self) -> list[Floats]:
+    def faces(self) -> list[Array]:
         """For each copy, the rows and columns that hold its dice."""
         return [np.argwhere((one.coloured | one.blank).reshape(self.size, -1)) for one in self.practices]
 

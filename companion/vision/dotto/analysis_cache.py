@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from calibration.arrays import Point
 from calibration.dotto import GRID_SIZES
-from companion.vision.base import Hints, Point
+from companion.vision.base import Hints
 from companion.vision.dotto.analysis import Analysis, analysis, outgrows, overflows
 from companion.vision.dotto.practice import Practice, find_practice
 from companion.vision.photos.photo import Photo

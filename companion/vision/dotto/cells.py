@@ -5,7 +5,8 @@ from math import isqrt
 
 import numpy as np
 
-from calibration.colour import Floats, tint
+from calibration.arrays import Array, ComplexPoints, Flags, Matrix
+from calibration.colour import tint
 from calibration.dotto import CELL, CellStyle
 from companion.vision.core.illumination import without_shadow_edges
 from companion.vision.core.thresholds import DEEPEST_SHADE
@@ -23,28 +24,28 @@ class Reading:
     """Cell by cell, row by row. A cell that is none of coloured, blank and empty is hidden."""
 
     lattice: Lattice
-    coloured: Floats
-    blank: Floats
-    empty: Floats
-    tints: Floats
-    match: Floats
+    coloured: Flags
+    blank: Flags
+    empty: Flags
+    tints: Array
+    match: Array
     """How well each cell's edges fit what it was read as."""
-    offsets: Floats
+    offsets: ComplexPoints
     """Of each face from its node, in cells."""
-    white: Floats | None
+    white: Array | None
 
     @property
-    def faces(self) -> Floats:
+    def faces(self) -> Flags:
         return np.asarray(self.coloured | self.blank)
 
     @property
-    def seen(self) -> Floats:
+    def seen(self) -> Flags:
         return np.asarray(self.faces | self.empty)
 
-    def carried(self, motion: Floats) -> "Reading":
+    def carried(self, motion: Matrix) -> "Reading":
         return replace(self, lattice=self.lattice.carried(motion))
 
-    def hiding(self, cells: Floats) -> "Reading":
+    def hiding(self, cells: Flags) -> "Reading":
         return replace(self, coloured=self.coloured & ~cells, blank=self.blank & ~cells, empty=self.empty & ~cells)
 
     @property
@@ -54,9 +55,7 @@ class Reading:
         return all(edge.any() for edge in (faces[0], faces[-1], faces[:, 0], faces[:, -1]))
 
 
-def read_cells(
-    image: Image, lattice: Lattice, size: int, style: CellStyle, white: Floats | None = None
-) -> Reading:
+def read_cells(image: Image, lattice: Lattice, size: int, style: CellStyle, white: Array | None = None) -> Reading:
     """`white` is a guess from elsewhere on the table, for when these cells show none."""
     patch = lattice.rectify(image, size, size, SLACK)
     shapes = shapes_of(edge_map(patch), size, style)
@@ -65,7 +64,7 @@ def read_cells(
     core, ring, even, ringed = _colours(evened.reshape(size * size, -1, 3), style, white)
     coloured = even & shapes.coloured & (ringed | (not style.ring.any()))
     blank = even & shapes.blank & ~ringed
-    empty, match, offsets = np.zeros(size * size, bool), shapes.match, shapes.offsets / CELL
+    empty, match, offsets = np.zeros(size * size, bool), shapes.match, np.asarray(shapes.offsets / CELL, complex)
 
     white = _white(ring[coloured] if style.white_ring else ring[:0], core[blank], white)
     if white is None:
@@ -104,7 +103,7 @@ def read_cells(
     return Reading(lattice, coloured, blank, empty, tint(core, whites), match, offsets, white)
 
 
-def _colours(tiles: Floats, style: CellStyle, white: Floats | None) -> tuple[Floats, Floats, Floats, Floats]:
+def _colours(tiles: Array, style: CellStyle, white: Array | None) -> tuple[Array, Array, Flags, Flags]:
     """Each cell's colour and its ring's, whether the first is even, and whether the two differ."""
     inside = tiles[:, style.core.ravel() > 0]
     around = tiles[:, style.ring.ravel() > 0] if style.ring.any() else inside
@@ -114,30 +113,30 @@ def _colours(tiles: Floats, style: CellStyle, white: Floats | None) -> tuple[Flo
     return core, ring, even, abs(core - ring).max(axis=1) > thresholds.COLOURED * level
 
 
-def _white(rings: Floats, blanks: Floats, guess: Floats | None) -> Floats | None:
+def _white(rings: Array, blanks: Array, guess: Array | None) -> Array | None:
     if len(rings):
         return np.asarray(np.median(rings, axis=0))
     if not len(blanks):
         return guess
-    palest: Floats = blanks[blanks.min(axis=1).argmax()]
+    palest: Array = blanks[blanks.min(axis=1).argmax()]
     return palest if guess is None or _is_white(palest[None], guess, thresholds.CAST_ELSEWHERE)[0] else guess
 
 
-def _is_white(colours: Floats, white: Floats, cast: float) -> Floats:
+def _is_white(colours: Array, white: Array, cast: float) -> Flags:
     """Whether each colour could be this one in more or less light."""
     shares = colours / np.maximum(white, 1)
     shade = shares.mean(axis=-1)
     return np.asarray((np.ptp(shares, axis=-1) < cast * shade) & (abs(np.log(shade + 1e-3)) < _SHADE))
 
 
-def _apart(colours: Floats, others: Floats, white: Floats) -> Floats:
+def _apart(colours: Array, others: Array, white: Array) -> Array:
     """From each colour to the nearest of the others, as a share of white."""
     return np.asarray(np.linalg.norm(colours[:, None] - others, axis=2).min(axis=1) / np.linalg.norm(white))
 
 
 def _stands_out(
-    core: Floats, ring: Floats, floors: Floats, white: Floats, shapes: Shapes, coloured: Floats, style: CellStyle
-) -> tuple[Floats, Floats]:
+    core: Array, ring: Array, floors: Array, white: Array, shapes: Shapes, coloured: Flags, style: CellStyle
+) -> tuple[Flags, Flags]:
     """Whether a pale cell is surely a face and not the floor, and whether it may be one."""
     contrast = _apart(white[None], floors, white)[0]
     whiter = _apart(core, white[None], white) < _apart(core, floors, white)
@@ -159,7 +158,7 @@ def _stands_out(
     return sure, likely & ((level > thresholds.LIT) | (flat & (rim > middle - thresholds.FLAT / 3)))
 
 
-def _outshines(core: Floats, ring: Floats, shapes: Shapes, coloured: Floats, table: Floats) -> Floats:
+def _outshines(core: Array, ring: Array, shapes: Shapes, coloured: Flags, table: Array) -> Flags:
     """For a hole over a pale table in uneven light: whether it is shaped and lit as only a die is.
 
     A hole lies off the lattice of the tops or is shaded by its neighbours, and is no lighter than the table by it.
@@ -177,7 +176,7 @@ def _outshines(core: Floats, ring: Floats, shapes: Shapes, coloured: Floats, tab
     return np.asarray(shaped & (lighter | (level > thresholds.FULLY_LIT * neighbours)))
 
 
-def _could_be_empty(shapes: Shapes, rest: Floats, floors: Floats, white: Floats) -> Floats:
+def _could_be_empty(shapes: Shapes, rest: Flags, floors: Array, white: Array) -> Flags:
     if shapes.outlined is not None:
         # Noise and blur wear all the outlines down together.
         least = np.clip(thresholds.FAINTER * np.median(shapes.outlined[rest]), *thresholds.EMPTY_MATCH)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.colour import Floats, cluster, distance, lab
+from calibration.arrays import Array
+from calibration.colour import cluster, distance, lab
 from calibration.colour_names import name_colours
 from calibration.dotto import MOST_COLOURS, DottoSet
 from companion.vision.dotto import thresholds
@@ -13,7 +14,7 @@ from companion.vision.dotto import thresholds
 USUAL_COLOURS = 10
 
 
-def with_colours(learned: DottoSet, samples: Floats) -> DottoSet:
+def with_colours(learned: DottoSet, samples: Array) -> DottoSet:
     # Uneven light can split one colour in two, so any beyond the usual ten must stand well apart.
     groups = max(
         cluster(samples, USUAL_COLOURS, thresholds.ALIKE),
@@ -26,7 +27,7 @@ def with_colours(learned: DottoSet, samples: Floats) -> DottoSet:
     return _painted(learned, name_colours(tints[:, 0]), tints)
 
 
-def with_wrong_dice(samples: Mapping[str, Floats]) -> set[str]:
+def with_wrong_dice(samples: Mapping[str, Array]) -> set[str]:
     """The pictures in which a die has one known colour, and its cell on the card has another."""
     if not samples:
         return set()
@@ -56,6 +57,6 @@ def with_known_colours(learned: DottoSet, known: DottoSet) -> DottoSet:
     return _painted(learned, names, np.concatenate([tints, added]))
 
 
-def _painted(learned: DottoSet, names: tuple[str, ...], tints: Floats) -> DottoSet:
+def _painted(learned: DottoSet, names: tuple[str, ...], tints: Array) -> DottoSet:
     dice, cards = replace(learned.dice, tints=tints[:, 0]), replace(learned.cards, tints=tints[:, 1])
     return replace(learned, names=names, dice=dice, cards=cards)

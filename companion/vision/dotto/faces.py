@@ -6,11 +6,12 @@ from math import isqrt
 import cv2
 import numpy as np
 
-from calibration.colour import Floats, Palette
+from calibration.arrays import Array, Mask
+from calibration.colour import Palette
 from calibration.dotto import SYMBOL, DottoSet
 from companion.vision.core.cards import Likeness
 from companion.vision.core.illumination import log_levels
-from companion.vision.core.plane import Mask, Plane, similarity, straighten
+from companion.vision.core.plane import Plane, similarity, straighten
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading, read_cells
 from companion.vision.dotto.lattice import SQUARE, nodes_of
@@ -56,7 +57,7 @@ class FaceReader:
         """In the picture."""
         return outline_of(face.seen.carried(self._plane.to_picture), self._learned)
 
-    def reread(self, image: Image, face: Face, white: Floats | None) -> Reading | Sign | None:
+    def reread(self, image: Image, face: Face, white: Array | None) -> Reading | Sign | None:
         """This card, if it still lies in full view where it did."""
         before, learned = face.seen.carried(self._plane.to_picture), self._learned
         if isinstance(before, Reading):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from companion.vision.base import Point
+from calibration.arrays import Point
 from companion.vision.core.plane import whole
 from companion.vision.dotto.analysis import Analysis
 from companion.vision.dotto.cells import Reading

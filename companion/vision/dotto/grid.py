@@ -6,10 +6,9 @@ from math import inf, log
 import cv2
 import numpy as np
 
-from calibration.colour import Floats
+from calibration.arrays import Array, Flags, Mask, project
 from calibration.dotto import DottoSet
 from companion.vision.core.change import any_in, grown, share
-from companion.vision.core.plane import Mask, project
 from companion.vision.core.thresholds import LEAST_STEP
 from companion.vision.core.watcher import Watcher
 from companion.vision.dotto import thresholds
@@ -50,7 +49,7 @@ class GridTracker:
         return bool(self.expected or (self.placed and (self.proved or self._seen_empty)))
 
     @property
-    def white(self) -> Floats | None:
+    def white(self) -> Array | None:
         return self.reading.white if self.reading else None
 
     @property
@@ -176,7 +175,7 @@ class GridTracker:
         row, column = max(steps, key=lambda step: faces[step[0] :, step[1] :][:size, :size].sum())
         return around.lattice.moved(complex(column, row))
 
-    def _under_a_hand(self, grid: Reading) -> Floats:
+    def _under_a_hand(self, grid: Reading) -> Flags:
         """The cells that are mostly of the colour of whatever lies across the grid's rim."""
         change, arms = self._watcher.change, self._watcher.arms & self._watcher.change.changed
         crossing = change.logs[(_rim(self.zone) & arms) > 0]
@@ -186,7 +185,7 @@ class GridTracker:
         alike = cv2.inRange(change.logs, tuple(colour - 2 * LEAST_STEP), tuple(colour + 2 * LEAST_STEP)) & arms
         return self._cell_shares(alike) > 0.5
 
-    def _cell_shares(self, mask: Mask) -> Floats:
+    def _cell_shares(self, mask: Mask) -> Array:
         """How much of each cell the mask covers."""
         columns, rows = self._centres.T
         return np.asarray(cv2.blur(mask, (self._across,) * 2)[rows, columns] / 255)
@@ -215,7 +214,7 @@ def _could_have_moved(held: Reading, found: Reading) -> bool:
     return same_size and (found.spans or not by_whole_cells)
 
 
-def leads_out(logs: Floats, start: list[int], area: Mask, barrier: Mask) -> bool:
+def leads_out(logs: Array, start: list[int], area: Mask, barrier: Mask) -> bool:
     """Whether the colour at a cell goes on out of the area with no step, and without crossing the barrier.
 
     It must come out much as it began, since small steps alone also lead from a dark grid to a dark table.

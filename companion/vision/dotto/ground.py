@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from calibration.colour import Floats, encode
+from calibration.arrays import Array, ComplexPoints, Flags
+from calibration.colour import encode
 from calibration.dotto import CELL, CellStyle
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice, nodes_of
@@ -12,11 +13,11 @@ from hardware.camera import Image
 _TABLE_MARGIN, _CARD_MARGIN = 0.85, 0.15  # cells
 
 
-def floor_colours(image: Image, lattice: Lattice, size: int, style: CellStyle, white: Floats) -> Floats:
+def floor_colours(image: Image, lattice: Lattice, size: int, style: CellStyle, white: Array) -> Array:
     return _table_colours(image, lattice, size) if style.see_through else encode(style.grounds[:1], white)
 
 
-def _table_colours(image: Image, lattice: Lattice, size: int) -> Floats:
+def _table_colours(image: Image, lattice: Lattice, size: int) -> Array:
     """Samples of the table round a grid, from dark to light."""
     points = lattice.at(_round_the_cells(size, _TABLE_MARGIN))
     rows = np.clip(points.imag.astype(int), 0, image.shape[0] - 1)
@@ -24,19 +25,19 @@ def _table_colours(image: Image, lattice: Lattice, size: int) -> Floats:
     return np.asarray(samples[samples.sum(axis=1).argsort()].reshape(8, -1, 3).mean(axis=1))
 
 
-def table_beside(image: Image, lattice: Lattice, size: int) -> Floats:
+def table_beside(image: Image, lattice: Lattice, size: int) -> Array:
     """For each cell, the colour of the table just outside the grid, where that is nearest."""
     around = _round_the_cells(size, _TABLE_MARGIN)
     nearest = abs(nodes_of(size, size)[:, None] - around).argsort(axis=1)[:, :5]
     return np.asarray(np.median(sample(image, lattice.at(around), 0.05 * lattice.pitch)[nearest], axis=1))
 
 
-def _round_the_cells(size: int, margin: float) -> Floats:
+def _round_the_cells(size: int, margin: float) -> ComplexPoints:
     side = np.linspace(-0.5 - margin, size - 0.5 + margin, 16)
     return np.concatenate([side + 1j * end for end in side[[0, -1]]] + [end + 1j * side for end in side[[0, -1]]])
 
 
-def whiteness(image: Image, lattice: Lattice, size: int, cores: Floats, step: Floats) -> Floats:
+def whiteness(image: Image, lattice: Lattice, size: int, cores: Array, step: Array) -> Array:
     """Where each cell lies from its card's own colour (0) to white (1), which is lighter by the factors `step`.
 
     On a pale card the two differ by less than the light does, so the light is taken from the card's margin.
@@ -51,7 +52,7 @@ def whiteness(image: Image, lattice: Lattice, size: int, cores: Floats, step: Fl
     return np.asarray((np.log(cores + 1) - at_cells @ light) @ np.log(step) / np.square(np.log(step)).sum())
 
 
-def shows_ground(tiles: Floats, fenced: Floats, floors: Floats, style: CellStyle, white: Floats) -> Floats:
+def shows_ground(tiles: Array, fenced: Flags, floors: Array, style: CellStyle, white: Array) -> Flags:
     """Whether floor and walls fill most of where a face would be. A neighbour's side may fill the rest.
 
     Where the floor is the table, which a hand may resemble, the walls must show or the cell be squarely `fenced`.
@@ -70,7 +71,7 @@ def shows_ground(tiles: Floats, fenced: Floats, floors: Floats, style: CellStyle
     )
 
 
-def _shaded(pixels: Floats, colours: Floats, white: Floats, glare: float) -> Floats:
+def _shaded(pixels: Array, colours: Array, white: Array, glare: float) -> Flags:
     """For each pixel and colour: whether the pixel could be that colour in shade, or with more or less glare."""
     # The set-up pictures may have had some glare of their own.
     veil = np.minimum(thresholds.VEIL * (colours / white).min(axis=1, keepdims=True), glare) * white

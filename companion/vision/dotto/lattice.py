@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.colour import Floats
+from calibration.arrays import Array, ComplexPoints, Flags, Matrix
 from calibration.dotto import CELL
 from companion.vision.core.plane import similarity, straighten
 from companion.vision.dotto import thresholds
@@ -28,10 +28,10 @@ _STIFFNESS = np.diag([0.1, 0.1, 0, 0.1, 0.1, 0, 4, 4])
 class Lattice:
     """Maps a node, column + i row, to the pixel at its cell's centre."""
 
-    matrix: Floats
+    matrix: Matrix
 
     @classmethod
-    def fit(cls, nodes: Floats, points: Floats) -> "Lattice":
+    def fit(cls, nodes: ComplexPoints, points: ComplexPoints) -> "Lattice":
         """From two nodes or more. A view is taken to be as square-on as the points allow."""
         middle, centre = nodes.mean(), points.mean()
         given = nodes - middle
@@ -45,10 +45,10 @@ class Lattice:
         bend = np.append(np.linalg.solve(terms.T @ terms + _STIFFNESS, terms.T @ misfit), 0).reshape(3, 3)
         return cls(similarity(step, centre) @ (np.eye(3) + bend) @ similarity(1, -middle))
 
-    def at(self, nodes: ArrayLike) -> Floats:
+    def at(self, nodes: ArrayLike) -> ComplexPoints:
         return _project(self.matrix, np.asarray(nodes))
 
-    def nodes_at(self, points: ArrayLike) -> Floats:
+    def nodes_at(self, points: ArrayLike) -> ComplexPoints:
         return _project(np.linalg.inv(self.matrix), np.asarray(points))
 
     @cached_property
@@ -59,7 +59,7 @@ class Lattice:
         """The same lattice, counted from another node."""
         return Lattice(self.matrix @ similarity(turn, origin))
 
-    def carried(self, motion: Floats) -> "Lattice":
+    def carried(self, motion: Matrix) -> "Lattice":
         return Lattice(motion @ self.matrix)
 
     def turned(self, turns: int, size: int) -> "Lattice":
@@ -69,7 +69,7 @@ class Lattice:
 
     def upright(self, size: int) -> "Lattice":
         """The same cells, listed as nearly as can be from the picture's top left."""
-        return self.turned(round(2 * np.angle(self.at(1) - self.at(0)) / np.pi) % 4, size)
+        return self.turned(round(2 * np.angle(complex(self.at(1) - self.at(0))) / np.pi) % 4, size)
 
     def centre(self, size: int) -> complex:
         return complex(self.at(middle_of(size)))
@@ -90,14 +90,14 @@ def middle_of(size: int) -> complex:
 
 
 @lru_cache
-def nodes_of(columns: int, rows: int) -> Floats:
+def nodes_of(columns: int, rows: int) -> ComplexPoints:
     """Row by row."""
     nodes = np.asarray((np.arange(columns) + 1j * np.arange(rows)[:, None]).ravel())
     nodes.flags.writeable = False
     return nodes
 
 
-def _project(matrix: Floats, points: Floats) -> Floats:
+def _project(matrix: Matrix, points: ComplexPoints) -> ComplexPoints:
     x, y, w = (row[0] * points.real + row[1] * points.imag + row[2] for row in matrix)
     return np.asarray((x + 1j * y) / w)
 
@@ -107,7 +107,7 @@ class Cluster:
     """Spots that sit on one lattice."""
 
     lattice: Lattice
-    nodes: Floats
+    nodes: ComplexPoints
     spots: tuple[Spot, ...]
 
 
@@ -169,7 +169,7 @@ class _Finder:
         same_pair[best] = True
         return float(scores[best]), seed, steps[same_pair].tolist()
 
-    def grow(self, seed: int, step: complex) -> tuple[Floats, Cluster]:
+    def grow(self, seed: int, step: complex) -> tuple[Array, Cluster]:
         near = self._peers(seed)
         near = members = near[self._suits(near, np.array([step]))[0]]
         lattice, placed = Lattice(similarity(step, self._centres[seed])), np.array([])
@@ -182,18 +182,18 @@ class _Finder:
             lattice = Lattice.fit(placed, self._centres[members])
         return members, Cluster(lattice, placed, tuple(self._spots[index] for index in members))
 
-    def _peers(self, seed: int) -> Floats:
+    def _peers(self, seed: int) -> Array:
         near = abs(self._centres - self._centres[seed]) < 1.5 * (self._size - 1) * self._most[seed]
         alike = abs(np.log(self._widths / self._widths[seed])) < 0.2
         overlap = (self._least < self._most[seed]) & (self._most > self._least[seed])
         return np.flatnonzero(near & np.where(self._round == self._round[seed], alike, overlap))
 
-    def _suits(self, which: Floats, steps: Floats) -> Floats:
+    def _suits(self, which: Array, steps: ComplexPoints) -> Flags:
         """For each step and spot: whether the spot has the width of such a cell and, if square, its angle."""
         pitches, angles = abs(steps)[:, None], np.angle(steps)[:, None]
         square_on = np.cos(4 * (self._angles[which] - angles)) > np.cos(4 * _OFF_ANGLE)
         wide = (pitches > self._least[which]) & (pitches < self._most[which])
         return np.asarray(wide & (self._round[which] | square_on))
 
-    def _within_reach(self, nodes: Floats) -> Floats:
+    def _within_reach(self, nodes: ComplexPoints) -> Flags:
         return np.asarray(np.maximum(abs(nodes.real), abs(nodes.imag)) < self._size - 0.5)

@@ -5,7 +5,8 @@ from math import isqrt
 
 import numpy as np
 
-from calibration.colour import Floats, css
+from calibration.arrays import Array
+from calibration.colour import css
 from calibration.dotto import DottoSet
 from calibration.profile import Profile
 from companion.vision import drawing
@@ -49,7 +50,7 @@ class DottoObserver(Observer[DottoSighting]):
         self._dice, self._print = learned.palette(learned.dice), learned.palette(learned.cards)
         self._swatches = dict(zip(learned.names, map(css, learned.dice.tints), strict=True)) | {WHITE: "#ffffff"}
         self._watched: tuple[Face | None, Reading | None, bool] = None, None, False
-        self._named: tuple[Floats, Floats, Cells] | None = None
+        self._named: tuple[Array, Array, Cells] | None = None
         self._sighting = DottoSighting(swatches=self._swatches)
 
     def read(self, image: Image) -> DottoSighting:

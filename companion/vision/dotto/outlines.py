@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.colour import Floats
+from calibration.arrays import Array, ComplexPoints
 from companion.vision.core.illumination import log_levels
 from companion.vision.core.plane import Box
 from companion.vision.dotto import thresholds
@@ -153,7 +153,7 @@ def find_spots(outlines: list[Outline]) -> list[Spot]:
     return [spot for spot, repeat in zip(spots, np.tril(repeats, -1).any(axis=1), strict=True) if not repeat]
 
 
-def sample(image: Image, points: Floats, radius: ArrayLike) -> Floats:
+def sample(image: Image, points: ComplexPoints, radius: ArrayLike) -> Array:
     """The median colour round each point."""
     around = np.asarray(points)[..., None] + np.asarray(radius)[..., None] * np.append(COMPASS, 0)
     rows = np.clip(around.imag.round().astype(int), 0, image.shape[0] - 1)
@@ -161,7 +161,7 @@ def sample(image: Image, points: Floats, radius: ArrayLike) -> Floats:
     return np.asarray(np.median(image[rows, columns], axis=-2))
 
 
-def colours_of(image: Image, dots: Sequence[Spot]) -> tuple[Floats, Floats]:
+def colours_of(image: Image, dots: Sequence[Spot]) -> tuple[Array, Array]:
     """Each dot's colour, and the colour just outside it."""
     centres, widths = np.array([dot.centre for dot in dots]), np.array([dot.width for dot in dots])
     return sample(image, centres, 0.2 * widths), sample(image, centres, 0.6 * widths)

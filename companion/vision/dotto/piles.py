@@ -5,11 +5,10 @@ from math import inf
 
 import numpy as np
 
-from calibration.colour import Floats
+from calibration.arrays import Array, Mask
 from calibration.dotto import DottoSet
 from companion.vision.core.cards import Arrival, CardTracker, TrackedCard
 from companion.vision.core.change import any_in, share
-from companion.vision.core.plane import Mask
 from companion.vision.core.watcher import Watcher
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading
@@ -48,7 +47,7 @@ class Piles:
     def zones(self) -> list[Mask]:
         return [top.face.zone for top in self._cards.tops if top.in_view]
 
-    def recheck(self, image: Image, cells: Mask, white: Floats | None, *, beside_an_arm: bool) -> list[Corners]:
+    def recheck(self, image: Image, cells: Mask, white: Array | None, *, beside_an_arm: bool) -> list[Corners]:
         """Read again each card that these cells touch, and give the outlines of those that no longer show."""
         missing = []
         for top in [top for top in self._cards.tops if any_in(top.face.zone & cells)]:

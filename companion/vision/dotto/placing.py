@@ -6,7 +6,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from calibration.colour import Floats
+from calibration.arrays import Array, ComplexPoints, Flags
 from calibration.dotto import CELL, CellStyle
 from companion.vision.core.illumination import log_levels
 from companion.vision.dotto import thresholds
@@ -37,7 +37,7 @@ def widths_of(style: CellStyle) -> Widths:
 
 
 def place(
-    image: Image, cluster: Cluster, size: int, style: CellStyle, slack: int, white: Floats | None
+    image: Image, cluster: Cluster, size: int, style: CellStyle, slack: int, white: Array | None
 ) -> Placed | None:
     """`slack` is how far the frame may appear from the faces."""
     lattice, columns, rows = _surroundings(cluster, size)
@@ -87,7 +87,7 @@ def _surroundings(cluster: Cluster, size: int) -> tuple[Lattice, int, int]:
 
 def _snap(
     image: Image, lattice: Lattice, columns: int, rows: int, style: CellStyle
-) -> tuple[Lattice, Floats] | None:
+) -> tuple[Lattice, Array] | None:
     """The lattice through every face nearby, and each node's match, which is 0 where there is no face."""
     nodes = nodes_of(columns, rows)
     for _ in range(2):
@@ -110,7 +110,7 @@ def _snap(
     return lattice, (match * faces).reshape(rows, columns)
 
 
-def _pale(patch: Image, places: Floats, style: CellStyle, match: Floats) -> Floats:
+def _pale(patch: Image, places: ComplexPoints, style: CellStyle, match: Array) -> Flags:
     """Whether each place's ring is about as white as those of the best matches."""
     down, across = np.nonzero(style.ring)
     corners = (places * CELL).round()[:, None] + _SNAP_SLACK * (1 + 1j)
@@ -118,7 +118,7 @@ def _pale(patch: Image, places: Floats, style: CellStyle, match: Floats) -> Floa
     return np.asarray(levels > 0.6 * levels[match > 0.85 * match.max()].max())
 
 
-def straight_edges(patch: Image) -> Floats:
+def straight_edges(patch: Image) -> Array:
     """Edges that run along the lattice, however faint. Grain and weave at other angles blur away."""
     levels = log_levels(patch).astype(np.float32)
     steps = [
@@ -129,14 +129,12 @@ def straight_edges(patch: Image) -> Floats:
     return np.asarray(strongest / (strongest + np.float32(thresholds.FRAME_HALF_EDGE)))
 
 
-def covered_by(faces: Floats, margin: int) -> Floats:
+def covered_by(faces: Array, margin: int) -> Flags:
     """The pixels of these cells, in a patch with this margin."""
     return np.pad(np.kron(faces, np.ones((CELL, CELL))) > 0, margin)
 
 
-def _frame_scores(
-    image: Image, lattice: Lattice, match: Floats, size: int, style: CellStyle, slack: int
-) -> Floats:
+def _frame_scores(image: Image, lattice: Lattice, match: Array, size: int, style: CellStyle, slack: int) -> Array:
     """For each window, how well what lies round the faces fits the empty grid or card."""
     rows, columns = match.shape
     margin = (len(style.frame) - size * CELL) // 2 + slack

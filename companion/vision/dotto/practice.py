@@ -7,9 +7,9 @@ from math import log
 import cv2
 import numpy as np
 
-from calibration.colour import Floats, distance, misfits, tint
+from calibration.arrays import Array, Flags, Point
+from calibration.colour import distance, misfits, tint
 from calibration.dotto import CELL
-from companion.vision.base import Point
 from companion.vision.core.illumination import log_levels
 from companion.vision.core.plane import whole
 from companion.vision.dotto import thresholds
@@ -30,8 +30,8 @@ class Practice:
     photo: Photo
     grid: Lattice
     card: Lattice
-    coloured: Floats
-    blank: Floats
+    coloured: Flags
+    blank: Flags
     unmoved: bool
     """Whether the grid lies where it did in the empty picture."""
 
@@ -43,14 +43,14 @@ class Practice:
 @dataclass(frozen=True, eq=False)
 class _Dice:
     lattice: Lattice
-    coloured: Floats
-    blank: Floats
-    tints: Floats
-    white: Floats
+    coloured: Flags
+    blank: Flags
+    tints: Array
+    white: Array
     unmoved: bool
 
 
-def changes(image: Image, empty: Image) -> Floats:
+def changes(image: Image, empty: Image) -> Flags:
     """Where a picture differs from the empty table, after allowing for a change of exposure."""
     now, before = (
         log_levels(cv2.GaussianBlur(picture, (0, 0), 1.5)).astype(np.int16) for picture in (image, empty)
@@ -97,7 +97,7 @@ def find_practice(
     return max(options, key=lambda option: option[0])[1] if options else None
 
 
-def _is_new(spot: Spot, changed: Floats) -> bool:
+def _is_new(spot: Spot, changed: Flags) -> bool:
     x, y, reach = round(spot.centre.real), round(spot.centre.imag), round(0.7 * spot.width)
     return bool(changed[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach].mean() > 0.15)
 
@@ -111,7 +111,7 @@ def _clusters(spots: list[Spot], size: int) -> list[Cluster]:
     ]
 
 
-def _novelty(changed: Floats, lattice: Lattice, size: int) -> float:
+def _novelty(changed: Flags, lattice: Lattice, size: int) -> float:
     """The share of the rim round the cells that is not in the empty picture."""
     rim = CELL // 2
     patch = lattice.rectify(changed.view(np.uint8), size, size, rim)
@@ -129,7 +129,7 @@ def lies_as_before(image: Image, empty: Image, grid: Lattice, size: int) -> bool
 
 
 def _read_dice(
-    image: Image, empty: Image, changed: Floats, cluster: Cluster, size: int, outlined: Floats | None
+    image: Image, empty: Image, changed: Flags, cluster: Cluster, size: int, outlined: Array | None
 ) -> _Dice | None:
     dots = np.array([spot.round for spot in cluster.spots])
     if dots.sum() < thresholds.FEWEST_DICE:
@@ -166,7 +166,7 @@ def _read_dice(
     )
 
 
-def _window(empty: Image, lattice: Lattice, present: Floats, size: int, outlined: Floats | None) -> complex:
+def _window(empty: Image, lattice: Lattice, present: Flags, size: int, outlined: Array | None) -> complex:
     """The first cell of the grid: the window that holds most dice, nearest the empty grid's middle."""
     if outlined is None:
         middle = grid_middle(empty, lattice, present, size)
@@ -177,7 +177,7 @@ def _window(empty: Image, lattice: Lattice, present: Floats, size: int, outlined
     return complex(origins[np.argmax(held - 0.9 * np.minimum(abs(origins + middle_of(size) - middle), 2))])
 
 
-def grid_middle(empty: Image, lattice: Lattice, present: Floats, size: int) -> complex:
+def grid_middle(empty: Image, lattice: Lattice, present: Flags, size: int) -> complex:
     """The node about which the empty grid's edges are most nearly mirrored, near where the dice are."""
     span = len(present)
     levels = log_levels(lattice.rectify(empty, span, span, 2 * CELL)).astype(np.float32)

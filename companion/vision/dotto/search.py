@@ -7,7 +7,8 @@ from math import hypot, log
 
 import numpy as np
 
-from calibration.colour import Floats, distance, tint
+from calibration.arrays import Array
+from calibration.colour import distance, tint
 from calibration.dotto import CellStyle, DottoSet
 from companion.vision.core.plane import Box, whole
 from companion.vision.dotto import thresholds
@@ -56,7 +57,7 @@ def search(
 
 
 def search_for_grid(
-    image: Image, box: Box, learned: DottoSet, pitch: float, white: Floats | None, known: Sequence[Corners]
+    image: Image, box: Box, learned: DottoSet, pitch: float, white: Array | None, known: Sequence[Corners]
 ) -> Reading | None:
     """One whose cells are about this wide."""
     spots = find_spots(Edges(image, box, known).outlines)
@@ -108,7 +109,7 @@ def _candidates(
     learned: DottoSet,
     style: CellStyle,
     pitch: float | None = None,
-    white: Floats | None = None,
+    white: Array | None = None,
 ) -> Iterator[Placed]:
     size, slack = learned.size, thresholds.PARALLAX if style is learned.dice else _CARD_SLACK
     if pitch:

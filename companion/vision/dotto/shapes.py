@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from calibration.colour import Floats
+from calibration.arrays import Array, ComplexPoints, Flags
 from calibration.dotto import CELL, CellStyle
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice, nodes_of
@@ -24,14 +24,14 @@ _SHIFTS = nodes_of(2 * SLACK + 1, 2 * SLACK + 1) - SLACK * (1 + 1j)
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
-def edge_map(patch: Image) -> Floats:
+def edge_map(patch: Image) -> Array:
     """Edges of any colour, faint ones counting nearly as much as bold ones."""
     blue, green, red = cv2.split(cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, _CROSS))
     steps = cv2.max(cv2.max(blue, green), red).astype(np.float32)
     return np.asarray(steps / (steps + np.float32(thresholds.HALF_EDGE * max(int(patch[::3, ::3, 1].max()), 16))))
 
 
-def best_fits(edges: Floats, template: Floats, slack: int) -> tuple[Floats, Floats]:
+def best_fits(edges: Array, template: Array, slack: int) -> tuple[Array, ComplexPoints]:
     """For each cell of an edge map with this margin: the best match nearby, and its offset in pixels."""
     scores, span = cv2.matchTemplate(edges, template, cv2.TM_CCOEFF_NORMED), 2 * slack + 1
     nearby = np.lib.stride_tricks.sliding_window_view(scores, (span, span))[::CELL, ::CELL].reshape(-1, span**2)
@@ -39,7 +39,7 @@ def best_fits(edges: Floats, template: Floats, slack: int) -> tuple[Floats, Floa
     return nearby.max(axis=1), across - slack + 1j * (down - slack)
 
 
-def cut_cells(patch: Image, size: int, offsets: Floats) -> Floats:
+def cut_cells(patch: Image, size: int, offsets: ComplexPoints) -> Array:
     """From a patch with a margin of SLACK: one tile a cell, moved by its offset in pixels."""
     corners = nodes_of(size, size) * CELL + offsets + SLACK * (1 + 1j)
     places = zip(corners.real.astype(int).tolist(), corners.imag.astype(int).tolist(), strict=True)
@@ -47,16 +47,16 @@ def cut_cells(patch: Image, size: int, offsets: Floats) -> Floats:
 
 
 class Shapes(NamedTuple):
-    coloured: Floats
-    blank: Floats
-    match: Floats
-    offsets: Floats
-    busy: Floats
-    outlined: Floats | None
+    coloured: Array
+    blank: Array
+    match: Array
+    offsets: Array
+    busy: Array
+    outlined: Array | None
     """The match with an empty cell, where the set prints one."""
 
 
-def shapes_of(edges: Floats, size: int, style: CellStyle) -> Shapes:
+def shapes_of(edges: Array, size: int, style: CellStyle) -> Shapes:
     """`edges` has a margin of SLACK."""
     scores = _templates(style).scores(edges, size)
     best, at = scores.max(axis=2), scores.argmax(axis=2)
@@ -89,7 +89,7 @@ class _Templates:
         self._parts = self._shifted([everywhere, near])
         self._areas = np.array([CELL * CELL, near.sum()], np.float32)[:, None, None]
 
-    def scores(self, edges: Floats, size: int) -> Floats:
+    def scores(self, edges: Array, size: int) -> Array:
         """By template, cell and shift."""
         side, corners = CELL + 2 * SLACK, range(0, size * CELL, CELL)
         tiles = np.array([edges[y : y + side, x : x + side] for y in corners for x in corners]).reshape(
@@ -101,7 +101,7 @@ class _Templates:
         return np.asarray((tiles @ self._pictures).reshape(size**2, 4, -1).swapaxes(0, 1) / spread[[0, 0, 0, 1]])
 
     @staticmethod
-    def _shifted(pictures: list[Floats]) -> Floats:
+    def _shifted(pictures: list[Array]) -> Array:
         moved = np.zeros((len(pictures), len(_SHIFTS), CELL + 2 * SLACK, CELL + 2 * SLACK), np.float32)
         for index, corner in enumerate((_SHIFTS + SLACK * (1 + 1j)).tolist()):
             moved[:, index, int(corner.imag) :, int(corner.real) :][:, :CELL, :CELL] = pictures
@@ -111,7 +111,7 @@ class _Templates:
 _templates = lru_cache(maxsize=2)(_Templates)
 
 
-def _is_fenced(edges: Floats, style: CellStyle) -> Floats:
+def _is_fenced(edges: Array, style: CellStyle) -> Flags:
     """Whether a face has an edge on all four sides. A finger of the same white would hide one."""
     middle, reach = slice(CELL // 4, -CELL // 4), round(CELL * (1 - style.face_width) / 2) + SLACK
     sides = np.stack([edges[:, :, middle].mean(axis=2), edges[:, middle].mean(axis=1)], axis=1)
@@ -119,7 +119,7 @@ def _is_fenced(edges: Floats, style: CellStyle) -> Floats:
     return np.asarray(faintest > edges[:, RADIUS < 0.2].mean(axis=1) + thresholds.FENCE)
 
 
-def runs_on(image: Image, lattice: Lattice, size: int, cells: Floats) -> Floats:
+def runs_on(image: Image, lattice: Lattice, size: int, cells: Flags) -> Flags:
     """For each of the chosen cells, whether its middle goes on past the cell with no edge between.
 
     Under a warm lamp a hand is as white as a die, and knuckles can fence it in, but it always joins a wrist.

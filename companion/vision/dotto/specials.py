@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from calibration.colour import Floats
+from calibration.arrays import Flags, Point
 from calibration.dotto import Symbol
-from companion.vision.base import Point
 from companion.vision.core.plane import box_round, similarity, straighten
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice
@@ -45,7 +44,7 @@ def learn_symbol(
     return None
 
 
-def _piles(changed: Floats, cards: Sequence[Lattice], grid: Lattice, size: int) -> Iterator[complex]:
+def _piles(changed: Flags, cards: Sequence[Lattice], grid: Lattice, size: int) -> Iterator[complex]:
     """Where the practice cards lay, and then the middle of the broadest new thing that is not the grid."""
     yield complex(np.mean([card.centre(size) for card in cards[-3:]]))
     yield cards[-1].centre(size)
@@ -87,7 +86,7 @@ def _circle_round_sign(image: Image, place: complex, width: float) -> tuple[comp
     )
 
 
-def _circle(mask: Floats) -> tuple[complex, float]:
+def _circle(mask: Flags) -> tuple[complex, float]:
     centre, radius = cv2.minEnclosingCircle(cv2.findNonZero(mask.astype(np.uint8)))
     return complex(*centre), radius
 

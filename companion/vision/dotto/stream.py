@@ -5,9 +5,10 @@ from math import hypot, inf, log
 import cv2
 import numpy as np
 
+from calibration.arrays import Mask, project
 from calibration.dotto import DottoSet
 from companion.vision.core.change import any_in, grown, share
-from companion.vision.core.plane import Box, Mask, box_round, mask_of, project, whole
+from companion.vision.core.plane import Box, box_round, mask_of, whole
 from companion.vision.core.watcher import Patch, Watcher
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.cells import Reading

@@ -7,7 +7,8 @@ from math import hypot
 import cv2
 import numpy as np
 
-from calibration.colour import Floats, tint
+from calibration.arrays import Array, Flags
+from calibration.colour import tint
 from calibration.dotto import CARD_MARGIN, CELL, GRID_MARGIN, CellStyle
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Lattice, middle_of
@@ -31,7 +32,7 @@ def learn_styles(practices: Sequence[Practice], size: int) -> tuple[CellStyle, C
 
 def _learn_faces(
     practices: Sequence[Practice], lattices: Sequence[Lattice], size: int, *, printed: bool
-) -> tuple[CellStyle, Floats]:
+) -> tuple[CellStyle, Array]:
     coloured = np.concatenate([practice.coloured for practice in practices])
     blank = np.concatenate([practice.blank for practice in practices])
     empty = ~(coloured | blank)
@@ -73,12 +74,12 @@ def _learn_faces(
     return style, white
 
 
-def _aligned(patches: Sequence[Image], size: int, coloured: Floats, blank: Floats) -> tuple[Floats, Floats]:
+def _aligned(patches: Sequence[Image], size: int, coloured: Flags, blank: Flags) -> tuple[Array, Array]:
     """Every cell's pixels and edges, each face moved to the middle of its tile."""
     maps = [edge_map(patch) for patch in patches]
     offsets = np.zeros(len(coloured), complex)
 
-    def cut(pictures: Sequence[Image]) -> Floats:
+    def cut(pictures: Sequence[Image]) -> Array:
         moves = offsets.reshape(len(pictures), -1)
         return np.concatenate(
             [cut_cells(picture, size, move) for picture, move in zip(pictures, moves, strict=True)]
@@ -90,18 +91,18 @@ def _aligned(patches: Sequence[Image], size: int, coloured: Floats, blank: Float
     return cut(patches), cut(maps)
 
 
-def _symmetric(square: Floats) -> Floats:
+def _symmetric(square: Array) -> Array:
     """Averaged over quarter turns, which keeps the artwork and loses this camera's shadows and slant."""
     return np.asarray(np.mean([np.rot90(square, turns) for turns in range(4)], axis=0), np.float32)
 
 
-def _face_width(edges: Floats) -> float:
+def _face_width(edges: Array) -> float:
     """Where the edges of a white cell first come near their strongest, going out from its middle."""
     outward = edges[CELL // 2 - 3 : CELL // 2 + 3, CELL // 2 :].mean(axis=0)
     return float(min(0.95, 2 * (np.argmax(outward > 0.8 * outward.max() + 0.2 * outward.min()) + 1) / CELL))
 
 
-def _printed_outline(edges: Floats, face_width: float) -> Floats:
+def _printed_outline(edges: Array, face_width: float) -> Array:
     """Of an empty cell, or zeros. A printed one is on every empty cell, unlike the edge of a face next door."""
     sides = np.concatenate([np.rot90(edges, turns, (1, 2)) for turns in range(4)])
     if (
@@ -112,11 +113,11 @@ def _printed_outline(edges: Floats, face_width: float) -> Floats:
     return np.zeros((CELL, CELL), np.float32)
 
 
-def _floor_and_wall(tiles: Floats) -> Floats:
+def _floor_and_wall(tiles: Array) -> Array:
     return np.array([np.median(tiles[:, part], axis=(0, 1)) for part in (_OFF_CENTRE < 0.25, _OFF_CENTRE > 0.46)])
 
 
-def _frame(practices: Sequence[Practice], lattices: Sequence[Lattice], size: int, margin: int) -> Floats:
+def _frame(practices: Sequence[Practice], lattices: Sequence[Lattice], size: int, margin: int) -> Array:
     edges = [
         straight_edges(lattice.rectify(p.image, size, size, margin))
         for p, lattice in zip(practices, lattices, strict=True)
@@ -126,7 +127,7 @@ def _frame(practices: Sequence[Practice], lattices: Sequence[Lattice], size: int
     return np.where(count > 0, total / np.maximum(count, 0.1), total.sum() / count.sum()).astype(np.float32)
 
 
-def _with_empty_grid(dice: CellStyle, practice: Practice, size: int, white: Floats) -> CellStyle:
+def _with_empty_grid(dice: CellStyle, practice: Practice, size: int, white: Array) -> CellStyle:
     empty = practice.photo.empty()
     middle = grid_middle(empty, practice.grid, np.ones((size, size), bool), size)
     lattice = practice.grid.moved(middle - middle_of(size))

@@ -7,7 +7,7 @@ from math import log, pi
 import cv2
 import numpy as np
 
-from calibration.colour import Floats
+from calibration.arrays import Array, ComplexPoints, Matrix
 from calibration.dotto import SYMBOL, Symbol
 from companion.vision.core.plane import similarity, straighten
 from companion.vision.dotto import thresholds
@@ -30,17 +30,17 @@ INSIDE = np.hypot(*(np.indices((SYMBOL, SYMBOL)) - _MIDDLE.real)) < SYMBOL / 2
 @dataclass(frozen=True, eq=False)
 class Sign:
     kind: str
-    placing: Floats
+    placing: Matrix
     """From the template's pixels to the picture's."""
     match: float
 
-    def at(self, points: Floats) -> Floats:
+    def at(self, points: Array) -> Array:
         """From points in which the template is the unit circle."""
         pixels = _MIDDLE + points * SYMBOL / 2
         x, y = self.placing[:2] @ np.array([pixels.real, pixels.imag, np.ones(len(pixels))])
         return np.asarray(x + 1j * y)
 
-    def carried(self, motion: Floats) -> "Sign":
+    def carried(self, motion: Array) -> "Sign":
         return Sign(self.kind, motion @ self.placing, self.match)
 
     def corners(self) -> Corners:
@@ -55,17 +55,17 @@ class Sign:
         return float(np.sqrt(abs(np.linalg.det(self.placing))) * SYMBOL / 2)
 
 
-def placing_at(centre: complex, reach: complex) -> Floats:
+def placing_at(centre: complex, reach: complex) -> Matrix:
     """The placing of a template whose right edge lies `reach` from its centre."""
     return similarity(reach / (SYMBOL / 2), centre) @ similarity(1, -_MIDDLE)
 
 
-def cut_out(image: Image, placing: Floats) -> Floats:
+def cut_out(image: Image, placing: Matrix) -> Array:
     shrink = float(np.sqrt(abs(np.linalg.det(placing))))
     return straighten(image, placing, (SYMBOL, SYMBOL), shrink).astype(np.float32)
 
 
-def flatten(cut: Floats, mix: Floats) -> Floats:
+def flatten(cut: Array, mix: Array) -> Array:
     return np.asarray(cv2.GaussianBlur(cut @ mix.astype(np.float32), (0, 0), 0.8))
 
 
@@ -121,21 +121,21 @@ def _could_be(outline: Outline, anchor: list[float], symbol: Symbol, pitch: floa
     )
 
 
-def _ellipse(centre: complex, radius: float, skew: complex) -> Floats:
+def _ellipse(centre: complex, radius: float, skew: complex) -> Matrix:
     """The matrix that takes the unit circle to it."""
     return np.array(
         [[radius + skew.real, skew.imag, centre.real], [skew.imag, radius - skew.real, centre.imag], [0, 0, 1]]
     )
 
 
-def _polar(image: Image, ellipses: Floats) -> Floats:
+def _polar(image: Image, ellipses: Array) -> Array:
     """For each ellipse, its pixels by angle and by distance from the centre."""
     x, y = (ellipses[:, :2] @ _POLAR).astype(np.float32).transpose(1, 0, 2).copy()
     pixels = cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return pixels.reshape(len(ellipses), _ANGLES, _RADII, *image.shape[2:])
 
 
-def _spectra(polars: Floats) -> Floats:
+def _spectra(polars: Array) -> ComplexPoints:
     polars = polars - polars.mean(axis=(1, 2), keepdims=True)
     return np.fft.rfft(polars / np.sqrt(np.square(polars).sum(axis=(1, 2), keepdims=True) + 1e-6), axis=1)
 
@@ -158,7 +158,7 @@ def _turn_to_fit(
             yield Sign(kind, placing, float(scores[which, angle]))
 
 
-def _is_stretched(placing: Floats) -> bool:
+def _is_stretched(placing: Matrix) -> bool:
     longest, shortest = np.linalg.svd(placing[:2, :2], compute_uv=False)
     return bool(longest > thresholds.MOST_STRETCH * shortest)
 
@@ -167,7 +167,7 @@ def align(image: Image, guess: Sign, symbol: Symbol) -> Sign:
     """Allow for a leaning camera, and score the fit."""
     stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)
     seen = flatten(cut_out(image, guess.placing), symbol.mix)
-    warp: Floats = np.eye(2, 3, dtype=np.float32)
+    warp: Array = np.eye(2, 3, dtype=np.float32)
     try:
         _, warp = cv2.findTransformECC(
             symbol.picture, seen, warp, cv2.MOTION_AFFINE, stop, INSIDE.astype(np.uint8), 3

@@ -6,7 +6,7 @@ from math import sqrt
 import cv2
 import numpy as np
 
-from calibration.colour import Floats
+from calibration.arrays import Array, Flags, Matrix
 from companion.vision.pictures import shrink
 from hardware.camera import Image
 
@@ -28,7 +28,7 @@ _STRANGER = 1.5  # times as far from the table's colour as in the other picture
 class Photo:
     image: Image
     original_empty: Image
-    matrix: Floats
+    matrix: Matrix
     """From the empty picture's pixels to this one's."""
 
     @classmethod
@@ -51,7 +51,7 @@ class Photo:
         size = self.image.shape[1::-1]
         return cv2.warpPerspective(self.original_empty, self.matrix, size, borderMode=cv2.BORDER_REPLICATE)
 
-    def arms(self) -> tuple[Floats, Floats]:
+    def arms(self) -> tuple[Flags, Flags]:
         """Masks of what reaches in from the edge: in this picture alone, and in the empty one alone."""
         now, before = (_levels(picture) for picture in (self.image, self.empty()))
         before += np.median(now - before, axis=(0, 1))
@@ -77,17 +77,17 @@ class Photo:
         return float((one * other).sum() / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-6))
 
 
-def _levels(image: Image) -> Floats:
+def _levels(image: Image) -> Array:
     return np.log(cv2.GaussianBlur(shrink(image, _COMPARED_SIDE), (0, 0), 1).astype(np.float32) + 16)
 
 
-def _detail(image: Image) -> Floats:
+def _detail(image: Image) -> Array:
     """Clipped, so that the wood's grain counts for as much as the dice, which were moved."""
     levels = _levels(image).mean(axis=2)
     return np.asarray(np.clip(levels - cv2.blur(levels, (7, 7)), -0.02, 0.02))
 
 
-def _matched(source: Image, target: Image) -> Floats | None:
+def _matched(source: Image, target: Image) -> Array | None:
     finder = cv2.SIFT.create(_MOST_FEATURES, contrastThreshold=0.01)
     greys = [cv2.cvtColor(shrink(image, _MATCHED_SIDE), cv2.COLOR_BGR2GRAY) for image in (source, target)]
     (points, looks), (other_points, other_looks) = (finder.detectAndCompute(grey, None) for grey in greys)

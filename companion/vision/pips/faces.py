@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.base import Point
-from companion.vision.pips.network import Floats, Network
+from calibration.arrays import Array, Point, Points
+from companion.vision.pips.network import Network
 from hardware.camera import Image
 
 FACE_SIZE = 40
@@ -26,14 +26,14 @@ _CONTRAST_FLOOR = 6.0  # grey levels; keeps the noise of a blank crop from being
 class Examination:
     """One row for each crop."""
 
-    chances: Floats
-    shifts: Floats
+    chances: Array
+    shifts: Points
     """From the crop's centre to the face's, as (x, y) in die edges."""
-    scales: Floats
+    scales: Array
     """The die's edge, over the edge that the crop was cut for."""
 
 
-def read_faces(crops: Sequence[Image] | Image) -> Floats:
+def read_faces(crops: Sequence[Image] | Image) -> Array:
     """For each BGR crop of FACE_SIZE, the chances that it shows no top face (column 0), or one to six."""
     return examine(crops).chances
 
@@ -50,7 +50,7 @@ def examine(crops: Sequence[Image] | Image) -> Examination:
     return Examination(odds / odds.sum(axis=1, keepdims=True), answers[:, CLASSES:-1], np.exp(answers[:, -1]))
 
 
-def standardise(crops: Image) -> Floats:
+def standardise(crops: Image) -> Array:
     """Take exposure and contrast out of each crop."""
     values = crops.astype(np.float32)
     values -= values.mean(axis=(1, 2, 3), keepdims=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.arrays import Point
 from companion.vision import drawing
-from companion.vision.base import Point
 from companion.vision.pips.faces import cut_face, examine, read_faces
 from companion.vision.pips.spots import Candidate, distinct, propose
 from hardware.camera import Image

@@ -5,11 +5,9 @@ from importlib import resources
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from calibration.arrays import Array
 from companion.errors import CompanionError
-
-Floats = NDArray[np.float32]
 
 
 class Network:
@@ -20,7 +18,7 @@ class Network:
         self._lock = threading.Lock()
         self._net: cv2.dnn.Net | None = None
 
-    def run(self, batch: Floats) -> Floats:
+    def run(self, batch: Array) -> Array:
         """Both the batch and the answer are laid out as (picture, row, column, channel)."""
         with self._lock:
             if self._net is None:

@@ -8,8 +8,8 @@ from itertools import product
 import cv2
 import numpy as np
 
-from companion.vision.base import Point
-from companion.vision.pips.network import Floats, Network
+from calibration.arrays import Array, Point
+from companion.vision.pips.network import Network
 from hardware.camera import Image
 
 STRIDE = 8
@@ -63,15 +63,15 @@ def distinct(spots: Iterable[Candidate], limit: int) -> list[Candidate]:
     return kept
 
 
-def even_out(image: Image) -> Floats:
+def even_out(image: Image) -> Array:
     """Each pixel relative to the brightness around it, so that a die in shadow looks like one in the light."""
     light = cv2.blur(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), _LIGHT_WINDOW)
     around = cv2.cvtColor(light, cv2.COLOR_GRAY2BGR).astype(np.float32)
-    evened: Floats = (image - around) / (around + np.float32(_LIGHT_FLOOR))
+    evened: Array = (image - around) / (around + np.float32(_LIGHT_FLOOR))
     return evened
 
 
-def decode(cells: Floats) -> Floats:
+def decode(cells: Array) -> Array:
     """A grid of the network's answers, as a grid of (x, y, size, score)."""
     rows, columns = np.indices(cells.shape[:2])
     logit, right, down, growth = np.moveaxis(cells, -1, 0)

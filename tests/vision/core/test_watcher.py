@@ -2,8 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.arrays import project
 from companion.vision.core.change import share
-from companion.vision.core.plane import project, whole
+from companion.vision.core.plane import whole
 from companion.vision.core.watcher import Watcher
 from hardware.camera import Frame
 from hardware.clip import ClipCamera

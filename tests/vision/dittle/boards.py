@@ -6,7 +6,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.dittle import CENTRES, DittleSet, project
+from calibration.arrays import project
+from calibration.dittle import CENTRES, DittleSet
 from companion.simulator.scene import scene_for
 from companion.vision.dittle.observer import DittleObserver
 from companion.vision.dittle.sighting import SQUARES, BoardSighting

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.dittle import CORNERS, project, similarity
+from calibration.arrays import project
+from calibration.dittle import CORNERS, similarity
 from calibration.errors import CalibrationError
 from companion.vision.base import Hints
 from companion.vision.dittle.learner import CUT_OFF, TOO_FAR, DittleLearner

@@ -5,7 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.dittle import CENTRE, CENTRES, DittleSet, project
+from calibration.arrays import project
+from calibration.dittle import CENTRE, CENTRES, DittleSet
 from companion.vision.dittle.observer import DittleObserver
 from companion.vision.dittle.picture import BoardPicture
 from companion.vision.dittle.reader import BoardReader
