@@ -14,6 +14,7 @@ from companion.vision.core.thresholds import (
     LEAST_STEP,
     RELIGHT,
     RENEW,
+    SHADOW_HUE,
     SPECK,
     STEP_OVER_NOISE,
 )
@@ -128,7 +129,8 @@ class Change:
         if not any_in(beyond):
             return beyond
         tones, step = cv2.transform(steps, _GREY_AND_HUES), self._step
-        shade = cv2.inRange(tones, (-_DEEPEST, -2 * step, -2 * step), (_DEEPEST, 2 * step, 2 * step))
+        hue = SHADOW_HUE * step
+        shade = cv2.inRange(tones, (-_DEEPEST, -hue, -hue), (_DEEPEST, hue, hue))
         grey = cv2.extractChannel(tones, 0)
         broad = cv2.blur(grey, (JOIN, JOIN))
         # Dark things take less of a shadow than pale ones, so a deep one has faint edges within it.

@@ -6,7 +6,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from calibration.arrays import Array, Points
+from calibration.arrays import Array
 from calibration.dittle import CENTRE, FLOOR_PIXELS, FLOOR_SCALE, SIZE, DittleSet, Placement, similarity
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.geometry import seen_anew
@@ -71,7 +71,7 @@ class BoardSearch:
             candidates.append(last.moved(similarity(scale, degrees, CENTRE) @ shift))
         return candidates
 
-    def _fits(self, edges: Points, scale: float, degrees: float) -> Array:
+    def _fits(self, edges: Array, scale: float, degrees: float) -> Array:
         warp = similarity(scale, degrees, [(len(edges) - 1) / 2] * 2)[:2]
         turned = cv2.warpAffine(edges, warp, edges.shape[:2], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
         # An edge's direction is held as twice its angle, so it turns twice as fast as the picture.

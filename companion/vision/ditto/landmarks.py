@@ -39,20 +39,22 @@ class Landmarks:
             for length in (_CARD_LENGTH, _CARD_LENGTH * 0.7)
         ]
         self._cards = np.concatenate([np.full(len(places), index) for index, places, _, _ in found])
-        self._places, self._arrows, self._looks = (np.concatenate([row[i] for row in found]) for i in (1, 2, 3))
+        self._places, self._arrows, self._descriptors = (
+            np.concatenate([row[i] for row in found]) for i in (1, 2, 3)
+        )
 
     def _on_card(self, art: Image, length: float) -> tuple[ComplexPoints, ComplexPoints, Array]:
         grey = cv2.cvtColor(shrink(art, length), cv2.COLOR_BGR2GRAY)
-        places, arrows, looks = self._detect(cv2.normalize(grey, grey, 30, 230, cv2.NORM_MINMAX), None)
+        places, arrows, descriptors = self._detect(cv2.normalize(grey, grey, 30, 230, cv2.NORM_MINMAX), None)
         centre = complex(grey.shape[1] - 1, grey.shape[0] - 1) / 2
-        return (places - centre) / length, arrows / length, looks
+        return (places - centre) / length, arrows / length, descriptors
 
     def _detect(self, grey: Image, mask: Mask | None) -> tuple[ComplexPoints, ComplexPoints, Array]:
         """Each keypoint's place, an arrow of its size and direction, and its descriptor."""
-        points, looks = self._sift.detectAndCompute(grey, mask)
+        points, descriptors = self._sift.detectAndCompute(grey, mask)
         places = np.array([complex(*point.pt) for point in points], complex)
         arrows = np.array([point.size * np.exp(1j * np.radians(point.angle)) for point in points], complex)
-        return places, arrows, looks if points else np.empty((0, 128), np.float32)
+        return places, arrows, descriptors if points else np.empty((0, 128), np.float32)
 
     def guesses(self, picture: Pyramid, length: float, wanted: Mask) -> Iterator[Fit]:
         """Best supported first. `wanted` masks where to look, at any size, and cards are about `length` long."""
@@ -62,10 +64,10 @@ class Landmarks:
         grey = shrink(cv2.cvtColor(picture.level(0), cv2.COLOR_BGR2GRAY), scale * max(picture.level(0).shape))
         grey = cv2.convertScaleAbs(grey, alpha=220 / max(20.0, float(np.percentile(grey[::4, ::4], 99.5))))
         mask = cv2.resize(wanted, grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        places, arrows, looks = self._in_tiles(grey, mask)
-        if not len(looks) or not len(self._looks):
+        places, arrows, descriptors = self._in_tiles(grey, mask)
+        if not len(descriptors) or not len(self._descriptors):
             return
-        matches = cv2.BFMatcher().knnMatch(looks, self._looks, k=_NEIGHBOURS)
+        matches = cv2.BFMatcher().knnMatch(descriptors, self._descriptors, k=_NEIGHBOURS)
         pairs = sorted((m.distance, m.queryIdx, m.trainIdx) for row in matches for m in row)
         distances, here, there = (np.array(column) for column in zip(*pairs, strict=True))
         turns = arrows[here] / self._arrows[there] / scale
@@ -97,8 +99,8 @@ class Landmarks:
             if width:
                 x0, y0 = max(0, x - _TILE_MARGIN), max(0, y - _TILE_MARGIN)
                 padded = np.s_[y0 : y + height + _TILE_MARGIN, x0 : x + width + _TILE_MARGIN]
-                places, arrows, looks = self._detect(grey[padded], own[padded])
-                found.append((places + complex(x0, y0), arrows, looks))
+                places, arrows, descriptors = self._detect(grey[padded], own[padded])
+                found.append((places + complex(x0, y0), arrows, descriptors))
         return [np.concatenate(column) for column in zip(*found, strict=True)]
 
     def _outline(self, on_card: Array, in_picture: Array, turn: complex) -> Quad:

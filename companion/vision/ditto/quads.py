@@ -50,7 +50,9 @@ def mapping(source: Quad, target: Quad) -> Matrix:
 
 
 def mapped(points: Points, homography: Matrix) -> Points:
-    return np.asarray(cv2.perspectiveTransform(points[None].astype(np.float32), homography)).reshape(-1, 2)
+    return np.asarray(cv2.perspectiveTransform(points[None].astype(np.float32), homography), np.float32).reshape(
+        -1, 2
+    )
 
 
 def upright(quad: Quad) -> Quad:

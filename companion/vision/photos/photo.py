@@ -90,12 +90,14 @@ def _detail(image: Image) -> Array:
 def _matched(source: Image, target: Image) -> Array | None:
     finder = cv2.SIFT.create(_MOST_FEATURES, contrastThreshold=0.01)
     greys = [cv2.cvtColor(shrink(image, _MATCHED_SIDE), cv2.COLOR_BGR2GRAY) for image in (source, target)]
-    (points, looks), (other_points, other_looks) = (finder.detectAndCompute(grey, None) for grey in greys)
+    (points, descriptors), (other_points, other_descriptors) = (
+        finder.detectAndCompute(grey, None) for grey in greys
+    )
     if min(len(points), len(other_points)) < _FEWEST_MATCHES:
         return None
     pairs = [
         (points[best.queryIdx].pt, other_points[best.trainIdx].pt)
-        for best, second in cv2.BFMatcher().knnMatch(looks, other_looks, 2)
+        for best, second in cv2.BFMatcher().knnMatch(descriptors, other_descriptors, 2)
         if best.distance < _CLEAR_MATCH * second.distance
     ]
     if len(pairs) < _FEWEST_MATCHES:

@@ -102,8 +102,8 @@ def test_a_die_seen_to_move_twice_is_no_foul_while_an_arm_may_hide_the_move_betw
     assert ends(players.wait()) == ["c1-c2", "g7-g6", "c2-c3"]
 
 
-@pytest.mark.parametrize(("glimpsed", "calls"), [(True, ["move"] * 3), (False, ["foul"])])
-def test_a_die_that_went_and_came_back_counts_only_if_it_was_glimpsed(partly_seen, calls):
+@pytest.mark.parametrize(("partly_seen", "calls"), [(True, ["move"] * 3), (False, ["foul"])])
+def test_a_die_that_went_and_came_back_counts_only_if_it_was_partly_seen(partly_seen, calls):
     players = Players()
     players.play("d1-d2=3", "a7-a6=3")
     assert players.shift("d2-e2=2").wait(0.5, covered="d2" if partly_seen else "d2 e2") == []

@@ -13,7 +13,7 @@ from companion.vision.dotto.analysis import analysis
 from companion.vision.dotto.cells import read_cells
 from companion.vision.dotto.faults import WRONG_DICE
 from companion.vision.dotto.practice import find_practice
-from companion.vision.dotto.styles import learn_looks
+from companion.vision.dotto.styles import learn_styles
 from companion.vision.photos.photo import Photo
 
 
@@ -113,7 +113,7 @@ def test_dots_too_faint_to_measure_still_leave_a_colour_to_sample(pictures):
     photo = Photo.beside(pictures["done-1"], pictures["empty"])
     faint = Photo.beside(np.random.default_rng(1).integers(8, 12, photo.image.shape, np.uint8), pictures["empty"])
     practice = replace(find_practice(photo, 3, None), photo=faint)
-    for style in learn_looks([practice], 3):
+    for style in learn_styles([practice], 3):
         assert not read_cells(faint.image, practice.grid, 3, style).coloured.any()
         assert style.core.sum() >= 4
 
