@@ -21,7 +21,7 @@ RENEW = 0.75
 """Seconds between fresh views of the bare table. Sun fades by less than a step in that time."""
 DEEPEST_SHADE = 0.62
 """A share of the brightness beside it. Daylight and a room's lamps leave at least this in a shadow."""
-SHADOW_HUE = 1.5
+SHADOW_HUE = 1.7
 """Steps by which a shadow may shift a hue, since it takes more from a colour's stronger channels."""
 SHADOW_FIT = 0.6
 """A share of a plain surface's variance. An edge that explains less is the surface's own."""

@@ -32,7 +32,7 @@ class GridTracker:
         """Where on the table it was seen empty, until there is a reading."""
         self.proved = False
         """Whether dice have reached every side, which shows where it ends."""
-        self._seen_empty = False
+        self._seen_empty, self._fitted_to = False, 0
         self._as_read = self._watcher.change.logs
         self._to_table = self._watcher.plane.to_table
         self._unread_since = -inf
@@ -92,7 +92,7 @@ class GridTracker:
             any_in(change.moving & self.zone),
             self._watcher.now - self._read_at >= thresholds.LONGEST_SKIP,
         )
-        if not (moving or due or self._skipped):
+        if not (moving or due or self._skipped or self._unseen.any()):
             return
         unread = change.since(self._as_read) & self.zone
         if not (self._skipped or any_in(unread)):
@@ -113,7 +113,12 @@ class GridTracker:
             lattice = lattice or self.reading.lattice
             if not self.proved:
                 lattice = self._fullest(read_cells(image, lattice.moved(-1 - 1j), size + 2, style, self.white))
-            self._hold(read_cells(image, lattice, size, style, self.white))
+            grid = read_cells(image, lattice, size, style, self.white)
+            if grid.faces.sum() > max(self._fitted_to, thresholds.FEWEST_DICE):
+                # A lattice through a few dice is rough at the far cells, so each further die improves it.
+                self._fitted_to = int(grid.faces.sum())
+                grid = read_cells(image, centred(grid, size), size, style, self.white)
+            self._hold(grid)
 
     def is_in_place(self, image: Image, *, beside_a_hand: bool) -> bool:
         """Beside a hand, a few dice that have not moved are proof enough."""
@@ -151,6 +156,7 @@ class GridTracker:
         zone = plane.zone(found.lattice.carried(plane.to_table).corners(self._learned.size))
         if (gain > 0 or (gain == 0 and doubted and found.seen.all())) and not any(any_in(zone & c) for c in cards):
             self._hold(found)
+            self._fitted_to = int(found.faces.sum())
             self.proved, self._seen_empty = found.spans, self._seen_empty and any_in(zone & before)
 
     def trusted(self) -> Reading | None:
