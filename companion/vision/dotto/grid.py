@@ -53,6 +53,10 @@ class GridTracker:
         return self.reading.white if self.reading else None
 
     @property
+    def is_under_an_arm(self) -> bool:
+        return any_in(self._watcher.arms & self.zone)
+
+    @property
     def has_a_hand_near(self) -> bool:
         """Moving by the grid, or lying on it. What merely joins the grid to the picture's edge is no hand."""
         near = self._watcher.arms & grown(self.zone)
@@ -92,7 +96,7 @@ class GridTracker:
             any_in(change.moving & self.zone),
             self._watcher.now - self._read_at >= thresholds.LONGEST_SKIP,
         )
-        if not (moving or due or self._skipped or self._unseen.any()):
+        if not (moving or due or self._skipped):
             return
         unread = change.since(self._as_read) & self.zone
         if not (self._skipped or any_in(unread)):
@@ -120,9 +124,9 @@ class GridTracker:
                 grid = read_cells(image, centred(grid, size), size, style, self.white)
             self._hold(grid)
 
-    def is_in_place(self, image: Image, *, beside_a_hand: bool) -> bool:
+    def is_in_place(self, image: Image) -> bool:
         """Beside a hand, a few dice that have not moved are proof enough."""
-        grid = self.reading
+        grid, beside_a_hand = self.reading, self.is_under_an_arm
         if grid is None:
             return False
         offsets = abs(grid.offsets[grid.faces])
@@ -182,14 +186,14 @@ class GridTracker:
         return around.lattice.moved(complex(column, row))
 
     def _under_a_hand(self, grid: Reading) -> Flags:
-        """The cells that are mostly of the colour of whatever lies across the grid's rim."""
+        """The cells that are largely of the colour of whatever lies across the grid's rim."""
         change, arms = self._watcher.change, self._watcher.arms & self._watcher.change.changed
         crossing = change.logs[(_rim(self.zone) & arms) > 0]
         if len(crossing) < self._across:
             return np.zeros_like(grid.empty)
         colour = np.sort(crossing, axis=0)[len(crossing) // 2].astype(float)
         alike = cv2.inRange(change.logs, tuple(colour - 2 * LEAST_STEP), tuple(colour + 2 * LEAST_STEP)) & arms
-        return self._cell_shares(alike) > 0.5
+        return self._cell_shares(alike) > 0.4
 
     def _cell_shares(self, mask: Mask) -> Array:
         """How much of each cell the mask covers."""

@@ -32,6 +32,7 @@ class DottoStream:
         self.grid = GridTracker(learned, self.watcher)
         self.piles: Piles = Piles(learned, self.watcher, earlier.piles if earlier else None)
         self._may_hold_grid, self._sought_at, self._hand_near = self.grid.zone, -inf, False
+        self._checked_at = -inf
         self._search_everywhere()
 
     def see(self, frame: Frame) -> None:
@@ -89,7 +90,7 @@ class DottoStream:
         """Loose dice can pass for a grid, so until one is proved a new die may show the real one."""
         if self.watcher.now - self._sought_at < thresholds.LOOK_AROUND or not self.piles.newest:
             return
-        if self.grid.proved and self.grid.has_a_hand_near:
+        if self.grid.proved and self.grid.is_under_an_arm:
             return
         cells = self._may_hold_grid & ~grown(grown(self.grid.zone)) if self.grid.placed else self._may_hold_grid
         if any_in(cells) and not self.grid.is_certain:
@@ -110,27 +111,29 @@ class DottoStream:
         grid, had_a_hand_near, self._hand_near = self.grid, self._hand_near, self.grid.has_a_hand_near
         stirred = had_a_hand_near or any_in(self.watcher.change.moving & grid.zone)
         astray = grid.reading.seen.mean() <= thresholds.IN_PLACE if grid.reading else grid.expected
-        if stirred and astray and not self._hand_near:
+        # A hand that has not been recognised may still be lying there, and a search would be in vain.
+        rested = self.watcher.now - self._checked_at >= thresholds.LOOK_AROUND
+        if stirred and astray and not self._hand_near and (rested or not grid.is_under_an_arm):
             self._check_grid(grid.zone)
 
     def _retry(self, wait: float) -> None:
         """Where things were at first, and later everywhere."""
         grid, face = self.grid.placed, self.piles.newest_in_view
-        covered = any_in(self.watcher.arms & self.grid.zone)
-        if grid and (wait > thresholds.LOOK_AROUND or not (covered or grid.seen.all())):
+        if grid and (wait > thresholds.LOOK_AROUND or not (self.grid.is_under_an_arm or grid.seen.all())):
             self.grid.reread(self._image)
-            self._check_grid(self.grid.zone if covered else None)
+            self._check_grid(self.grid.zone)
         if (newest := self.piles.newest) and (face is None or None in face.cells):
             for outline in self.piles.recheck(self._image, newest.face.zone, self.grid.white, beside_an_arm=True):
                 self._search_for_cards(self._box(None, outline, self._learned.size / 2))
-        lost = self.grid.reading and not grid and not self.grid.has_a_hand_near
+        lost = self.grid.reading and not grid and not self.grid.is_under_an_arm
         if wait > (1 if lost else 4) * thresholds.LOOK_AROUND and not (
             (grid or self.grid.expected) and self.piles.newest
         ):
             self._search_everywhere()
 
-    def _check_grid(self, change: Mask | None) -> None:
-        if not self.grid.is_in_place(self._image, beside_a_hand=change is not None):
+    def _check_grid(self, change: Mask) -> None:
+        if not self.grid.is_in_place(self._image):
+            self._checked_at = self.watcher.now
             self._search_for_grid(self._box(change, self.grid.corners, 0.5))
 
     def _seek_empty_grid(self) -> None:

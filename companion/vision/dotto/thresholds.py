@@ -163,7 +163,7 @@ DRIFT = 0.05
 """Cells by which dice lie off the lattice before it is laid on them again."""
 LOST_AFTER = 2.0
 """Seconds. A hand seldom hides most of the grid for longer."""
-LONGEST_SKIP = 0.25
+LONGEST_SKIP = 0.4
 """Seconds without a reading while a hand works, so that the page keeps up."""
 LOOK_AROUND = 1.0
 """Seconds between searches for a grid that is not yet proved. Each costs several frames."""
