@@ -57,7 +57,7 @@ class SquareWatcher:
     @property
     def has_an_arm(self) -> bool:
         """Dice that were moved near the picture's edge can pass for one, but they cover less than the hand did."""
-        return self._covered > max(thresholds.ARM, 0.6 * self._most_covered)
+        return self._covered > max(thresholds.ARM, 0.8 * self._most_covered)
 
     @property
     def worth_reading(self) -> bool:
