@@ -137,10 +137,9 @@ class Table:
         if self.observer is None or self._newest is None or not self.referee.sighted:
             return []
         kept = self._earlier or [self._newest]
-        looks = [min(kept, key=lambda look: abs(look.t - t)) for t in call.also_seen_at]
-        return [
-            self.observer.annotate(look.image, look.sighting) for look in dict.fromkeys([*looks, self._newest])
-        ]
+        earlier = [min(kept, key=lambda seen: abs(seen.t - t)) for t in call.also_seen_at]
+        shown = dict.fromkeys([*earlier, self._newest])
+        return [self.observer.annotate(seen.image, seen.sighting) for seen in shown]
 
     @property
     def _last_event_time(self) -> float:

@@ -22,7 +22,7 @@ from hardware.camera import Image
 
 @dataclass(frozen=True, eq=False)
 class Copy:
-    """A practice picture as the learned looks read it."""
+    """A practice picture as it reads with the learned styles."""
 
     practice: Practice
     tints: Array
@@ -49,7 +49,7 @@ class Analysis:
 
 
 def analysis(photos: Mapping[str, Photo], first_styles: Mapping[str, Practice], size: int) -> Analysis:
-    """Learn rough looks from the pictures that gave a first look, read all with them, and learn again."""
+    """Learn rough styles from the pictures that gave a first guess, read all with them, and learn again."""
     result, practices = Analysis(size, None, {}), _agreeing(first_styles)
     for _ in range(2):
         if not any(practice.blank.any() for practice in practices.values()):
