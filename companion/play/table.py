@@ -23,7 +23,7 @@ from hardware.buzzer import Buzzer
 from hardware.camera import Frame, Image
 
 # Recent frames are kept as evidence. At 3.7 MB each, they must be few.
-_LOOK_SPACING_SECONDS = 0.3
+_KEPT_FRAME_SPACING_SECONDS = 0.3
 
 Listener = Callable[["Table", Sequence[Event]], None]
 
@@ -58,7 +58,7 @@ class Table:
         self._origin = 0.0
         self._alarm: Alarm | None = None
         self._newest: _SeenFrame | None = None
-        self._earlier: deque[_SeenFrame] = deque(maxlen=ceil(self.referee.looks_back / _LOOK_SPACING_SECONDS))
+        self._earlier: deque[_SeenFrame] = deque(maxlen=ceil(self.referee.looks_back / _KEPT_FRAME_SPACING_SECONDS))
 
     def begin(self, now: float, *, sighted: bool) -> None:
         self._origin = now
@@ -81,13 +81,13 @@ class Table:
         if is_covered(frame.image):
             self.lose_sight()
             return
-        look = _SeenFrame(frame.time - self._origin, frame.image, self.observer.watch(frame))
-        self._newest = look
-        if not self._earlier or look.t - self._earlier[-1].t >= _LOOK_SPACING_SECONDS:
-            self._earlier.append(look)
+        seen = _SeenFrame(frame.time - self._origin, frame.image, self.observer.watch(frame))
+        self._newest = seen
+        if not self._earlier or seen.t - self._earlier[-1].t >= _KEPT_FRAME_SPACING_SECONDS:
+            self._earlier.append(seen)
         if not self.referee.sighted:
-            self.referee.on_sight(True, look.t)
-        self.referee.on_sighting(look.sighting, look.t)
+            self.referee.on_sight(True, seen.t)
+        self.referee.on_sighting(seen.sighting, seen.t)
         self._publish()
 
     def lose_sight(self) -> None:
