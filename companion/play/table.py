@@ -23,7 +23,7 @@ from hardware.buzzer import Buzzer
 from hardware.camera import Frame, Image
 
 # Recent frames are kept as evidence. At 3.7 MB each, they must be few.
-_KEPT_FRAME_SPACING_SECONDS = 0.3
+_KEEP_EVERY_SECONDS = 0.3
 
 Listener = Callable[["Table", Sequence[Event]], None]
 
@@ -58,7 +58,7 @@ class Table:
         self._origin = 0.0
         self._alarm: Alarm | None = None
         self._newest: _SeenFrame | None = None
-        self._earlier: deque[_SeenFrame] = deque(maxlen=ceil(self.referee.looks_back / _KEPT_FRAME_SPACING_SECONDS))
+        self._earlier: deque[_SeenFrame] = deque(maxlen=ceil(self.referee.looks_back / _KEEP_EVERY_SECONDS))
 
     def begin(self, now: float, *, sighted: bool) -> None:
         self._origin = now
@@ -83,7 +83,7 @@ class Table:
             return
         seen = _SeenFrame(frame.time - self._origin, frame.image, self.observer.watch(frame))
         self._newest = seen
-        if not self._earlier or seen.t - self._earlier[-1].t >= _KEPT_FRAME_SPACING_SECONDS:
+        if not self._earlier or seen.t - self._earlier[-1].t >= _KEEP_EVERY_SECONDS:
             self._earlier.append(seen)
         if not self.referee.sighted:
             self.referee.on_sight(True, seen.t)
