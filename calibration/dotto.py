@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.colour import Palette
+from calibration.colour import Palette, css
 from calibration.profile import Profile, reading
 from calibration.schema import parse
 
@@ -76,6 +76,11 @@ class DottoSet:
     dice: CellStyle
     cards: CellStyle
     symbols: Mapping[str, Symbol]
+
+    @property
+    def swatches(self) -> dict[str, str]:
+        """Each colour as CSS, by name."""
+        return dict(zip(self.names, map(css, self.dice.tints), strict=True))
 
     def palette(self, style: CellStyle) -> Palette:
         return Palette(self.names, style.tints)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from calibration.colour import css
 from calibration.dotto import DottoSet
 from calibration.errors import CalibrationError
 from calibration.profile import Profile
@@ -13,8 +12,7 @@ _RESERVED = ("white", "empty", "?")
 
 
 def swatches(profile: Profile) -> dict[str, str]:
-    learned = DottoSet.from_profile(profile)
-    return dict(zip(learned.names, map(css, learned.dice.tints), strict=True))
+    return DottoSet.from_profile(profile).swatches
 
 
 def renamed(profile: Profile, changes: Mapping[str, str]) -> Profile:

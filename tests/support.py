@@ -1,12 +1,12 @@
 """A controller on a fake clock, with a buzzer that only listens."""
 
-from concurrent.futures import Executor, Future
 from random import Random
 
 from companion.core.events import Command, standing
 from companion.play.sounds import TUNES
 from companion.service.controller import Controller
 from companion.service.loop import Loop
+from companion.simulator.at_once import AtOnce
 from companion.storage.paths import Home
 from companion.storage.settings import Settings
 
@@ -29,16 +29,6 @@ class ListeningBuzzer:
 
     def close(self):
         pass
-
-
-class AtOnce(Executor):
-    def submit(self, work, /, *args, **kwargs):
-        future = Future()
-        try:
-            future.set_result(work(*args, **kwargs))
-        except Exception as error:
-            future.set_exception(error)
-        return future
 
 
 class Family:

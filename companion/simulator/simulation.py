@@ -1,9 +1,8 @@
 """The whole companion on a fake clock, with no threads: scene, calibration, loop, journal and mock pins."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor, Future
 from random import Random
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from gpiozero import PWMOutputDevice
 
@@ -12,6 +11,7 @@ from companion.errors import CompanionError
 from companion.play.table import Table
 from companion.service.controller import Controller
 from companion.service.loop import Loop
+from companion.simulator.at_once import AtOnce
 from companion.simulator.motion import Script
 from companion.simulator.panel import SETTINGS, Panel, mock_pins
 from companion.simulator.scene import Scene
@@ -21,18 +21,6 @@ from hardware.camera import Frame
 from hardware.sequencer import Sequencer, Tune
 
 LONGEST_SCRIPT_SECONDS = 3600
-
-T = TypeVar("T")
-
-
-class _AtOnce(Executor):
-    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        done: Future[T] = Future()
-        try:
-            done.set_result(fn(*args, **kwargs))
-        except Exception as error:
-            done.set_exception(error)
-        return done
 
 
 class _SteppedBuzzer:
@@ -89,7 +77,7 @@ class Simulation:
         self._pins = mock_pins()
         self._buzzer = _SteppedBuzzer(self._pins, lambda: self.scene.now)
         self.controller = Controller(
-            home, SETTINGS, buzzer=self._buzzer, chance=Random(timer_seed), worker=_AtOnce()
+            home, SETTINGS, buzzer=self._buzzer, chance=Random(timer_seed), worker=AtOnce()
         )
         self.controller.listeners.append(self._tell)
         self.loop = Loop(self.controller, lambda: _SceneCamera(self), clock=lambda: self.scene.now)

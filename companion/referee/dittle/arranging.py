@@ -4,7 +4,7 @@ from companion.referee.dittle import calls
 from companion.referee.dittle.explain import lines_that_fit, sure_line
 from companion.referee.dittle.judge import TOO_MUCH_COVERED, lost, played
 from companion.referee.dittle.judgement import LOST_PATIENCE, TAKEBACK_WAIT, Judgement, complaint
-from companion.referee.dittle.lines import SHORT_LINE, Line, continuations, differences
+from companion.referee.dittle.lines import SHORT_LINE, Line, continuations, out_of_step
 from companion.referee.dittle.opening import DICE_ROLLED, most_dice_out
 from companion.referee.dittle.partial_views import PartialViews
 from companion.referee.dittle.position import Position
@@ -25,7 +25,7 @@ class Arranging:
 
     def judge(self, record: DittleRecord, seen: BoardSighting, partial_views: PartialViews) -> Judgement:
         layout = record.position.layout
-        wrong = differences(layout, record.leaving, seen)
+        wrong = out_of_step(record, seen)
         if not wrong:
             # After an undo, a die that cannot be read may be the very one that has to go back.
             in_doubt = seen.covered if self._may_have_moved else seen.unknown
@@ -63,8 +63,8 @@ class Arranging:
 
 def _made_a_move(record: DittleRecord, before: BoardSighting, after: BoardSighting) -> bool:
     """A legal one, in plain view, that brought the board no nearer to the game."""
-    layout, unknown = record.position.layout, before.unknown | after.unknown
-    was, now = (len(set(differences(layout, record.leaving, seen)) - unknown) for seen in (before, after))
+    unknown = before.unknown | after.unknown
+    was, now = (len(set(out_of_step(record, seen)) - unknown) for seen in (before, after))
     if now < was:
         return False
     start = Line(Checkpoint(0, Position.from_above(before.dice, record.position.rules)), (), {})

@@ -6,7 +6,16 @@ from functools import lru_cache
 from itertools import chain
 
 from companion.referee.dittle.alternatives import alternatives
-from companion.referee.dittle.lines import LONGEST_LINE, SHORT_LINE, Landings, Line, continuations, differences
+from companion.referee.dittle.lines import (
+    LONGEST_LINE,
+    SHORT_LINE,
+    Landings,
+    Line,
+    continuations,
+    differences,
+    line_from,
+    out_of_step,
+)
 from companion.referee.dittle.partial_views import PartialViews
 from companion.referee.dittle.position import Layout
 from companion.referee.dittle.record import Checkpoint, DittleRecord
@@ -30,13 +39,13 @@ def lines_that_fit(
     record: DittleRecord, seen: BoardSighting, partial_views: PartialViews, *, onward: bool = False
 ) -> list[Line]:
     """The simplest kind of play that agrees with a changed board. `onward` leaves the moves so far alone."""
-    now = _now(record)
+    now = line_from(record)
     kinds: list[Iterable[Line]] = [continuations(now, seen, moves) for moves in (1, SHORT_LINE)]
     if not onward:
         kinds += _amendments(record, seen)
     if lines := _first(kinds, seen):
         return lines
-    if not in_clear_view(differences(now.layout, now.losers, seen), seen):
+    if not in_clear_view(out_of_step(record, seen), seen):
         return []
     # Filled in, the board stays the same while hands move elsewhere, so it is searched only once.
     board = BoardSighting.from_rows(rows_of(as_it_stands(record, seen)))
@@ -58,13 +67,14 @@ def sure_line(
     if not proved or (len(proved) == 1 and len(proved[0].steps) <= 1):
         return next(iter(proved), None)
     ranks = [_rank(line, record, seen, partial_views) for line in proved]
-    best = [line for line, rank in zip(proved, ranks, strict=True) if rank == min(ranks)]
+    least = min(ranks)
+    best = [line for line, rank in zip(proved, ranks, strict=True) if rank == least]
     if len({frozenset(line.layout.items()) for line in best}) > 1:
         return None
-    line, contradictions = min(best, key=lambda line: len(line.steps)), min(ranks)[0]
+    line, contradictions = min(best, key=lambda line: len(line.steps)), least[0]
     if contradictions and seen.unknown and line.base is record.checkpoints[-1] and len(line.steps) < LONGEST_LINE:
         # The moves came in an order that needs one more, which is still hidden.
-        longer = continuations(_now(record), seen, len(line.steps) + 1)
+        longer = continuations(line_from(record), seen, len(line.steps) + 1)
         if any(_rank(other, record, seen, partial_views)[0] < contradictions for other in longer):
             return None
     return line
@@ -73,11 +83,7 @@ def sure_line(
 def may_hide_a_long_line(record: DittleRecord, seen: BoardSighting) -> bool:
     """Whether moves under an arm could make legal what is seen beside it."""
     hidden = not seen.unknown.isdisjoint(record.position.layout)
-    return hidden and any(chain.from_iterable(_longer(_now(record), seen, frozenset())))
-
-
-def _now(record: DittleRecord) -> Line:
-    return Line(record.checkpoints[-1], (), record.leaving)
+    return hidden and any(chain.from_iterable(_longer(line_from(record), seen, frozenset())))
 
 
 def _first(kinds: Iterable[Iterable[Line]], seen: BoardSighting) -> list[Line]:

@@ -27,7 +27,7 @@ from companion.referee.dittle.judgement import (
     complaint,
     wait_for,
 )
-from companion.referee.dittle.lines import SHORT_LINE, Line, differences
+from companion.referee.dittle.lines import SHORT_LINE, Line, differences, line_from, out_of_step
 from companion.referee.dittle.opening import looks_like_rolling
 from companion.referee.dittle.other_game import OtherGame
 from companion.referee.dittle.partial_views import PartialViews
@@ -44,7 +44,7 @@ def judge_play(
     if seen.blind:
         text = "I cannot see the board. Uncover it, or bring it back under the camera."
         return Judgement((calls.advised(text, 0),), HIDDEN_PATIENCE)
-    squares = differences(record.position.layout, record.leaving, seen)
+    squares = out_of_step(record, seen)
     if not squares:
         return _unchanged(record, seen, other)
     if len(seen.covered) > TOO_MUCH_COVERED:
@@ -77,9 +77,9 @@ def played(record: DittleRecord, line: Line, seen: BoardSighting) -> Judgement:
 
 def lost(record: DittleRecord, seen: BoardSighting) -> Judgement:
     """Nothing can be called. Say so once, and again now and then if play goes on regardless."""
-    layout, squares = as_it_stands(record, seen), differences(record.position.layout, record.leaving, seen)
     if record.question:
         return _asked(record, seen)
+    layout, squares = as_it_stands(record, seen), out_of_step(record, seen)
     if len(squares) == 1 and not record.lost:
         text = how_to_arrange(record.position.layout, seen.dice, squares)
         return complaint(calls.advised(text, 0), ADVICE_PATIENCE)
@@ -94,7 +94,7 @@ def _unless_repeated(event: Event, standing: Event | None) -> Judgement:
 
 
 def _asked(record: DittleRecord, seen: BoardSighting) -> Judgement:
-    squares = differences(record.position.layout, record.leaving, seen)
+    squares = out_of_step(record, seen)
     return _unless_repeated(calls.asked(record.match, as_it_stands(record, seen), squares, 0), record.question)
 
 
@@ -168,7 +168,7 @@ def _in_other_game(
     """What the sighting would mean in the other game, if it is legal there."""
     if record.game_confirmed or not (twin := other.record):
         return None
-    if not differences(twin.position.layout, twin.leaving, seen):
+    if not out_of_step(twin, seen):
         return NOTHING
     line = sure_line(lines_that_fit(twin, seen, partial_views), twin, seen, partial_views)
     if not line or (not record.question and excuses_the_foul(line, record)):
@@ -180,7 +180,7 @@ def _foul_after_a_move(record: DittleRecord, seen: BoardSighting) -> Judgement |
     """A legal move and a foul came with no clear view between them."""
     found = []
     for step in record.position.steps(record.position.layout.keys() - seen.dice.keys()):
-        line = Line(record.checkpoints[-1], (), record.leaving).then(step)
+        line = line_from(record).then(step)
         if step.arrival not in seen.dice.items():
             continue
         foul = diagnose(step.after, line.losers, seen)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from companion.referee.dittle.position import Layout, Position, Transition
-from companion.referee.dittle.record import Checkpoint
+from companion.referee.dittle.record import Checkpoint, DittleRecord
 from companion.rules.dittle import Side
 from companion.rules.dittle.dice import WAYS
 from companion.rules.dittle.squares import NEIGHBOURS, distance
@@ -52,6 +52,16 @@ def differences(layout: Layout, losers: Layout, seen: BoardSighting) -> list[str
     """The squares that are seen to contradict `layout`."""
     differing = {square for square, _ in layout.items() ^ seen.dice.items()} - seen.unknown
     return sorted(at for at in differing if at in layout or at not in losers or seen.dice[at] != losers[at])
+
+
+def out_of_step(record: DittleRecord, seen: BoardSighting) -> list[str]:
+    """The squares that are seen to contradict the game as it stands."""
+    return differences(record.position.layout, record.leaving, seen)
+
+
+def line_from(record: DittleRecord) -> Line:
+    """The game as it stands, with no further moves yet."""
+    return Line(record.checkpoints[-1], (), record.leaving)
 
 
 def continuations(

@@ -2,7 +2,7 @@
 
 from companion.core.events import Choice, Command, Event, Json, instead_of
 from companion.referee.dittle import calls
-from companion.referee.dittle.lines import differences
+from companion.referee.dittle.lines import out_of_step
 from companion.referee.dittle.record import DRAW, DittleRecord, other_match
 from companion.referee.dittle.words import FEW_DICE, GO_ON, TITLES, how_to_arrange, instructions, player, take_off
 from companion.rules.dittle import Side
@@ -13,9 +13,7 @@ MOST_OTHER_MOVES = 6
 
 def view(record: DittleRecord, seen: BoardSighting | None, *, arranging: bool, advice: str) -> Json:
     position, step = record.position, record.checkpoints[-1].step
-    wrong = (
-        differences(position.layout, record.leaving, seen) if seen and (arranging or advice or record.lost) else []
-    )
+    wrong = out_of_step(record, seen) if seen and (arranging or advice or record.lost) else []
     phase = _phase(record, arranging=arranging and (bool(wrong) or not seen))
     fix = how_to_arrange(position.layout, seen.dice, wrong) if seen and wrong else ""
     many = seen and len(instructions(position.layout, seen.dice, wrong)) > FEW_DICE
@@ -46,9 +44,7 @@ def choices(record: DittleRecord, seen: BoardSighting | None) -> list[Choice]:
         stop = Choice("End the game", Command("stop"))
     if record.question:
         return [_switch(record), Choice(f"No, keep to {TITLES[record.match.game]}", Command("keep"))]
-    if record.complaint or (
-        seen and not record.rolling and differences(record.position.layout, record.leaving, seen)
-    ):
+    if record.complaint or (seen and not record.rolling and out_of_step(record, seen)):
         return [Choice("Play on from the board as it stands", Command("adopt")), stop]
     return [stop]
 

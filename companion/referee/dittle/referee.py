@@ -16,7 +16,7 @@ from companion.referee.dittle.explain import as_it_stands, lines_that_fit
 from companion.referee.dittle.fouls import diagnose
 from companion.referee.dittle.judge import judge_play
 from companion.referee.dittle.judgement import FOUL_WAIT, Judgement
-from companion.referee.dittle.lines import differences
+from companion.referee.dittle.lines import differences, out_of_step
 from companion.referee.dittle.opening import is_new_roll
 from companion.referee.dittle.other_game import OtherGame
 from companion.referee.dittle.partial_views import PartialViews
@@ -144,9 +144,8 @@ class DittleReferee(Referee[BoardSighting]):
         return page.overrules(self.record, call, may_switch=call.kind == "game_over" and bool(self._other.record))
 
     def _take_note(self, seen: BoardSighting, t: float) -> None:
-        layout = self.record.position.layout
-        self._partial_views.add(seen, layout)
-        if wrong := differences(layout, self.record.leaving, seen):
+        self._partial_views.add(seen, self.record.position.layout)
+        if wrong := out_of_step(self.record, seen):
             self._astray, self._astray_since = set(wrong), min(self._astray_since, t)
         elif self._astray.isdisjoint(seen.unknown):
             self._astray_since = math.inf

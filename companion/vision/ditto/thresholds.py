@@ -34,11 +34,11 @@ CARD_LIKENESS = 0.45
 WORTH_COMPARING = 0.5
 """From this, other cards may fit better."""
 NAMED_LIKENESS = 0.55
-"""From this a card is named, if it is also proved."""
+"""From this a card is named, if it is also verified."""
 BORDER_LIKENESS = 0.62
 """A whole border reaches this round a strange or hidden middle."""
 PLAIN_LIKENESS = 0.75
-"""With PLAIN_HEART, so good a fit that nothing better is sought there."""
+"""With PLAIN_MIDDLE, so good a fit that nothing better is sought there."""
 PLAIN_MIDDLE = 0.88
 """The same for a card's middle alone."""
 BEYOND_IMPROVING = 0.94

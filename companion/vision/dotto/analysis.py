@@ -10,7 +10,7 @@ from calibration.colour import misfits
 from calibration.dotto import DottoSet
 from companion.vision.core.plane import whole
 from companion.vision.dotto import thresholds
-from companion.vision.dotto.cells import Reading, read_cells
+from companion.vision.dotto.cells import Reading, read_around, read_cells
 from companion.vision.dotto.colours import with_colours, with_wrong_dice
 from companion.vision.dotto.placing import centred
 from companion.vision.dotto.practice import Practice, lies_as_before
@@ -92,8 +92,7 @@ def overflows(analysed: Analysis) -> int:
     if (learned := analysed.learned) is None:
         return 0
     return sum(
-        read_cells(one.image, one.grid.moved(-1 - 1j), analysed.size + 2, learned.dice).coloured.sum()
-        > one.coloured.sum()
+        read_around(one.image, one.grid, analysed.size, learned.dice).coloured.sum() > one.coloured.sum()
         for one in analysed.practices
     )
 

@@ -103,6 +103,13 @@ def read_cells(image: Image, lattice: Lattice, size: int, style: CellStyle, whit
     return Reading(lattice, coloured, blank, empty, tint(core, whites), match, offsets, white)
 
 
+def read_around(
+    image: Image, lattice: Lattice, size: int, style: CellStyle, white: Array | None = None
+) -> Reading:
+    """The cells, with one more on every side."""
+    return read_cells(image, lattice.moved(-1 - 1j), size + 2, style, white)
+
+
 def _colours(tiles: Array, style: CellStyle, white: Array | None) -> tuple[Array, Array, Flags, Flags]:
     """Each cell's colour and its ring's, whether the first is even, and whether the two differ."""
     inside = tiles[:, style.core.ravel() > 0]

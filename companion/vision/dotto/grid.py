@@ -12,7 +12,7 @@ from companion.vision.core.change import any_in, grown, share
 from companion.vision.core.thresholds import LEAST_STEP
 from companion.vision.core.watcher import Watcher
 from companion.vision.dotto import thresholds
-from companion.vision.dotto.cells import Reading, read_cells
+from companion.vision.dotto.cells import Reading, read_around, read_cells
 from companion.vision.dotto.lattice import Lattice, middle_of, nodes_of
 from companion.vision.dotto.placing import centred
 from companion.vision.dotto.sighting import Corners
@@ -116,7 +116,7 @@ class GridTracker:
             size, style = self._learned.size, self._learned.dice
             lattice = lattice or self.reading.lattice
             if not self.proved:
-                lattice = self._fullest(read_cells(image, lattice.moved(-1 - 1j), size + 2, style, self.white))
+                lattice = self._fullest(read_around(image, lattice, size, style, self.white))
             grid = read_cells(image, lattice, size, style, self.white)
             if grid.faces.sum() > max(self._fitted_to, thresholds.FEWEST_DICE):
                 # A lattice through a few dice is rough at the far cells, so each further die improves it.

@@ -6,7 +6,6 @@ from math import isqrt
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.colour import css
 from calibration.dotto import DottoSet
 from calibration.profile import Profile
 from companion.vision import drawing
@@ -48,7 +47,7 @@ class DottoObserver(Observer[DottoSighting]):
     def _take(self, learned: DottoSet) -> None:
         self._learned = learned
         self._dice, self._print = learned.palette(learned.dice), learned.palette(learned.cards)
-        self._swatches = dict(zip(learned.names, map(css, learned.dice.tints), strict=True)) | {WHITE: "#ffffff"}
+        self._swatches = learned.swatches | {WHITE: "#ffffff"}
         self._watched: tuple[Face | None, Reading | None, bool] = None, None, False
         self._named: tuple[Array, Array, Cells] | None = None
         self._sighting = DottoSighting(swatches=self._swatches)

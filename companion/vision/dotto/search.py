@@ -12,7 +12,7 @@ from calibration.colour import distance, tint
 from calibration.dotto import CellStyle, DottoSet
 from companion.vision.core.plane import Box, whole
 from companion.vision.dotto import thresholds
-from companion.vision.dotto.cells import Reading, read_cells
+from companion.vision.dotto.cells import Reading, read_around
 from companion.vision.dotto.lattice import find_clusters
 from companion.vision.dotto.outlines import (
     Edges,
@@ -144,7 +144,7 @@ def _is_pattern(image: Image, reading: Reading, learned: DottoSet, style: CellSt
     if learned.names and learned.palette(style).match(tints).count(None) >= len(tints) / 3:
         return False
     # A cloth's checks go on past the edge.
-    around = read_cells(image, reading.lattice.moved(-1 - 1j), learned.size + 2, style, reading.white)
+    around = read_around(image, reading.lattice, learned.size, style, reading.white)
     alike = around.faces & (around.match > thresholds.AS_GOOD * np.median(reading.match[reading.faces]))
     return bool(alike.sum() - alike.reshape(learned.size + 2, -1)[1:-1, 1:-1].sum() <= learned.size)
 

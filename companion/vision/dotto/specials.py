@@ -29,8 +29,8 @@ def learn_symbol(
     image, changed = photo.image, changes(photo.image, photo.empty())
     # Where the practice cards and the grid would lie, seen from where this picture was taken.
     moves = [photo.matrix @ np.linalg.inv(practice.photo.matrix) for practice in practices]
-    cards = [Lattice(move @ practice.card.matrix) for move, practice in zip(moves, practices, strict=True)]
-    grid = Lattice(moves[-1] @ practices[-1].grid.matrix)
+    cards = [practice.card.carried(move) for move, practice in zip(moves, practices, strict=True)]
+    grid = practices[-1].grid.carried(moves[-1])
     pitch = float(np.median([card.pitch for card in cards]))
     places = [complex(*np.mean(corners, axis=0))] if corners else _piles(changed, cards, grid, size)
     for place in places:

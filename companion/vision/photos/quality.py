@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from companion.vision.base import Step
+from companion.vision.light import BURNT_LEVEL
 from companion.vision.pictures import shrink
 from hardware.camera import Image
 
@@ -19,7 +20,6 @@ _MEASURED_SIDE = 640  # pixels
 _DIMMEST_WHITE = 75  # of 255. Below it, dark colours are lost in the noise
 _BLACKEST_CLOTH = 30  # of 255. A dim table that is lighter than this shows up beside later pictures
 _DARKER, _BRIGHTER = 0.6, 1.3  # times the others' level: more than a camera's own metering drifts
-_CLIPPED = 250  # of 255
 _BURNT_SHARE, _BURNT_PIECES = 0.25, 0.005  # of the picture: much of the table, or a few white faces
 _EDGE_RUN = 8  # pixels
 _CLEAR_EDGE = 70  # of 255. Wood grain alone is fainter, and soft by nature
@@ -41,7 +41,7 @@ class Quality:
         level, highlights = np.percentile(grey, (50, 99.8))
         near, far = (np.array([_climb(grey, run), _climb(grey.T, run)]) for run in (1, _EDGE_RUN))
         sharpness = float((near / far).min()) if far.max() > _CLEAR_EDGE else 1.0
-        return cls(float(level), float(highlights), float((grey >= _CLIPPED).mean()), sharpness)
+        return cls(float(level), float(highlights), float((grey >= BURNT_LEVEL).mean()), sharpness)
 
 
 @dataclass(frozen=True)
