@@ -87,6 +87,14 @@ class Choice:
     command: Command
 
 
+class QuestionError(CompanionError):
+    """A command that would lose something, and was not obeyed. Each choice is a way on."""
+
+    def __init__(self, text: str, choices: Iterable[Choice]) -> None:
+        super().__init__(text)
+        self.choices = tuple(choices)
+
+
 UNDO = "undo"
 
 
