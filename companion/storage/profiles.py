@@ -13,7 +13,7 @@ from companion.errors import CompanionError
 from companion.games.game import Game
 from companion.vision.base import Hints, LearnedSet, Learner, Observer, Progress
 from companion.vision.photos.quality import Flaw, Quality, flaws_in
-from companion.vision.pictures import READABLE, from_jpeg, load_picture, to_jpeg
+from companion.vision.pictures import KEPT_QUALITY, READABLE, from_jpeg, load_picture, to_jpeg
 from hardware.camera import Image
 
 MAX_PICTURES = 40
@@ -81,7 +81,7 @@ def blaming(flaws: Mapping[str, Flaw]) -> Iterator[None]:
 def teach(learner: Learner, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> LearnedSet:
     """A learned set whose profile holds all that learning again would need."""
     learned_set = learner.learn(pictures, hints, progress)
-    kept = {name: to_jpeg(image, quality=92) for name, image in pictures.items()}
+    kept = {name: to_jpeg(image, quality=KEPT_QUALITY) for name, image in pictures.items()}
     corners = {name: points for name, points in hints.corners.items() if name in kept}
     return replace(
         learned_set, profile=replace(learned_set.profile, pictures=kept, edition=learner.edition, corners=corners)
@@ -122,7 +122,9 @@ def relearn(game: Game, old: Profile, progress: Progress) -> LearnedSet:
     learner, pictures = game.learner(), {name: from_jpeg(jpeg) for name, jpeg in old.pictures.items()}
     learned_set = teach_from_best(learner, pictures, Hints(old.facts.get("grid"), old.corners), progress)
     profile = learner.inherit(learned_set.profile, old)
-    profile = replace(profile, pictures=old.pictures, edition=learner.edition, corners=old.corners)
+    profile = replace(
+        profile, pictures=old.pictures, edition=learner.edition, corners=old.corners, lessons=old.lessons
+    )
     return replace(learned_set, profile=profile)
 
 

@@ -1,15 +1,27 @@
 """The contract between the table and each game's vision."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import ClassVar, Generic, Protocol, TypeAlias, TypeVar
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar
 
-from calibration.arrays import Point
-from calibration.profile import Profile
+from calibration.arrays import Array, Point
+from calibration.errors import CalibrationError
+from calibration.profile import MOST_LESSONS, Lesson, Profile
+from companion.phrases import phrase
 from hardware.camera import Frame, Image
 
 Progress: TypeAlias = Callable[[str], None]
+Truth: TypeAlias = Mapping[str, Any]
+"""What a picture really shows, shaped as `companion read --json` prints it, as far as that is known."""
+Check: TypeAlias = Callable[[Image, Truth], Set[object]]
+"""Reads a picture, and gives the parts of it that were not read as the truth has them, doubted ones too."""
+
+NOTHING_LEARNED = phrase(
+    "Nothing could be learned from that picture. Try more even light, or set the game up again."
+)
+_READS_RIGHT = phrase("That picture reads right on a second look, so there is nothing to learn from it.")
+_SPOILS_ANOTHER = phrase("That lesson was not kept, since it would spoil another reading. Try more even light.")
 
 
 class Sighting(Protocol):
@@ -44,6 +56,10 @@ class Observer(ABC, Generic[SightingT]):
     def take_refreshed_profile(self) -> Profile | None:
         """A better profile that play has taught since the last call, for the table to save."""
         return None
+
+    def take_lessons(self, lessons: Sequence[Lesson]) -> None:
+        """Read with these in place of the profile's from now on, and lose track of nothing on the table."""
+        return
 
 
 @dataclass(frozen=True)
@@ -119,6 +135,41 @@ class Learner(ABC):
     def inherit(self, relearned: Profile, old: Profile) -> Profile:
         """The relearned profile, with whatever the old one knew that its pictures cannot teach."""
         return relearned
+
+    def teach(self, profile: Profile, image: Image, truth: Truth) -> Profile:
+        """The profile with one more lesson, and without its oldest if it was full.
+
+        Raises CalibrationError unless the lesson cures this picture, and no other reads worse for it.
+        """
+        # Not at the top, so that a command with no pictures never loads OpenCV.
+        from companion.vision.pictures import KEPT_QUALITY, from_jpeg, to_jpeg
+
+        before = self.checker(profile)
+        if not before(image, truth):
+            raise CalibrationError(_READS_RIGHT)
+        lesson = Lesson(to_jpeg(image, quality=KEPT_QUALITY), truth, self.study(profile, image, truth))
+        taught = replace(profile, lessons=(*profile.lessons, lesson)[-MOST_LESSONS:])
+        after = self.checker(taught)
+        if after(image, truth):
+            raise CalibrationError(NOTHING_LEARNED)
+        known = [(jpeg, self.truth_of(name)) for name, jpeg in profile.pictures.items()]
+        for jpeg, shown in known + [(earlier.picture, earlier.truth) for earlier in taught.lessons[:-1]]:
+            other = from_jpeg(jpeg)
+            if (mistakes := after(other, shown)) and not mistakes <= before(other, shown):
+                raise CalibrationError(_SPOILS_ANOTHER)
+        return taught
+
+    def checker(self, profile: Profile) -> Check:
+        """Reads with this profile, lessons and all."""
+        raise CalibrationError(NOTHING_LEARNED)
+
+    def study(self, profile: Profile, image: Image, truth: Truth) -> Mapping[str, Array]:
+        """A lesson's arrays, from a picture that was misread. Raises CalibrationError if it has none to give."""
+        raise CalibrationError(NOTHING_LEARNED)
+
+    def truth_of(self, picture: str) -> Truth:
+        """What the set-up picture of this name shows."""
+        return {}
 
     def aim(self, image: Image, hints: Hints) -> list[str]:
         """Advice on framing, such as too far or cut off. Asked about once a second while the owner aims."""

@@ -17,6 +17,8 @@ READABLE = (*SUFFIXES, ".heic", ".heif")
 MAX_BYTES = 100_000_000
 MAX_PIXELS = 64_000_000
 MIN_SIDE = 32
+KEPT_QUALITY = 92
+"""Of a JPEG that may be learned from again."""
 MAX_UPLOAD_BYTES = 25_000_000
 MAX_UPLOAD_PIXELS = 13_000_000
 """As decoded, which for a JPEG can be an eighth of each side. More would not fit in the table's memory."""
