@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
-from calibration.schema import Between, json_fields, parse, wanted
+from calibration.schema import Between, json_fields, parse
 from companion.errors import CompanionError
+from companion.phrases import phrase, sentences
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -20,7 +21,19 @@ def parse_setting(name: str, given: object, kind: Any) -> Any:
     for reading in readings:
         with suppress(ValueError):
             return parse(reading, kind)
-    raise CompanionError(f'"{name}" cannot be {str(given)[:40]!r}. Make it {wanted(kind)}.')
+    refusal = phrase('"{name}" cannot be {value}.', name=name, value=repr(str(given)[:40]))
+    raise CompanionError(sentences(refusal, _cure(kind)))
+
+
+def _cure(kind: Any) -> str:
+    match get_args(kind):
+        case base, Between(low, high) if base is int:
+            return phrase("Make it a whole number from {low} to {high}.", low=low, high=high)
+        case _, Between(low, high):
+            return phrase("Make it a number from {low:g} to {high:g}.", low=low, high=high)
+        case _, choices:
+            return phrase("Make it one of {choices}.", choices=", ".join(map(str, choices)))
+    return phrase("Make it true or false.") if kind is bool else phrase("Make it text.")
 
 
 @json_fields("name", "label", "type", "default", "choices", "limits", "per_player")
@@ -53,7 +66,9 @@ class Switch:
         if not isinstance(given, list | tuple):
             given = [given] * players
         if len(given) != players:
-            raise CompanionError(f'"{self.name}" needs one value for each of the {players} players.')
+            raise CompanionError(
+                phrase('"{name}" needs one value for each of the {n} players.', name=self.name, n=players)
+            )
         return [parse_setting(self.name, value, kind) for value in given]
 
 
@@ -67,3 +82,8 @@ class Match:
 
     def name(self, player: int) -> str:
         return self.players[player - 1]
+
+    @property
+    def is_practice(self) -> bool:
+        """Played alone, so nobody wins or loses it."""
+        return len(self.players) == 1

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
+from companion.phrases import phrase
+
 
 def cure_for(word: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     options = list(known)
     if close := get_close_matches(word, options, n=1):
-        return f'Did you mean "{close[0]}"?'
-    return f"Use one of: {', '.join(options)}." if options else "Leave it out."
+        return phrase('Did you mean "{word}"?', word=close[0])
+    return phrase("Use one of: {words}.", words=", ".join(options)) if options else phrase("Leave it out.")
 
 
 def listed(words: Iterable[object], joiner: str = "and") -> str:

@@ -8,12 +8,12 @@ from typing import Any
 from calibration.profile import Profile
 from companion.core.events import Command, Event
 from companion.core.match import Match, Switch
+from companion.core.names import MAX_NAME_LENGTH, is_allowed_name, name_key, tidy_name
 from companion.core.spelling import cure_for
 from companion.errors import CompanionError
+from companion.phrases import phrase, sentences
 from companion.referee.base import Referee
 from companion.vision.base import Learner, Observer
-
-MAX_NAME_LENGTH = 24
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,24 @@ class Colours:
 
     swatches: Callable[[Profile], dict[str, str]]
     renamed: Callable[[Profile, Mapping[str, str]], Profile]
+
+
+@dataclass(frozen=True)
+class Division:
+    """Matches of one game that have standings of their own."""
+
+    name: str = ""
+    title: str = ""
+    table_seat: int | None = None
+    """The seat that no person sits in, from 1."""
+
+
+def against_the_table(match: Match) -> Division:
+    seat = {"white": 1, "black": 2}.get(str(match.rules.get("table_plays")))
+    if seat is None:
+        return Division()
+    level = match.rules.get("level", 1)
+    return Division(f"table-{level}", phrase("Against the table, level {level}", level=level), seat)
 
 
 @dataclass(frozen=True)
@@ -54,34 +72,70 @@ class Game:
     """The kind of event after which a replay stops."""
     notation: Notation | None = None
     colours: Colours | None = None
+    check: Callable[[Match], None] = lambda match: None
+    """Raises CompanionError if house rules contradict each other. Only new matches are checked."""
+    division: Callable[[Match], Division] = against_the_table
 
     def match(self, players: object = None, rules: Mapping[str, Any] | None = None) -> Match:
         """Check players, given as a count or a list of names, and house rules; fill in the defaults."""
-        if players is None:
-            players = max(2, self.players.start)
-        if not isinstance(players, int | list | tuple):
-            raise CompanionError('Give "players" as a number or as a list of names.')
-        count = players if isinstance(players, int) else len(players)
-        if count not in self.players:
-            low, high = self.players[0], self.players[-1]
-            allowed = f"{low} to {high}" if low < high else low
-            raise CompanionError(f"{self.title} is for {allowed} players, not {count}.")
-        given = [""] * count if isinstance(players, int) else players
-        names = tuple(self._name(name, seat) for seat, name in enumerate(given))
-        if len({name.casefold() for name in names}) < count:
-            raise CompanionError("Two players have the same name. Give each a name of their own.")
+        match = self.stored_match(players, rules)
+        if len(set(map(name_key, match.players))) < len(match.players):
+            raise CompanionError(phrase("Two players have the same name. Give each a name of their own."))
+        self.check(match)
+        return match
+
+    def stored_match(self, players: object, rules: Mapping[str, Any] | None) -> Match:
+        """Checks each value only by itself, since an older release may have allowed them together."""
+        names = self._names(max(2, self.players.start) if players is None else players)
         switches, rules = {switch.name: switch for switch in self.switches}, rules or {}
         for key in rules:
             if key not in switches:
-                raise CompanionError(f"{self.title} has no house rule {key[:40]!r}. {cure_for(key, switches)}")
-        values = {name: switch.parse(rules.get(name, switch.default), count) for name, switch in switches.items()}
+                unknown = phrase("{game} has no house rule {rule}.", game=self.title, rule=repr(key[:40]))
+                raise CompanionError(sentences(unknown, cure_for(key, switches)))
+        values = {
+            key: switch.parse(rules.get(key, switch.default), len(names)) for key, switch in switches.items()
+        }
         return Match(self.name, names, values)
 
-    def _name(self, given: object, seat: int) -> str:
+    def default_name(self, player: int) -> str:
+        return self.seats[player - 1] if self.seats else phrase("Player {number}", number=player)
+
+    def shown_name(self, name: str) -> str:
+        """A default name is stored in English, and becomes a phrase again here."""
+        return next((default for default in map(self.default_name, self._seat_numbers) if default == name), name)
+
+    def is_person(self, name: str) -> bool:
+        """Anybody may sit down as "White" or "Player 2"."""
+        return name_key(name) not in {name_key(self.default_name(player)) for player in self._seat_numbers}
+
+    @property
+    def _seat_numbers(self) -> range:
+        return range(1, self.players.stop)
+
+    def _names(self, players: object) -> tuple[str, ...]:
+        if not isinstance(players, int | list | tuple):
+            raise CompanionError(phrase('Give "players" as a number or as a list of names.'))
+        count = players if isinstance(players, int) else len(players)
+        if count not in self.players:
+            low, high, game = self.players[0], self.players[-1], self.title
+            raise CompanionError(
+                phrase("{game} is for {low} to {high} players, not {n}.", game=game, low=low, high=high, n=count)
+                if low < high
+                else phrase("{game} is for {low} players, not {n}.", game=game, low=low, n=count)
+            )
+        given = [""] * count if isinstance(players, int) else players
+        return tuple(self._name(name, player) for player, name in enumerate(given, 1))
+
+    def _name(self, given: object, player: int) -> str:
         if not isinstance(given, str):
-            raise CompanionError(f"Give player {seat + 1}'s name as text.")
-        name = " ".join(given.split())
-        # Joiners are unprintable, but hold emoji and several scripts together.
-        if len(name) > MAX_NAME_LENGTH or not name.replace("\u200c", "").replace("\u200d", "").isprintable():
-            raise CompanionError(f"Make player {seat + 1}'s name at most {MAX_NAME_LENGTH} printable characters.")
-        return name or (self.seats[seat] if self.seats else f"Player {seat + 1}")
+            raise CompanionError(phrase("Give player {number}'s name as text.", number=player))
+        name = tidy_name(given)
+        if not is_allowed_name(name):
+            raise CompanionError(
+                phrase(
+                    "Make player {number}'s name at most {most} printable characters.",
+                    number=player,
+                    most=MAX_NAME_LENGTH,
+                )
+            )
+        return self.shown_name(name) if name else self.default_name(player)

@@ -25,8 +25,18 @@ from hardware.camera import Image
 
 def live_match(game: Game, players: object, rules: Mapping[str, Any]) -> Match:
     """A checked match without replay's switches, which would let someone choose the deadline."""
+    return game.match(players, _live_rules(game, rules))
+
+
+def resumed_match(stored: Match) -> Match:
+    """With a default for any switch added since, and without the checks that only a new match must pass."""
+    game = game_named(stored.game)
+    return game.stored_match(stored.players, _live_rules(game, stored.rules))
+
+
+def _live_rules(game: Game, rules: Mapping[str, Any]) -> Json:
     hidden = {switch.name for switch in game.switches if switch.replay_only}
-    return game.match(players, {name: value for name, value in rules.items() if name not in hidden})
+    return {name: value for name, value in rules.items() if name not in hidden}
 
 
 class Catalogue:
@@ -46,8 +56,7 @@ class Catalogue:
         self.catalogue = [self._describe(game) for game in all_games()]
 
     def usual_match(self, game: Game) -> Match:
-        usual = self._usual[game.name]
-        return live_match(game, usual.players, usual.rules)
+        return resumed_match(self._usual[game.name])
 
     def note_played(self, match: Match) -> None:
         if match is not next(iter(self._usual.values())):
@@ -145,4 +154,8 @@ class Catalogue:
 
 def shown_match(game: Game, match: Match) -> Json:
     shown = [switch.name for switch in game.switches if not switch.replay_only and switch.name in match.rules]
-    return {"players": list(match.players), "rules": {name: match.rules[name] for name in shown}}
+    return {
+        "players": list(match.players),
+        "typed_names": [name if game.is_person(name) else "" for name in match.players],
+        "rules": {name: match.rules[name] for name in shown},
+    }
