@@ -50,6 +50,8 @@ class Switch:
     per_player: bool = False
     """Each player has a value, so a match holds a list in seat order."""
     replay_only: bool = False
+    earlier: bool | int | float | str | None = None
+    """Its value in games stored before it existed, where that is not the default."""
 
     @property
     def type(self) -> str:

@@ -78,16 +78,20 @@ class Game:
 
     def match(self, players: object = None, rules: Mapping[str, Any] | None = None) -> Match:
         """Check players, given as a count or a list of names, and house rules; fill in the defaults."""
-        match = self.stored_match(players, rules)
+        match = self._filled_in(players, rules or {})
         if len(set(map(name_key, match.players))) < len(match.players):
             raise CompanionError(phrase("Two players have the same name. Give each a name of their own."))
         self.check(match)
         return match
 
-    def stored_match(self, players: object, rules: Mapping[str, Any] | None) -> Match:
-        """Checks each value only by itself, since an older release may have allowed them together."""
+    def stored_match(self, players: object, rules: Mapping[str, Any]) -> Match:
+        """A match as it was played, perhaps before some of today's switches and checks."""
+        earlier = {switch.name: switch.earlier for switch in self.switches if switch.earlier is not None}
+        return self._filled_in(players, {**earlier, **rules})
+
+    def _filled_in(self, players: object, rules: Mapping[str, Any]) -> Match:
         names = self._names(max(2, self.players.start) if players is None else players)
-        switches, rules = {switch.name: switch for switch in self.switches}, rules or {}
+        switches = {switch.name: switch for switch in self.switches}
         for key in rules:
             if key not in switches:
                 unknown = phrase("{game} has no house rule {rule}.", game=self.title, rule=repr(key[:40]))

@@ -29,7 +29,7 @@ def live_match(game: Game, players: object, rules: Mapping[str, Any]) -> Match:
 
 
 def resumed_match(stored: Match) -> Match:
-    """With a default for any switch added since, and without the checks that only a new match must pass."""
+    """With a value for any switch added since, and without the checks that only a new match must pass."""
     game = game_named(stored.game)
     return game.stored_match(stored.players, _live_rules(game, stored.rules))
 
@@ -56,7 +56,10 @@ class Catalogue:
         self.catalogue = [self._describe(game) for game in all_games()]
 
     def usual_match(self, game: Game) -> Match:
-        return resumed_match(self._usual[game.name])
+        usual = self._usual[game.name]
+        # A new game takes today's default for a switch that the last one did not have.
+        defaults = {switch.name: switch.default for switch in game.switches}
+        return resumed_match(replace(usual, rules={**defaults, **usual.rules}))
 
     def note_played(self, match: Match) -> None:
         if match is not next(iter(self._usual.values())):
