@@ -7,8 +7,13 @@ from typing import Annotated, Any, TypeAlias
 
 from calibration.schema import Between, converter, json_fields, parse, wanted
 from companion.errors import CompanionError
+from companion.phrases import phrase
 
 Json: TypeAlias = dict[str, Any]
+
+UNDO, REDO, CORRECT = "undo", "redo", "correct"
+REPEATS, CORRECTS = "repeats", "corrects"
+"""Keys of `Event.data`, for the `first_seq` of the event that a correction kept, or put right."""
 
 
 class Sound(StrEnum):
@@ -45,6 +50,11 @@ class Event:
     seq: int = 0
     """Its place in the game, from 1. The table numbers it."""
 
+    @property
+    def first_seq(self) -> int:
+        """The number under which its pictures are kept: its own, unless a correction announced it again."""
+        return int(self.data.get(REPEATS) or self.data.get(CORRECTS) or self.seq)
+
 
 converter.register_unstructure_hook(
     Event, lambda event: {"t": round(event.t, 3), "event": event.kind, **event.data, "text": event.text}
@@ -62,7 +72,13 @@ class Command:
         try:
             return parse(self.args.get(key, default), kind)
         except ValueError:
-            raise CompanionError(f'"{self.name}" needs "{key}" to be {described or wanted(kind)}.') from None
+            refusal = phrase(
+                '"{command}" needs "{key}" to be {wanted}.',
+                command=self.name,
+                key=key,
+                wanted=described or wanted(kind),
+            )
+            raise CompanionError(refusal) from None
 
     def number(self, key: str, allowed: range) -> int:
         return int(self.arg(key, Annotated[int, Between(allowed.start, allowed.stop - 1)]))
@@ -95,21 +111,54 @@ class QuestionError(CompanionError):
         self.choices = tuple(choices)
 
 
-UNDO = "undo"
-
-
 def instead_of(call: Event, command: Command) -> Command:
     """Take back a call and all after it, then obey `command`: both or neither."""
     return Command(UNDO, {"from": call.seq, "then": command.name, "args": dict(command.args)})
 
 
+def correcting(call: Event, command: Command) -> Command:
+    """Put `command` in the place of a call, and keep the play that followed it."""
+    return Command(CORRECT, {"from": call.seq, "then": command.name, "args": dict(command.args)})
+
+
+class Timeline:
+    """What stands of a record that only ever grows.
+
+    An undo strikes out the event numbered `from` and all after it. A redo brings back what stood before the
+    latest undo, until a new call is made. The calls up to an undo's `through` came with it, and are not new.
+    """
+
+    def __init__(self, record: Iterable[Event] = ()) -> None:
+        self.standing: list[Event] = []
+        self._undone: list[tuple[Event, list[Event]]] = []
+        """Each undo that can be redone, with the events that it struck out."""
+        self.extend(record)
+
+    @property
+    def redoable(self) -> list[Event]:
+        """The events that a redo would bring back."""
+        return self._undone[-1][1] if self._undone else []
+
+    def extend(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if event.kind == UNDO:
+                self._undone.append((event, self._strike(event.data["from"])))
+            elif event.kind == REDO:
+                undo, struck = self._undone.pop()
+                self._strike(undo.data["from"])
+                self.standing += struck
+            else:
+                self.standing.append(event)
+                if event.call and self._undone and event.seq > self._undone[-1][0].data.get("through", 0):
+                    self._undone.clear()
+
+    def _strike(self, first: int) -> list[Event]:
+        struck = []
+        while self.standing and self.standing[-1].seq >= first:
+            struck.append(self.standing.pop())
+        return struck[::-1]
+
+
 def standing(record: Iterable[Event]) -> list[Event]:
-    """The events that still count. An undo strikes out the event numbered `from` and all after it."""
-    kept: list[Event] = []
-    for event in record:
-        if event.kind != UNDO:
-            kept.append(event)
-            continue
-        while kept and kept[-1].seq >= event.data["from"]:
-            kept.pop()
-    return kept
+    """The events that still count."""
+    return Timeline(record).standing

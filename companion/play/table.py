@@ -10,11 +10,14 @@ from math import ceil
 from random import Random
 from typing import Any
 
-from companion.core.events import UNDO, Choice, Command, Event, standing
+from companion.core.events import CORRECT, REDO, UNDO, Choice, Command, Event, Timeline, correcting, standing
 from companion.core.match import Match
 from companion.errors import CompanionError
 from companion.games import game_named
 from companion.games.game import Game
+from companion.phrases import phrase
+from companion.play.corrections import ask_before_losing, linked
+from companion.play.misreadings import CalledFrames, Misreading
 from companion.play.sounds import TUNES
 from companion.referee.base import Alarm
 from companion.vision.base import Observer, Sighting
@@ -53,6 +56,10 @@ class Table:
         self.observer = observer
         self.referee = game.referee(match, chance)
         self.record: list[Event] = []
+        self.misreading: Misreading | None = None
+        """What the latest correction showed the camera to have misread, until that is undone."""
+        self._timeline = Timeline()
+        self._called_frames = CalledFrames()
         self._listener = listener
         self._buzzer = buzzer
         self._origin = 0.0
@@ -68,10 +75,11 @@ class Table:
 
     def resume(self, record: Sequence[Event], now: float, *, sighted: bool) -> None:
         self.record = [replace(event, seq=seq) for seq, event in enumerate(record, 1)]
-        t = record[-1].t if record else 0.0
+        self._timeline = Timeline(self.record)
+        t = self._last_event_time
         self._origin = now - t
         self.referee.sighted = sighted and self.observer is not None
-        self.referee.restore(standing(self.record))
+        self.referee.restore(self._timeline.standing)
         self.referee.on_resume(t)
         self._publish()
 
@@ -96,11 +104,26 @@ class Table:
             self._publish()
 
     def obey(self, command: Command, now: float) -> None:
+        t = now - self._origin
         if command.name == UNDO:
-            self._undo(command, now - self._origin)
+            self._undo(command, t)
+        elif command.name == REDO:
+            self._redo(t)
+        elif command.name == CORRECT:
+            self._correct(command, t)
+        elif call := self.referee.call_corrected_by(command, self._timeline.standing):
+            self._correct(correcting(call, command), t)
         else:
-            self.referee.on_command(command, now - self._origin)
-        self._publish()
+            self.referee.on_command(command, t)
+            self._publish()
+
+    @property
+    def can_undo(self) -> bool:
+        return any(event.call for event in reversed(self._timeline.standing))
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._timeline.redoable)
 
     @property
     def wakes_at(self) -> float | None:
@@ -124,7 +147,8 @@ class Table:
             self._buzzer.cancel()
 
     def overrules(self, call: Event) -> list[Choice]:
-        return [*self.referee.overrules(call), Choice("Go back to before this", Command(UNDO, {"from": call.seq}))]
+        go_back = Choice(phrase("Go back to before this"), Command(UNDO, {"from": call.seq}))
+        return [*self.referee.overrules(call), go_back]
 
     def annotated(self, frame: Frame) -> Image:
         """The frame, marked with what was seen in it if it is the one last seen."""
@@ -133,8 +157,8 @@ class Table:
         return self.observer.annotate(frame.image, self._newest.sighting)
 
     def evidence(self, call: Event) -> list[Image]:
-        """The pictures that a call just made rests on, oldest first."""
-        if self.observer is None or self._newest is None or not self.referee.sighted:
+        """The pictures that a call just made rests on, oldest first. A correction keeps the old ones."""
+        if self.observer is None or self._newest is None or not self.referee.sighted or call.first_seq != call.seq:
             return []
         kept = self._earlier or [self._newest]
         earlier = [min(kept, key=lambda seen: abs(seen.t - t)) for t in call.also_seen_at]
@@ -143,49 +167,86 @@ class Table:
 
     @property
     def _last_event_time(self) -> float:
-        return self.record[-1].t if self.record else 0.0
+        return max((event.t for event in self.record), default=0.0)
 
-    def _undo(self, command: Command, t: float) -> None:
-        calls = {event.seq: event for event in standing(self.record) if event.call}
+    def _call_named_by(self, command: Command) -> Event:
+        calls = {event.seq: event for event in self._timeline.standing if event.call}
         if not calls:
-            raise CompanionError("There is nothing to undo yet.")
+            raise CompanionError(phrase("There is nothing to undo yet."))
         seq = command.number("from", range(1, len(self.record) + 1)) if "from" in command.args else max(calls)
         if seq not in calls:
-            raise CompanionError("That call no longer stands. Choose one from the list.")
-        undo = Event(t, UNDO, f"Taken back: {calls[seq].text}", {"from": seq})
-        self.referee.restore(standing([*self.record, undo]))
-        self.referee.announce(undo)
-        self.referee.on_undo(t)
-        if "then" in command.args:
-            self._obey_instead(command, t)
+            raise CompanionError(phrase("That call no longer stands. Choose one from the list."))
+        return calls[seq]
 
-    def _obey_instead(self, undo: Command, t: float) -> None:
-        args = undo.args.get("args")
-        try:
-            self.referee.on_command(Command(undo.text("then"), args if isinstance(args, dict) else {}), t)
-        except CompanionError:
-            self._fall_back_on_record()
-            raise
+    def _undo(self, command: Command, t: float) -> None:
+        call = self._call_named_by(command)
+        instead = _then(command) if "then" in command.args else None
+        self.referee.restore(standing([*self.record, _taking_back(call, t)]))
+        self.referee.on_undo(t)
+        if instead:
+            try:
+                self.referee.on_command(instead, t)
+            except CompanionError:
+                self._fall_back_on_record()
+                self.referee.on_redo(t)
+                self._publish()
+                raise
+        self.misreading = None
+        self._publish_in_place_of(call, self.referee.take_events(), t, redoable=True)
+
+    def _redo(self, t: float) -> None:
+        if not self.can_redo:
+            raise CompanionError(phrase("There is nothing to redo."))
+        redo = Event(t, REDO, phrase("Brought back: {call}", call=self._timeline.redoable[0].text))
+        self.referee.restore(standing([*self.record, redo]))
+        self.referee.on_redo(t)
+        self.misreading = None
+        self._publish([redo])
+
+    def _correct(self, command: Command, t: float) -> None:
+        call, instead, events = self._call_named_by(command), _then(command), self._timeline.standing
+        earlier = [event for event in events if event.seq < call.seq]
+        later = events[len(earlier) + 1 :]
+        spare = self.game.referee(self.match, Random(0))
+        # The whole record first, which tells it what game this began as.
+        spare.restore(events)
+        spare.restore(earlier)
+        lost = [event for event in spare.correct(call, instead, later, t) if event.call]
+        ask_before_losing(lost, command)
+        retold = linked(spare.take_events(), call, later)
+        self.misreading = self._called_frames.misreading(call, instead, self.referee)
+        self.referee.restore([*earlier, *retold])
+        self.referee.on_correction(t)
+        self._publish_in_place_of(call, retold, t, redoable=bool(lost))
+
+    def _publish_in_place_of(self, call: Event, events: Sequence[Event], t: float, *, redoable: bool) -> None:
+        undo = _taking_back(call, t)
+        if redoable and any(event.call for event in events):
+            undo = replace(undo, data={**undo.data, "through": len(self.record) + 1 + len(events)})
+        self._publish([undo, *events])
 
     def _fall_back_on_record(self) -> None:
         self.referee.take_events()
-        self.referee.restore(standing(self.record))
+        self.referee.restore(self._timeline.standing)
 
-    def _publish(self) -> None:
+    def _publish(self, first: Sequence[Event] = ()) -> None:
         if self.referee.match is not self.match:
             # The players switched to another game from the same box, or undid that.
             self.match = self.referee.match
             self.game = game_named(self.match.game)
         self._set_alarm()
-        announced = self.referee.take_events()
+        announced = [*first, *self.referee.take_events()]
         if not announced:
             return
         events = [replace(event, seq=seq) for seq, event in enumerate(announced, len(self.record) + 1)]
         self.record += events
+        self._timeline.extend(events)
         self._listener(self, events)
         if self._buzzer:
             for sound in dict.fromkeys(event.sound for event in events if event.sound):
                 self._buzzer.play(TUNES[sound])
+        if self._newest and self.referee.sighted:
+            self._called_frames.keep(events, self._newest.image, self._newest.sighting)
 
     def _set_alarm(self) -> None:
         alarm = self.referee.alarm
@@ -196,3 +257,12 @@ class Table:
             self._buzzer.schedule(TUNES[alarm.sound], alarm.at + self._origin)
         else:
             self._buzzer.cancel()
+
+
+def _taking_back(call: Event, t: float) -> Event:
+    return Event(t, UNDO, phrase("Taken back: {call}", call=call.text), {"from": call.seq})
+
+
+def _then(command: Command) -> Command:
+    args = command.args.get("args")
+    return Command(command.text("then"), args if isinstance(args, dict) else {})

@@ -86,6 +86,14 @@ class Referee(ABC, Generic[SightingT]):
     def on_undo(self, t: float) -> None:
         """The record was restored without its last calls. The table may still look as it did."""
 
+    def on_redo(self, t: float) -> None:
+        """The record was restored to what it was before an undo."""
+        self.on_undo(t)
+
+    def on_correction(self, t: float) -> None:
+        """The record was restored with what `correct` announced."""
+        self.on_undo(t)
+
     def on_sight(self, sighted: bool, t: float) -> None:
         """The camera began or ceased to see. When it ceased, `t` is the time of its last good frame."""
         self.sighted = sighted
@@ -121,3 +129,33 @@ class Referee(ABC, Generic[SightingT]):
     def overrules(self, call: Event) -> list[Choice]:
         """Other decisions that could replace this standing call. The table adds taking it back."""
         return []
+
+    def hold_overrides(self) -> bool:
+        """Whether a hold just now would abandon a round, call off a reveal or accept a foul."""
+        return False
+
+    def counts_taps(self) -> bool:
+        """Whether taps just now count toward an answer that a hold will give."""
+        return False
+
+    def call_corrected_by(self, command: Command, events: Sequence[Event]) -> Event | None:
+        """The call among these standing events that a plain command puts right, if it does."""
+        return None
+
+    def correct(self, call: Event, command: Command, later: Sequence[Event], t: float) -> list[Event]:
+        """Announce `command` in the place of `call`, then the later play again. Returns what cannot be kept.
+
+        This runs on a spare referee that was restored to just before the call and watches nothing, so a
+        refusal or a question leaves no trace. An event that is announced again keeps its old time, by which
+        the table knows it. `t` is the time now.
+        """
+        self.on_command(command, call.t)
+        return [event for event in later if not self.repeat(event)]
+
+    def repeat(self, event: Event) -> bool:
+        """Announce a later event again, as it now turns out. False if it is play that is no longer legal."""
+        return False
+
+    def truth(self, call: Event, command: Command, sighting: SightingT) -> Json | None:
+        """If this correction shows that the call's frame was misread: what it held, shaped as `read --json`."""
+        return None

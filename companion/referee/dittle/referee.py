@@ -140,6 +140,13 @@ class DittleReferee(Referee[BoardSighting]):
     def choices(self) -> list[Choice]:
         return page.choices(self.record, self._settled)
 
+    def hold_overrides(self) -> bool:
+        record = self.record
+        if record.result or record.question:
+            return False
+        # A foul is on the board a moment before it is called.
+        return bool(record.foul or (not record.lost and not self._arranging and out_of_step(record, self._seen)))
+
     def overrules(self, call: Event) -> list[Choice]:
         return page.overrules(self.record, call, may_switch=call.kind == "game_over" and bool(self._other.record))
 

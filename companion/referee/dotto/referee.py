@@ -284,6 +284,9 @@ class DottoReferee(Referee[DottoSighting]):
     def choices(self) -> list[Choice]:
         return choices.now(self.match, self._record, asking=self._holdup == "question")
 
+    def hold_overrides(self) -> bool:
+        return self._timer is not None and not self._timer.rung
+
     def overrules(self, call: Event) -> list[Choice]:
         return choices.overruling(self.match, self._record, call)
 
