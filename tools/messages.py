@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[1]
 PACKAGES = ("calibration", "companion", "hardware")
 # How many of each function's first arguments are literals.
 _LITERALS = {"phrase": 1, "plural": 2, "phrase_in": 2}
-_TEXT = r'(?:\s*("(?:[^"\\]|\\.)*"),?)?'
+_TEXT = r'(?:\s*("(?:[^"\\]|\\.)*")\s*[,)])?'
 _SCRIPT_CALL = re.compile(rf"\b(?<!function )({'|'.join(_LITERALS)})\({_TEXT}{_TEXT}")
 
 Call = tuple[str, tuple[str, ...]]
