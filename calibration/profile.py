@@ -24,6 +24,7 @@ MOST_LESSONS = 20
 MAX_BYTES = 100_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError, MemoryError)
 _LESSON_INDEX = "lessons/index.json"
+_MAX_INDEX_BYTES = 1_000_000
 
 # Multiplying makes whole numbers floats, and refuses text.
 structure_with(lambda array, _: np.asarray_chkfinite(np.multiply(array, 1.0)), get_origin(NDArray[Any]))
@@ -131,6 +132,15 @@ def load_profile(path: Path, kind: str) -> Profile:
             )
         )
     return profile
+
+
+def count_lessons(path: Path) -> int:
+    """Without unpacking the rest. A profile that cannot be read has none."""
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(_LESSON_INDEX) as index:
+            return len(json.loads(index.read(_MAX_INDEX_BYTES))["lessons"])
+    except (OSError, *_DAMAGE):
+        return 0
 
 
 def _unpack(archive: zipfile.ZipFile, path: Path) -> Profile:

@@ -12,6 +12,8 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from cattrs import Converter
 
+from hardware.phrases import phrase
+
 _Class = TypeVar("_Class", bound=type)
 
 converter = Converter(detailed_validation=False, unstruct_collection_overrides={tuple: list})
@@ -39,10 +41,12 @@ def wanted(kind: Any) -> str:
     """A flag, a text or an `Annotated` kind, in words for a refusal."""
     match get_args(kind):
         case base, Between(low, high):
-            return f"a whole number from {low} to {high}" if base is int else f"a number from {low:g} to {high:g}"
+            if base is int:
+                return phrase("a whole number from {low} to {high}", low=low, high=high)
+            return phrase("a number from {low:g} to {high:g}", low=low, high=high)
         case _, choices:
-            return f"one of {', '.join(map(str, choices))}"
-    return "true or false" if kind is bool else "text"
+            return phrase("one of {choices}", choices=", ".join(map(str, choices)))
+    return phrase("true or false") if kind is bool else phrase("text")
 
 
 def json_fields(*paths: str, **keys: str | Callable[[Any], object]) -> Callable[[_Class], _Class]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from calibration.errors import CalibrationError
 from calibration.profile import Profile, load_profile, packed, write_profile
+from hardware.phrases import phrase
 
 
 def previous_of(path: Path) -> Path:
@@ -27,7 +28,9 @@ def go_back(path: Path, kind: str) -> None:
     """Swap the profile with the previous one, so that going back again undoes it."""
     previous = previous_of(path)
     if not previous.exists():
-        raise CalibrationError("There is no previous set-up to go back to. One is kept when you set up again.")
+        raise CalibrationError(
+            phrase("There is no previous set-up to go back to. One is kept when you set up again.")
+        )
     load_profile(previous, kind)
     wanted, current = previous.read_bytes(), _content_if_sound(path, kind)
     # Written first, so that a full disk or a power cut cannot leave two copies of one and none of the other.

@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     change.add_argument("--go-back", action="store_true", help="swap the profile with the previous one")
     change.add_argument("--relearn", action="store_true", help="learn it again from the pictures that it holds")
+    change.add_argument("--unlearn", action="store_true", help="take back the last lesson from a corrected call")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -30,10 +31,15 @@ def run(args: argparse.Namespace) -> None:
             learned_set = profiles.relearn(game, load_profile(path, game.set_name), progress)
         replace_profile(learned_set.profile, path)
         output.show(f"{game.title} was learned again from its own pictures.")
+    elif args.unlearn:
+        profiles.unlearn(game, path)
+        output.show("The last lesson was taken back.")
     profile = load_profile(path, game.set_name)
     output.show(f"The profile is {path}. Its pictures: {', '.join(profile.pictures) or 'none'}.")
     if game.colours:
         output.show(f"Its colours: {', '.join(game.colours.swatches(profile))}.")
+    if profile.lessons:
+        output.show(f"Lessons from corrected calls: {len(profile.lessons)}. --unlearn takes back the last.")
     if previous_of(path).exists():
         output.show("Another set-up is kept. --go-back swaps the two.")
 

@@ -11,6 +11,7 @@ from calibration.profile import Profile, load_profile, save_profile
 from calibration.versions import replace_profile
 from companion.errors import CompanionError
 from companion.games.game import Game
+from companion.phrases import listed, phrase
 from companion.vision.base import Hints, LearnedSet, Learner, Observer, Progress
 from companion.vision.photos.quality import Flaw, Quality, flaws_in
 from companion.vision.pictures import KEPT_QUALITY, READABLE, from_jpeg, load_picture, to_jpeg
@@ -56,9 +57,11 @@ def hints_for(game: Game, grid: int | None) -> Hints:
     if grid is None:
         return Hints()
     if grid not in game.grids:
-        sizes = " or ".join(f"{size}x{size}" for size in game.grids)
+        sizes = listed((f"{size}x{size}" for size in game.grids), either=True)
         raise CompanionError(
-            f"The grid cannot be {grid}x{grid}. " + (f"Use {sizes}." if sizes else "Leave it out.")
+            phrase("The grid cannot be {size}x{size}. Use {sizes}.", size=grid, sizes=sizes)
+            if sizes
+            else phrase("The grid cannot be {size}x{size}. Leave it out.", size=grid)
         )
     return Hints(grid=grid)
 
@@ -118,7 +121,9 @@ def learn(
 def relearn(game: Game, old: Profile, progress: Progress) -> LearnedSet:
     """From the pictures that a profile holds."""
     if not old.pictures:
-        raise CalibrationError(f"The profile holds no pictures to learn from. Set {game.title} up again.")
+        raise CalibrationError(
+            phrase("The profile holds no pictures to learn from. Set {game} up again.", game=game.title)
+        )
     learner, pictures = game.learner(), {name: from_jpeg(jpeg) for name, jpeg in old.pictures.items()}
     learned_set = teach_from_best(learner, pictures, Hints(old.facts.get("grid"), old.corners), progress)
     profile = learner.inherit(learned_set.profile, old)
@@ -128,15 +133,27 @@ def relearn(game: Game, old: Profile, progress: Progress) -> LearnedSet:
     return replace(learned_set, profile=profile)
 
 
+def unlearn(game: Game, path: Path) -> Profile:
+    """Take back the newest lesson."""
+    profile = load_profile(path, game.set_name)
+    if not profile.lessons:
+        raise CompanionError(phrase("{game} has no lesson to take back.", game=game.title))
+    profile = replace(profile, lessons=profile.lessons[:-1])
+    save_profile(profile, path)
+    return profile
+
+
 def open_observer(game: Game, path: Path) -> Observer[Any]:
     profile = load_profile(path, game.set_name)
     try:
         return game.observer(profile)
     except (LookupError, TypeError, ValueError) as error:
-        raise CalibrationError(f"{path} lacks part of what set-up learns. Set {game.title} up again.") from error
+        raise CalibrationError(
+            phrase("{path} lacks part of what set-up learns. Set {game} up again.", path=path, game=game.title)
+        ) from error
 
 
 def rename_colours(game: Game, path: Path, names: Mapping[str, str]) -> None:
     if game.colours is None:
-        raise CompanionError(f"{game.title} has no colours to rename. Choose another game.")
+        raise CompanionError(phrase("{game} has no colours to rename. Choose another game.", game=game.title))
     save_profile(game.colours.renamed(load_profile(path, game.set_name), names), path)

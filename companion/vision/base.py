@@ -91,6 +91,8 @@ class Step:
     """Whether it shows only the table, which may have no edge to judge the focus by."""
     way_past: str = ""
     """What the owner may say instead of taking it, such as "That's all the colours"."""
+    offer: str = ""
+    """The button that adds it, where it is one of the `extra_steps`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +129,10 @@ class Learner(ABC):
     def extra_step(self, pictures: Mapping[str, Image]) -> Step | None:
         """A picture that is not asked for, but that the owner may add."""
         return None
+
+    def extra_steps(self, pictures: Mapping[str, Image]) -> Sequence[Step]:
+        """Pictures that are not asked for, but that the owner may add."""
+        return [step] if (step := self.extra_step(pictures)) else []
 
     def grid_found(self) -> int | None:
         """The size of the grid in the pictures last studied."""

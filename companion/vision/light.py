@@ -3,13 +3,14 @@
 import cv2
 import numpy as np
 
+from companion.phrases import phrase
 from companion.vision.pictures import shrink
 from hardware.camera import Image
 
-COVERED = "The camera sees nothing. Uncover the lens, or turn on a light."
-TOO_DARK = "It is too dark. Turn on a lamp."
-TOO_BRIGHT = "It is too bright. Move the lamp away, or draw a curtain."
-BLURRED = "The picture is blurred. Wipe the lens, steady the camera or set its focus."
+COVERED = phrase("The camera sees nothing. Uncover the lens, or turn on a light.")
+TOO_DARK = phrase("It is too dark. Turn on a lamp.")
+TOO_BRIGHT = phrase("It is too bright. Move the lamp away, or draw a curtain.")
+BLURRED = phrase("The picture is blurred. Wipe the lens, steady the camera or set its focus.")
 
 DIM_HIGHLIGHTS = 60
 BURNT_LEVEL = 250

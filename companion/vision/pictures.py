@@ -1,7 +1,9 @@
 """Pictures in and out of files, as phones and cameras save them."""
 
 import io
+import math
 import warnings
+import zlib
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,24 +12,34 @@ import numpy as np
 
 from calibration.files import write_atomically
 from companion.errors import CompanionError
+from companion.phrases import phrase
 from hardware.camera import Image
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
 READABLE = (*SUFFIXES, ".heic", ".heif")
 MAX_BYTES = 100_000_000
-MAX_PIXELS = 64_000_000
+MAX_PIXELS = 65_000_000
+"""A phone's "64 megapixels" are a little more."""
+WORKING_PIXELS = 4_000_000
 MIN_SIDE = 32
+MAX_ASPECT = 10
 KEPT_QUALITY = 92
 """Of a JPEG that may be learned from again."""
 MAX_UPLOAD_BYTES = 25_000_000
 MAX_UPLOAD_PIXELS = 13_000_000
 """As decoded, which for a JPEG can be an eighth of each side. More would not fit in the table's memory."""
+_DRAFT_SLACK = 0.85  # a JPEG may come out this much smaller, rather than twice as large
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 _HEIF_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
 
 
 def load_picture(path: Path, longest_side: int | None = None) -> Image:
-    """Upright by its EXIF tag, as 8-bit blue, green, red. Its size is checked before it is decoded."""
+    """Upright by its EXIF tag, as 8-bit blue, green, red, and of at most WORKING_PIXELS."""
+    return load_with_scale(path, longest_side)[0]
+
+
+def load_with_scale(path: Path, longest_side: int | None = None) -> tuple[Image, float]:
+    """The picture, and how many of the file's pixels lie across one of its own."""
     try:
         if not path.is_file():
             raise CompanionError(f"There is no picture at {path}. Check the name.")
@@ -40,40 +52,76 @@ def load_picture(path: Path, longest_side: int | None = None) -> Image:
 
 
 def from_upload(content: bytes, longest_side: int) -> Image:
-    return _decode(io.BytesIO(content), "That photo", longest_side, MAX_UPLOAD_PIXELS)
+    return _decode(io.BytesIO(content), phrase("That photo"), longest_side, MAX_UPLOAD_PIXELS)[0]
 
 
-def _decode(file: BinaryIO, called: str, longest_side: int | None, most_decoded: int) -> Image:
+def _decode(file: BinaryIO, called: str, longest_side: int | None, most_held: int) -> tuple[Image, float]:
     from PIL import Image as Pillow
     from PIL import ImageOps, UnidentifiedImageError
+
+    from companion.vision.strips import shrunk
 
     try:
         formats = _formats_for(file, called)
         with warnings.catch_warnings(action="ignore"), Pillow.open(file, formats=formats) as picture:
-            if picture.width * picture.height > MAX_PIXELS:
-                raise _too_large(called)
-            if min(picture.size) < MIN_SIDE:
-                raise CompanionError(f"{called} is under {MIN_SIDE} pixels across. Use the full-size picture.")
-            if longest_side and (scale := longest_side / max(picture.size)) < 1:
-                size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
-                picture.draft(None, size)
-            if picture.width * picture.height > most_decoded:
-                raise CompanionError(f"{called} is over {most_decoded // 10**6} megapixels. Save it as JPEG.")
-            if longest_side and picture.mode == "RGB":
-                # Before it is turned, so that only one full-size copy is ever held.
-                picture.thumbnail((longest_side, longest_side), Pillow.Resampling.HAMMING, reducing_gap=None)
-            upright = ImageOps.exif_transpose(picture) or picture
-            if upright.mode.startswith("I"):
-                # Pillow would clip 16-bit grey rather than scale it.
-                upright = Pillow.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-            image = cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+            width, height = picture.size
+            _check_size(width, height, called)
+            scale = max(
+                1, math.sqrt(width * height / WORKING_PIXELS), max(width, height) / (longest_side or math.inf)
+            )
+            slack = 1 if longest_side else _DRAFT_SLACK
+            picture.draft(None, (math.ceil(width / scale * slack), math.ceil(height / scale * slack)))
+            # A progressive JPEG is held whole, however small it is decoded.
+            if (width * height if picture.info.get("progressive") else math.prod(picture.size)) > most_held:
+                raise CompanionError(
+                    phrase(
+                        "{picture} is over {most} megapixels. Save it as JPEG, or save a smaller copy.",
+                        picture=called,
+                        most=most_held // 10**6,
+                    )
+                )
+            if picture.format == "TIFF":
+                picture.load()  # which also turns it upright
+            further = min(1, max(width, height) / scale / max(picture.size))
+            small = shrunk(picture, file, (round(picture.width * further), round(picture.height * further)))
+            picture.close()
+            image = cv2.cvtColor(np.asarray(ImageOps.exif_transpose(small)), cv2.COLOR_RGB2BGR)
     except Pillow.DecompressionBombError as error:
         raise _too_large(called) from error
+    except MemoryError as error:
+        raise CompanionError(
+            phrase("{picture} does not fit in memory. Save a smaller copy.", picture=called)
+        ) from error
     except UnidentifiedImageError as error:
-        raise CompanionError(f"{called} is not a picture that can be read. Save it as JPEG or PNG.") from error
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-        raise CompanionError(f"{called} is damaged or cut short. Copy it again, or take it again.") from error
-    return shrink(image, longest_side) if longest_side else image
+        raise CompanionError(
+            phrase("{picture} is not a picture that can be read. Save it as JPEG or PNG.", picture=called)
+        ) from error
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, zlib.error) as error:
+        raise CompanionError(
+            phrase("{picture} is damaged or cut short. Copy it again, or take it again.", picture=called)
+        ) from error
+    return image, max(width, height) / max(image.shape[:2])
+
+
+def _check_size(width: int, height: int, called: str) -> None:
+    if width * height > MAX_PIXELS:
+        raise _too_large(called)
+    if min(width, height) < MIN_SIDE:
+        raise CompanionError(
+            phrase(
+                "{picture} is under {least} pixels across. Use the full-size picture.",
+                picture=called,
+                least=MIN_SIDE,
+            )
+        )
+    if max(width, height) > MAX_ASPECT * min(width, height):
+        raise CompanionError(
+            phrase(
+                "{picture} is over {most} times as long as it is wide. Use an ordinary photo.",
+                picture=called,
+                most=MAX_ASPECT,
+            )
+        )
 
 
 def _formats_for(file: BinaryIO, called: str) -> tuple[str, ...]:
@@ -85,8 +133,11 @@ def _formats_for(file: BinaryIO, called: str) -> tuple[str, ...]:
         from pi_heif import register_heif_opener
     except ImportError as error:
         raise CompanionError(
-            f"{called} is in HEIC, which cannot be read here. Save it as JPEG. On an iPhone, choose "
-            "Most Compatible under Settings, Camera, Formats."
+            phrase(
+                "{picture} is in HEIC, which cannot be read here. Save it as JPEG. On an iPhone, choose "
+                "Most Compatible under Settings, Camera, Formats.",
+                picture=called,
+            )
         ) from error
     register_heif_opener()
     return ("HEIF",)
@@ -94,8 +145,12 @@ def _formats_for(file: BinaryIO, called: str) -> tuple[str, ...]:
 
 def _too_large(called: str) -> CompanionError:
     return CompanionError(
-        f"{called} is over the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_BYTES // 10**6} MB. "
-        "Save a smaller copy."
+        phrase(
+            "{picture} is over the limit of {pixels} megapixels or {size} MB. Save a smaller copy.",
+            picture=called,
+            pixels=MAX_PIXELS // 10**6,
+            size=MAX_BYTES // 10**6,
+        )
     )
 
 
@@ -115,7 +170,7 @@ def from_jpeg(jpeg: bytes) -> Image:
     """For JPEGs that the companion wrote itself."""
     image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
     if image is None:
-        raise CompanionError("A stored picture is damaged. Copy its file again.")
+        raise CompanionError(phrase("A stored picture is damaged. Copy its file again."))
     return image
 
 

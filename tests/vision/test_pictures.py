@@ -12,7 +12,8 @@ from PIL import Image
 from companion.errors import CompanionError
 from companion.games.dotto import DOTTO
 from companion.storage.profiles import load_folder
-from companion.vision.pictures import from_upload, load_picture, save_picture
+from companion.vision import pictures
+from companion.vision.pictures import from_upload, load_picture, load_with_scale, save_picture
 
 PICTURE = cv2.resize(np.random.default_rng(1).integers(0, 256, (3, 4, 3), np.uint8), (160, 120))
 HEIC = Path(__file__).with_name("turned.heic")
@@ -54,7 +55,7 @@ def test_a_huge_picture_is_refused_from_its_header(tmp_path, side):
     png[16:24] = struct.pack(">II", side, side)
     png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
     (tmp_path / "huge.png").write_bytes(png)
-    with pytest.raises(CompanionError, match="64 megapixels"):
+    with pytest.raises(CompanionError, match="65 megapixels"):
         load_picture(tmp_path / "huge.png")
 
 
@@ -100,6 +101,51 @@ def test_an_upload_that_would_fill_the_memory_is_refused():
     Image.new("1", (4800, 3600)).save(file, "PNG")
     with pytest.raises(CompanionError, match=r"over 13 megapixels\. Save it as JPEG"):
         from_upload(file.getvalue(), 1600)
+
+
+def test_a_progressive_upload_counts_at_its_full_size(monkeypatch):
+    monkeypatch.setattr(pictures, "MAX_UPLOAD_PIXELS", 10_000)
+    plain, progressive = io.BytesIO(), io.BytesIO()
+    RGB.save(plain, "JPEG")
+    RGB.save(progressive, "JPEG", progressive=True)
+    assert from_upload(plain.getvalue(), 40).shape == (30, 40, 3)
+    with pytest.raises(CompanionError, match="smaller copy"):
+        from_upload(progressive.getvalue(), 40)
+
+
+def test_a_phones_64_megapixels_are_decoded_small(tmp_path):
+    RGB.convert("L").resize((9248, 6936), Image.NEAREST).save(tmp_path / "phone.jpg")
+    image, scale = load_with_scale(tmp_path / "phone.jpg")
+    assert image.shape == (1732, 2309, 3) and scale == pytest.approx(9248 / 2309)
+
+
+@pytest.mark.parametrize("size", [(32, 60000), (60000, 32)])
+def test_a_sliver_is_refused(tmp_path, size):
+    Image.new("L", size).save(tmp_path / "sliver.png")
+    with pytest.raises(CompanionError, match="10 times as long"):
+        load_picture(tmp_path / "sliver.png")
+
+
+@pytest.mark.parametrize("mode", ["L", "LA", "RGB", "RGBA"])
+def test_a_png_is_read_exactly_without_being_held_whole(tmp_path, monkeypatch, mode):
+    noise = np.random.default_rng(2).integers(0, 9, (700, 400, 3), np.uint8)
+    picture = Image.fromarray(cv2.add(cv2.resize(PICTURE, (400, 700)), noise)).convert(mode)
+    picture.save(tmp_path / "tall.png")
+    monkeypatch.delattr("PIL.ImageFile.ImageFile.load")
+    assert (load_picture(tmp_path / "tall.png")[..., ::-1] == np.asarray(picture.convert("RGB"))).all()
+    (tmp_path / "cut.png").write_bytes((tmp_path / "tall.png").read_bytes()[:-3000])
+    with pytest.raises(CompanionError, match="cut short"):
+        load_picture(tmp_path / "cut.png")
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
+def test_any_format_is_shrunk_and_turned_upright(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(pictures, "WORKING_PIXELS", 160 * 120)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    RGB.rotate(90, expand=True).resize((480, 640)).save(tmp_path / "large", kind, exif=exif)
+    image, scale = load_with_scale(tmp_path / "large")
+    assert scale == 4 and cv2.absdiff(image, PICTURE).mean() < 3
 
 
 def test_heic_is_read_where_its_library_is_installed():

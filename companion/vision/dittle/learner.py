@@ -9,6 +9,7 @@ from calibration.arrays import Point
 from calibration.dittle import DittleSet
 from calibration.errors import CalibrationError, PictureError
 from calibration.profile import Profile
+from companion.phrases import phrase, sentences
 from companion.vision.base import Hints, LearnedSet, Learner, Progress, Step
 from companion.vision.dittle.overlay import draw
 from companion.vision.dittle.sighting import START, BoardSighting
@@ -18,14 +19,13 @@ from companion.vision.pips.finder import find_dice
 from hardware.camera import Image
 
 PICTURE = "start"
-TOO_FAR = "The board looks small. Bring the camera closer, until the board nearly fills the picture."
-CUT_OFF = "The board is cut off. Move it toward the middle of the picture, or raise the camera."
+TOO_FAR = phrase("The board looks small. Bring the camera closer, until the board nearly fills the picture.")
+CUT_OFF = phrase("The board is cut off. Move it toward the middle of the picture, or raise the camera.")
 _STEP = Step(
     PICTURE,
-    "Starting position",
-    "Set out the starting position: each side's seven dice on its base row, 6 up and 3 toward their owner. "
-    "Keep hands out of the picture.",
-    corners_of="the 7x7 grid",
+    phrase("Starting position"),
+    phrase("Put each side's dice on its base row, 6 up and 3 toward their owner. Then take your hands away."),
+    corners_of=phrase("the 7x7 grid"),
 )
 _COMFORTABLE_DIE = 1.4 * SMALLEST_DIE
 _COMFORTABLE_SHARE = 0.042  # of the picture's shorter side
@@ -53,17 +53,15 @@ class DittleLearner(Learner):
     def learn(self, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> LearnedSet:
         if PICTURE not in pictures:
             raise CalibrationError(f"There is no picture of the starting position. Add one named {PICTURE}.jpg.")
-        progress("Finding the dice and the grid")
+        progress(phrase("Finding the dice and the grid"))
         image = pictures[PICTURE]
         learned = self._study(image, hints)
         placement = learned.placement
         corners = np.array(placement.corners)
         x, y = corners[2:].mean(axis=0) - corners[:2].mean(axis=0)
-        edge = ("right" if x > 0 else "left") if abs(x) > abs(y) else ("bottom" if y > 0 else "top")
-        summary = (
-            f"Found the board and all 14 dice, each about {placement.die * placement.square_pixels:.0f} pixels "
-            f"across. White sits at the {edge} of the picture."
-        )
+        pixels = round(placement.die * placement.square_pixels)
+        found = phrase("Found the board and all 14 dice, each about {pixels} pixels across.", pixels=pixels)
+        summary = sentences(found, _where_white_sits(x, y))
         overlay = draw(image, BoardSighting(START, corners=placement.corners))
         return LearnedSet(profile_of(learned, image), summary, overlay)
 
@@ -71,7 +69,9 @@ class DittleLearner(Learner):
         dice = find_dice(image)
         if not dice:
             return [
-                "No dice are in view. Set out the starting position, and bring the camera closer if it is far."
+                phrase(
+                    "No dice are in view. Set out the starting position, and bring the camera closer if it is far."
+                )
             ]
         size, frame = float(np.median([die.size for die in dice])), np.array(image.shape[1::-1])
         if size < max(_COMFORTABLE_DIE, _COMFORTABLE_SHARE * frame.min()):
@@ -92,3 +92,17 @@ class DittleLearner(Learner):
             except CalibrationError as error:
                 raise PictureError(PICTURE, str(error)) from error
         return self._last[2]
+
+
+def _where_white_sits(x: float, y: float) -> str:
+    if abs(x) > abs(y):
+        return (
+            phrase("White sits at the right of the picture.")
+            if x > 0
+            else phrase("White sits at the left of the picture.")
+        )
+    return (
+        phrase("White sits at the bottom of the picture.")
+        if y > 0
+        else phrase("White sits at the top of the picture.")
+    )

@@ -11,12 +11,14 @@ import numpy as np
 from calibration.arrays import Array, Point, Points
 from calibration.dittle import CORNERS, SIZE, Lens, Placement
 from calibration.errors import CalibrationError
+from companion.phrases import phrase, plural, sentences
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.geometry import fit_plane, guess_from_floor, guess_from_tops
 from companion.vision.pips.finder import SeenDie, find_dice
 from hardware.camera import Image
 
-SET_OUT = "Put each side's seven dice on its base row with 6 up"
+SET_OUT = phrase("Put each side's seven dice on its base row with 6 up.")
+_AIM = phrase("Aim the camera at the whole board.")
 _MOST_DICE = 3 * 2 * SIZE  # bounds the search
 _ENDS = ((0, SIZE - 1), (0, SIZE - 2), (1, SIZE - 1))  # the files of the first and last dice found in a row
 
@@ -47,16 +49,19 @@ def starting_dice(image: Image) -> list[SeenDie]:
 def guesses_from_dice(dice: Sequence[SeenDie], lens: Lens) -> list[Placement]:
     """There are several when a row lacks a die, which could belong at either end. The squarest comes first."""
     if not dice:
-        raise CalibrationError(f"No dice are in view. {SET_OUT}, and aim the camera at the whole board.")
+        raise CalibrationError(sentences(phrase("No dice are in view."), SET_OUT, _AIM))
     dice = sorted(dice, key=lambda die: (die.value != 6, -die.confidence))[:_MOST_DICE]
     points, size = np.array([die.at for die in dice]), float(np.median([die.size for die in dice]))
     if size < thresholds.SMALLEST_DIE:
-        raise CalibrationError("The dice are too small to read. Bring the camera closer to the board.")
+        raise CalibrationError(phrase("The dice are too small to read. Bring the camera closer to the board."))
     pairs = [pair for pair in combinations(_rows(points, size), 2) if _skew(*pair) < thresholds.SKEW]
     if not pairs:
-        raise CalibrationError(
-            f"{len(dice)} dice are in view, but not two facing rows of seven. {SET_OUT}, all in the picture."
+        seen = plural(
+            "{count} die is in view, but not two facing rows of seven.",
+            "{count} dice are in view, but not two facing rows of seven.",
+            len(dice),
         )
+        raise CalibrationError(sentences(seen, SET_OUT, _AIM))
     most = max(len(one.dice) + len(other.dice) for one, other in pairs)
     fullest = [(one, other) for one, other in pairs if len(one.dice) + len(other.dice) == most]
     return [
@@ -70,10 +75,12 @@ def guesses_from_corners(corners: Sequence[Point], lens: Lens) -> list[Placement
     sides = np.roll(outline, -1, axis=0) - outline
     bends = np.linalg.det(np.stack([sides, np.roll(sides, -1, axis=0)], axis=1))
     if len(outline) != len(CORNERS) or not ((bends > 0).all() or (bends < 0).all()):
-        raise CalibrationError("Those corners do not outline a board. Drag one to each corner of the 7x7 grid.")
+        raise CalibrationError(
+            phrase("Those corners do not outline a board. Drag one to each corner of the 7x7 grid.")
+        )
     if np.linalg.norm(sides, axis=1).min() < SIZE * thresholds.SMALLEST_DIE:
         raise CalibrationError(
-            "That outline is too small. Drag it round the whole grid, or bring the camera closer."
+            phrase("That outline is too small. Drag it round the whole grid, or bring the camera closer.")
         )
     outline = outline if bends[0] > 0 else outline[::-1]
     return [

@@ -8,6 +8,7 @@ import numpy as np
 from calibration.arrays import Point, project
 from calibration.dittle import CENTRE, CENTRES, SHADE_FEATURES, SIZE, DittleSet, Lens, Placement, similarity
 from calibration.errors import CalibrationError
+from companion.phrases import phrase, plural, sentences
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.cover import beside, out_of_picture
 from companion.vision.dittle.geometry import fit_geometry, fit_plane, guess_from_tops
@@ -40,9 +41,12 @@ def learn_near(image: Image, guess: Placement) -> DittleSet:
         guess = _refitted(guess, _base_rows(picture, guess))
     tops = _base_rows(picture, guess)
     if (count := sum(top.presence >= thresholds.PRESENT for top in tops)) < len(tops):
-        raise CalibrationError(
-            f"Only {count} of the 14 dice can be seen on the base rows. {SET_OUT}, and keep hands away."
+        seen = plural(
+            "Only {count} of the 14 dice can be seen on the base rows.",
+            "Only {count} of the 14 dice can be seen on the base rows.",
+            count,
         )
+        raise CalibrationError(sentences(seen, SET_OUT, phrase("Keep hands away.")))
     centres = guess.lens.bent(project(guess.tops, [top.centre for top in tops]))
     black, white = np.split(np.array([top.shade for top in tops])[:, 1:].mean(axis=1), 2)
     if np.median(black) > np.median(white):
@@ -89,10 +93,12 @@ def _refitted(guess: Placement, tops: list[Top]) -> Placement:
 
 def _check(learned: DittleSet, picture: BoardPicture) -> None:
     if shade_distances(learned.shades[0], learned.shades[1]) < thresholds.SAME_SHADE / 2:
-        raise CalibrationError("The two rows of dice look alike. Give each side the dice of one colour.")
+        raise CalibrationError(phrase("The two rows of dice look alike. Give each side the dice of one colour."))
     reader = BoardReader(learned)
     if reader.cover.learned_an_arm:
-        raise CalibrationError("Something hides part of the board. Keep hands and sleeves out of the picture.")
+        raise CalibrationError(
+            phrase("Something hides part of the board. Keep hands and sleeves out of the picture.")
+        )
     seen = reader.read(picture, learned.placement).sighting
     # Each base square is known to hold something like a six, and the set is learned as well without one or two.
     unknown = np.array(seen.cells) == UNKNOWN
@@ -104,12 +110,24 @@ def _check(learned: DittleSet, picture: BoardPicture) -> None:
             continue
         if square in seen.covered:
             raise CalibrationError(
-                f"Something hides {square}. Clear the board of all but the dice, and keep it all in view."
+                phrase(
+                    "Something hides {square}. Clear the board of all but the dice, and keep it all in view.",
+                    square=square,
+                )
             )
         if cell == UNKNOWN:
             raise CalibrationError(
-                f"{square} cannot be read. Straighten its die, add light or move the lamp aside."
+                phrase(
+                    "{square} cannot be read. Straighten its die, add light or move the lamp aside.", square=square
+                )
             )
         if cell[0] == wanted[0]:
-            raise CalibrationError(f"The die on {square} shows {cell[1]}. Turn it to 6, with 3 toward its owner.")
-        raise CalibrationError(f"{square} is not as a game starts. {SET_OUT}, and leave the other squares empty.")
+            raise CalibrationError(
+                phrase(
+                    "The die on {square} shows {top}. Turn it to 6, with 3 toward its owner.",
+                    square=square,
+                    top=cell[1],
+                )
+            )
+        fault = phrase("{square} is not as a game starts.", square=square)
+        raise CalibrationError(sentences(fault, SET_OUT, phrase("Leave the other squares empty.")))

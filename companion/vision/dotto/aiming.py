@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from companion.phrases import phrase
 from companion.vision.core.plane import whole
 from companion.vision.dotto import thresholds
 from companion.vision.dotto.lattice import Cluster, Widths, find_clusters, nodes_of
@@ -20,9 +21,11 @@ from hardware.camera import Image
 _RIM = 0.6
 _FEWEST_IN_PATTERN = 5
 
-NO_DICE = "No dice can be made out. Put some in view with their colours up, or move the camera closer."
-TOO_FAR = "The camera is too far away. Move it closer, until the grid and the cards fill most of the picture."
-CUT_OFF = "The grid is cut off. Move it, or the camera, until there is some table all round it."
+NO_DICE = phrase("No dice can be made out. Put some in view with their colours up, or move the camera closer.")
+TOO_FAR = phrase(
+    "The camera is too far away. Move it closer, until the grid and the cards fill most of the picture."
+)
+CUT_OFF = phrase("The grid is cut off. Move it, or the camera, until there is some table all round it.")
 
 
 def advise(image: Image, size: int) -> list[str]:
@@ -45,9 +48,9 @@ def advise(image: Image, size: int) -> list[str]:
 def fault_in_empty(image: Image, size: int) -> str:
     spots = find_spots(find_outlines(image, whole(image)))
     if not spots or is_covered(image):
-        return "Nothing can be made out. Uncover the camera, light the table, and take it again."
+        return phrase("Nothing can be made out. Uncover the camera, light the table, and take it again.")
     if _shows_pattern(dots_on_white(image, spots), size):
-        return "A pattern is in view. Empty the grid, turn every card face down, and take it again."
+        return phrase("A pattern is in view. Empty the grid, turn every card face down, and take it again.")
     return ""
 
 

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 
+from calibration.colour_labels import colour_label
 from calibration.colour_names import likely_missing
 from calibration.dotto import GRID_SIZES, DottoSet, Symbol
 from calibration.errors import CalibrationError, PictureError
 from calibration.profile import Profile
+from companion.phrases import listed, phrase, plural, sentences
 from companion.vision.base import Hints, LearnedSet, Learner, Progress, Step
 from companion.vision.core.plane import whole
 from companion.vision.dotto.aiming import advise, fault_in_empty
@@ -28,12 +30,31 @@ MOST_PRACTICES = 30
 _MOST_ASKED = 10  # practice cards. A colour that none of so many shows can wait to be met in play
 _MOST_SUGGESTED = 3  # colours
 _MOST_FAILED = 0.34  # of the practice cards
-_UNREAD = "It does not read as a finished card. Take it again in even light, with the camera closer."
-_NO_WHITE = "No white face has been seen yet: build a card that has one."
+_UNREAD = phrase("It does not read as a finished card. Take it again in even light, with the camera closer.")
+_NO_WHITE = phrase("No white face has been seen yet: build a card that has one.")
+_LOOKS_LIKE = {SKIP: phrase("It looks like the skip card."), REVERSE: phrase("It looks like the reverse card.")}
+_LAY_AGAIN = {
+    SKIP: phrase("Lay the skip card flat on top of the pile, and take it again."),
+    REVERSE: phrase("Lay the reverse card flat on top of the pile, and take it again."),
+}
 _FIXED_STEPS = (
-    Step(EMPTY, "Empty grid", "Put the empty grid in view with the dice round it, and no card face up."),
-    Step(SKIP, "Skip card", "Lay a skip card on top of the pile, and take your hands away.", "the card"),
-    Step(REVERSE, "Reverse card", "Lay a reverse card on top of the pile, and take your hands away.", "the card"),
+    Step(
+        EMPTY,
+        phrase("Empty grid"),
+        phrase("Put the empty grid in view with the dice round it, and no card face up."),
+    ),
+    Step(
+        SKIP,
+        phrase("Skip card"),
+        phrase("Lay a skip card on top of the pile, and take your hands away."),
+        phrase("the card"),
+    ),
+    Step(
+        REVERSE,
+        phrase("Reverse card"),
+        phrase("Lay a reverse card on top of the pile, and take your hands away."),
+        phrase("the card"),
+    ),
 )
 
 
@@ -76,15 +97,15 @@ class DottoLearner(Learner):
         _check_empty(pictures[EMPTY], analysed.learned, analysed)
         names = analysed.learned.names
         if len(names) < 2:
-            return _next_practice(pictures, "Only one colour has been seen: build a card with others.")
+            return _next_practice(pictures, phrase("Only one colour has been seen: build a card with others."))
         if len(names) < USUAL_COLOURS and len(practices) < _MOST_ASKED and not hints.enough:
-            return replace(_next_practice(pictures, _lack(names)), way_past="That's all the colours")
+            return replace(_next_practice(pictures, _lack(names)), way_past=phrase("That's all the colours"))
         self._symbols(pictures, hints, analysed.learned, analysed)
         return next((self.step_for(kind) for kind in (SKIP, REVERSE) if kind not in pictures), None)
 
     def learn(self, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> LearnedSet:
         _check_names(pictures)
-        progress("Finding the grid and the practice cards")
+        progress(phrase("Finding the grid and the practice cards"))
         analysed = self._analysis(pictures, hints)
         left_out = {
             name: self._fault(name, pictures, hints, analysed)
@@ -94,11 +115,13 @@ class DottoLearner(Learner):
         if analysed.learned is None or len(analysed.learned.names) < 2:
             if left_out:
                 raise PictureError(*next(iter(left_out.items())))
-            raise CalibrationError("No practice card shows a white face and two colours. Add one that does.")
+            raise CalibrationError(
+                phrase("No practice card shows a white face and two colours. Add one that does.")
+            )
         _check_empty(pictures[EMPTY], analysed.learned, analysed)
-        progress("Learning the special cards")
+        progress(phrase("Learning the special cards"))
         learned = replace(analysed.learned, symbols=self._symbols(pictures, hints, analysed.learned, analysed))
-        progress("Checking what was learned")
+        progress(phrase("Checking what was learned"))
         # Again, now that a special card left face up can be known.
         _check_empty(pictures[EMPTY], learned, analysed)
         profile = learned.to_profile({})
@@ -109,20 +132,33 @@ class DottoLearner(Learner):
             raise PictureError(failed[0], _UNREAD)
         shown = next(name for name in sightings if name not in failed)
         size, names = learned.size, learned.names
-        summary = f"Learned a {size}x{size} grid, skip, reverse and {len(names)} colours: {', '.join(names)}."
+        summary = plural(
+            "Learned a {size}x{size} grid, skip, reverse and {count} colour: {colours}.",
+            "Learned a {size}x{size} grid, skip, reverse and {count} colours: {colours}.",
+            len(names),
+            size=size,
+            colours=listed(map(colour_label, names)),
+        )
         overlay = observer.annotate(pictures[shown], sightings[shown])
         return LearnedSet(profile, summary, overlay, left_out | dict.fromkeys(failed, _UNREAD))
 
     def _analysis(self, pictures: Mapping[str, Image], hints: Hints) -> Analysis:
         if hints.grid not in (None, *GRID_SIZES):
-            raise CalibrationError(f"A Dotto grid cannot be {hints.grid}x{hints.grid}. Use 3x3, 4x4 or 5x5.")
+            raise CalibrationError(
+                phrase("A Dotto grid cannot be {size}x{size}. Use 3x3, 4x4 or 5x5.", size=hints.grid)
+            )
         if len(practices := _practice_pictures(pictures)) > MOST_PRACTICES:
-            raise CalibrationError(f"Set-up takes at most {MOST_PRACTICES} practice cards. Use fewer.")
+            raise CalibrationError(
+                phrase("Set-up takes at most {most} practice cards. Use fewer.", most=MOST_PRACTICES)
+            )
         analysed = self._cache.analysis(practices, pictures[EMPTY], hints)
         if hints.grid and (seems := other_size(analysed)):
-            raise CalibrationError(
-                f"This grid looks {seems} than {hints.grid}x{hints.grid}. Set up again without giving its size."
+            looks = (
+                phrase("This grid looks smaller than {size}x{size}.", size=hints.grid)
+                if seems == "smaller"
+                else phrase("This grid looks larger than {size}x{size}.", size=hints.grid)
             )
+            raise CalibrationError(sentences(looks, phrase("Set up again without giving its size.")))
         return analysed
 
     def _is_at_fault(self, name: str, analysed: Analysis) -> bool:
@@ -136,7 +172,11 @@ class DottoLearner(Learner):
         photo = self._cache.photo(name, pictures[name], pictures[EMPTY], hints)
         fault = practice_fault(name, photo, analysed, hints.corners.get(name))
         told = hints.grid and not analysed.learned
-        return f"{fault} Check too that the grid is {hints.grid}x{hints.grid}." if told else fault
+        return (
+            sentences(fault, phrase("Check too that the grid is {size}x{size}.", size=hints.grid))
+            if told
+            else fault
+        )
 
     def _symbols(
         self, pictures: Mapping[str, Image], hints: Hints, learned: DottoSet, analysed: Analysis
@@ -147,15 +187,15 @@ class DottoLearner(Learner):
             photo = self._cache.photo(kind, pictures[kind], pictures[EMPTY], hints)
             shown = _kind_in(photo.image, replace(learned, symbols=symbols))
             if shown == PATTERN:
-                fault = "It shows a pattern card."
+                fault = phrase("It shows a pattern card.")
             elif symbol := learn_symbol(photo, analysed.practices, learned.size, hints.corners.get(kind)):
                 symbols[kind] = symbol
                 if all(_kind_in(pictures[known], replace(learned, symbols=symbols)) == known for known in symbols):
                     continue
-                fault = f"It looks like the {shown} card." if shown else "The card's sign is not clear."
+                fault = _LOOKS_LIKE[shown] if shown else phrase("The card's sign is not clear.")
             else:
-                fault = "No sign could be made out on the card."
-            again = f"{fault} Lay the {kind} card flat on top of the pile, and take it again."
+                fault = phrase("No sign could be made out on the card.")
+            again = sentences(fault, _LAY_AGAIN[kind])
             raise PictureError(kind, HAND if not shown and photo.arms()[0].any() else again)
         return symbols
 
@@ -172,7 +212,7 @@ def _check_empty(empty: Image, learned: DottoSet, analysed: Analysis) -> None:
     card = search(empty, whole(empty), learned).card
     fewest = min(map(len, analysed.faces))
     if isinstance(card, Sign) or (card and card.seen.all() and card.faces.sum() >= fewest):
-        raise PictureError(EMPTY, "A card is face up. Turn it over, and take it again.")
+        raise PictureError(EMPTY, phrase("A card is face up. Turn it over, and take it again."))
 
 
 def _practice_pictures(pictures: Mapping[str, Image]) -> dict[str, Image]:
@@ -189,8 +229,9 @@ def _check_names(pictures: Mapping[str, Image]) -> None:
 
 
 def _lack(names: tuple[str, ...]) -> str:
-    such_as = ", ".join(likely_missing(names)[:_MOST_SUGGESTED])
-    return f"{len(names)} colours have been seen. Build a card with more, such as {such_as}."
+    such_as = listed(map(colour_label, likely_missing(names)[:_MOST_SUGGESTED]), either=True)
+    seen = plural("{count} colour has been seen.", "{count} colours have been seen.", len(names))
+    return sentences(seen, phrase("Build a card with more, such as {colours}.", colours=such_as))
 
 
 def _next_practice(pictures: Mapping[str, Image], lack: str = "") -> Step:
@@ -198,6 +239,9 @@ def _next_practice(pictures: Mapping[str, Image], lack: str = "") -> Step:
 
 
 def _practice_step(name: str, lack: str = "") -> Step:
-    build = lack or "Lay a pattern card face up beside the grid, and build it."
-    title = f"Practice card {name.removeprefix(DONE)}"
-    return Step(name, title, f"{build} Then take your hands away.", "the grid", spare=True)
+    build = lack or phrase("Lay a pattern card face up beside the grid, and build it.")
+    number = name.removeprefix(DONE)
+    title = phrase("Practice card {number}", number=number)
+    instruction = sentences(build, phrase("Then take your hands away."))
+    offer = phrase("Add practice card {number}", number=number)
+    return Step(name, title, instruction, phrase("the grid"), spare=True, offer=offer)

@@ -8,6 +8,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from companion.errors import CompanionError
+from companion.phrases import phrase
 
 
 class Network:
@@ -32,5 +33,8 @@ class Network:
             return cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
         except (OSError, cv2.error) as error:
             raise CompanionError(
-                f"The dice reader's file {self.file_name} is missing or damaged: install the companion again."
+                phrase(
+                    "The dice reader's file {name} is missing or damaged: install the companion again.",
+                    name=self.file_name,
+                )
             ) from error
