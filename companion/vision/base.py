@@ -37,6 +37,9 @@ SightingT = TypeVar("SightingT", bound=Sighting)
 class Observer(ABC, Generic[SightingT]):
     """Reads one owner's set. Pictures come at any size, and pixels are reported at the size given."""
 
+    never_seen = ""
+    """Says what `watch` has yet to see, until a frame shows some of the game."""
+
     @abstractmethod
     def read(self, image: Image) -> SightingT:
         """Judge one picture on its own."""
@@ -52,6 +55,10 @@ class Observer(ABC, Generic[SightingT]):
     @abstractmethod
     def recognises(self, image: Image) -> bool:
         """Whether this game is lying on the table, ready to play."""
+
+    def enlarged(self, sighting: SightingT, scale: float) -> SightingT:
+        """To report, with any pixels that it names as they are in a picture `scale` times as wide."""
+        return sighting
 
     def take_refreshed_profile(self) -> Profile | None:
         """A better profile that play has taught since the last call, for the table to save."""

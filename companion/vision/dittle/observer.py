@@ -36,7 +36,9 @@ class DittleObserver(Observer[BoardSighting]):
         self._fresh = False
         """The set has been learned from this game's starting position."""
         self._opening = True
-        self._relearned_at = -np.inf
+        self._relearned_at = self._search_due = -np.inf
+        self._lost_since: float | None = None
+        self.never_seen = "No Dittle board was seen."
 
     def read(self, image: Image) -> BoardSighting:
         last = self._placement.in_picture(image.shape[1], image.shape[0])
@@ -55,6 +57,7 @@ class DittleObserver(Observer[BoardSighting]):
             elif self._wants_second_look(squares):
                 squares = self._look(frame, again=True)
         else:
+            self._lost_since, self._search_due = None, -np.inf
             self._place(self._placement.in_picture(frame.image.shape[1], frame.image.shape[0]))
             squares = self._look(frame)
         stale = squares.stale.tolist()
@@ -92,7 +95,7 @@ class DittleObserver(Observer[BoardSighting]):
 
     def _look(self, frame: Frame, *, still: bool = True, again: bool = False) -> SquareWatcher:
         picture = BoardPicture(frame.image, self._placement)
-        self._follow(picture)
+        self._follow(picture, frame.time)
         if self._lost_orientation:
             self._take_orientation(picture)
         reading = self._reading
@@ -106,15 +109,20 @@ class DittleObserver(Observer[BoardSighting]):
         self._squares.mark_read(seen)
         return self._squares
 
-    def _follow(self, picture: BoardPicture) -> None:
+    def _follow(self, picture: BoardPicture, now: float) -> None:
         """Read the board where it was, and look for it afresh only if it may have moved."""
         if self._reading:
             self._reading = self._reader.read(picture, self._placement, self._reading)
             if not self._may_have_moved(self._reading):
                 return
         self._reading, self._lost_orientation = None, True
+        if now < self._search_due:
+            return
         if placement := self._search.find(picture, self._placement):
             self._read_at_new_place(picture, placement)
+            return
+        self._lost_since = now if self._lost_since is None else self._lost_since
+        self._search_due = now + min(now - self._lost_since - thresholds.HIDDEN_FOR, thresholds.RELEARN_GAP)
 
     def _take_orientation(self, picture: BoardPicture) -> None:
         if self._reading and (motion := correction(self._last_clear, self._reading.sighting)) is not None:
@@ -122,6 +130,7 @@ class DittleObserver(Observer[BoardSighting]):
 
     def _read_at_new_place(self, picture: BoardPicture, placement: Placement) -> BoardSighting:
         self._place(placement)
+        self._lost_since, self._search_due, self.never_seen = None, -np.inf, ""
         self._reading = self._reader.read(picture, placement)
         return self._reading.sighting
 

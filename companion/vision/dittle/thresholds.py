@@ -123,6 +123,8 @@ NEARLY_CLEAR = 3
 """Unknown squares in a reading that still shows which way round the board lies."""
 FAR = 0.7
 """Squares from the learned place, beyond which this may be another camera position."""
+HIDDEN_FOR = 1.5
+"""Seconds for which someone may lean over the board. After that, searches in vain grow further apart."""
 RELEARN_GAP = 5.0
 """Seconds between tries at learning a strange board, each of which costs about one."""
 

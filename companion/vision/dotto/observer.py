@@ -43,6 +43,7 @@ class DottoObserver(Observer[DottoSighting]):
         self._refreshed: Profile | None = None
         self._unnamed: Streak[tuple[Cells, Cells]] = Streak()
         self._take(DottoSet.from_profile(profile))
+        self.never_seen = "No Dotto grid or card was seen."
 
     def _take(self, learned: DottoSet) -> None:
         self._learned = learned
@@ -72,6 +73,8 @@ class DottoObserver(Observer[DottoSighting]):
                 named = self._grid(grid)
             self._watched = face, grid, empty
             self._sighting = replace(self._compared(card, named), empty_grid=empty)
+            if face or grid or empty:
+                self.never_seen = ""
         sighting = self._sighting
         if face and grid and isinstance(face.seen, Reading):
             self._learn_a_colour(sighting, face.seen, grid, frame.time)

@@ -32,7 +32,7 @@ class DottoStream:
         self.grid = GridTracker(learned, self.watcher)
         self.piles: Piles = Piles(learned, self.watcher, earlier.piles if earlier else None)
         self._may_hold_grid, self._sought_at, self._hand_near = self.grid.zone, -inf, False
-        self._checked_at = -inf
+        self._checked_at, self._vain_searches = -inf, 0
         self._search_everywhere()
 
     def see(self, frame: Frame) -> None:
@@ -113,7 +113,11 @@ class DottoStream:
         astray = grid.reading.seen.mean() <= thresholds.IN_PLACE if grid.reading else grid.expected
         # A hand that has not been recognised may still be lying there, and a search would be in vain.
         rested = self.watcher.now - self._checked_at >= thresholds.LOOK_AROUND
-        if stirred and astray and not self._hand_near and (rested or not grid.is_under_an_arm):
+        hopeful = not grid.is_under_an_arm and self._vain_searches < thresholds.QUICK_SEARCHES
+        if not astray:
+            self._vain_searches = 0
+        elif stirred and not self._hand_near and (rested or hopeful):
+            self._vain_searches += 1
             self._check_grid(grid.zone)
 
     def _retry(self, wait: float) -> None:

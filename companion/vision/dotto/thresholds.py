@@ -167,6 +167,8 @@ LONGEST_SKIP = 0.4
 """Seconds without a reading while a hand works, so that the page keeps up."""
 LOOK_AROUND = 1.0
 """Seconds between searches for a grid that is not yet proved. Each costs several frames."""
+QUICK_SEARCHES = 3
+"""For a grid that has gone astray, before they slow to that pace. More in vain mean that a hand hides it."""
 NEW_SHARE = 0.1
 """Of a card's area. It is small, since a new card may have much the same pattern."""
 SHOWN_FOR = 0.2
