@@ -7,6 +7,7 @@ from math import inf
 from typing import Generic, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.arrays import Points
 from companion.vision.core.thresholds import LONGEST_CARRY, LONGEST_SLIDE
@@ -44,6 +45,8 @@ class TrackedCard(Generic[Face]):
     in_view: bool = True
     taken_at: float = inf
     """When its place was seen without it."""
+    earlier: Face | None = None
+    """Its face until it was last found, unless it was laid then."""
 
 
 class CardTracker(Generic[Face]):
@@ -53,11 +56,13 @@ class CardTracker(Generic[Face]):
         self._lifted: list[TrackedCard[Face]] = []
 
     def find(
-        self, face: Face, outline: Points, t: float, likeness: Callable[[Face], Likeness]
+        self, face: Face, corners: ArrayLike, t: float, likeness: Callable[[Face], Likeness]
     ) -> tuple[TrackedCard[Face], Arrival]:
         """Take in a card that is in full view, and say which it is and how it came there."""
+        outline = np.asarray(corners)
         top = self._pile_at(outline)
         card, arrival = self._known(top, t, likeness) or (TrackedCard(face, outline), Arrival.LAID)
+        card.earlier = None if arrival is Arrival.LAID else card.face
         card.face, card.outline, card.in_view, card.taken_at = face, outline, True, inf
         if arrival is Arrival.UNMOVED:
             return card, arrival

@@ -1,0 +1,63 @@
+"""Outlines of cards on the table. Points are complex numbers, so that a product turns and scales them."""
+
+import cmath
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from companion.referee.ditto import thresholds
+from companion.vision.ditto.sighting import CameraPose
+
+
+@dataclass(frozen=True)
+class Outline:
+    corners: tuple[complex, ...]
+    """Four, in order round the edge."""
+
+    @cached_property
+    def middle(self) -> complex:
+        return sum(self.corners) / 4
+
+    @cached_property
+    def long_side(self) -> complex:
+        a, b, c, d = self.corners
+        return max((b - a + c - d) / 2, (c - b + d - a) / 2, key=abs)
+
+    @property
+    def length(self) -> float:
+        return abs(self.long_side)
+
+    def misfit(self, other: "Outline") -> float:
+        """How far apart their corners are, in card lengths, whichever way up each was read."""
+        return max(min(abs(ours - theirs) for theirs in other.corners) for ours in self.corners) / self.length
+
+    def covers(self, other: "Outline") -> bool:
+        """Whether they are too close to lie side by side."""
+        return abs(self.middle - other.middle) < thresholds.ONE_PILE * self.length
+
+    def moved(self, move: CameraPose) -> "Outline":
+        return Outline(tuple(map(move.to_picture, self.corners)))
+
+
+def fitted_move(before: Sequence[complex], after: Sequence[complex]) -> CameraPose | None:
+    """The turn, scale and shift that best take these points to those, if a nudged camera could give it."""
+    here, there = sum(before) / len(before), sum(after) / len(after)
+    spread = sum(abs(point - here) ** 2 for point in before)
+    if not spread:
+        return None
+    turn = sum((b - there) * (a - here).conjugate() for a, b in zip(before, after, strict=True)) / spread
+    zoom, angle = cmath.polar(turn)
+    likely = abs(angle) < thresholds.MOST_TURN and 1 / thresholds.MOST_ZOOM < zoom < thresholds.MOST_ZOOM
+    return CameraPose(turn=turn, shift=there - turn * here) if likely else None
+
+
+def best_move(pairs: Sequence[tuple[Outline, Outline]], fewest: int) -> CameraPose | None:
+    """The move that takes the first to the second in most of these pairs, and in at least the `fewest`."""
+    best, most = None, fewest - 1
+    for index, (a, new_a) in enumerate(pairs):
+        for b, new_b in pairs[:index]:
+            if move := fitted_move([a.middle, b.middle], [new_a.middle, new_b.middle]):
+                agreeing = sum(old.moved(move).misfit(new) < thresholds.UNMOVED for old, new in pairs)
+                if agreeing > most:
+                    best, most = move, agreeing
+    return best
