@@ -153,7 +153,8 @@ class LyingCards:
         if now.hidden_since is not None:
             card.hidden_since = t if card.hidden_since is None else card.hidden_since
             return
-        card.hidden_since, card.since = None, min(card.since, t)
+        put_straight = now.name and not card.name
+        card.hidden_since, card.since = None, t if put_straight else min(card.since, t)
         if now.name or not card.name:
             card.seen, card.outline = now.seen, now.outline
 
