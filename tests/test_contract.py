@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.core.events import HOLD, TAP, UNDO, Command, standing
+from companion.core.events import HOLD, REDO, TAP, UNDO, Command, standing
 from companion.errors import CompanionError
 from companion.games import GAME_NAMES, game_named
 from companion.play.table import Table
@@ -40,7 +40,10 @@ def random_play(game, seed, observer=None, picture=None):
             *(choice for call in calls for choice in table.overrules(call)[-3:]),
         ]
         with suppress(CompanionError):
-            table.obey(chance.choice([TAP, HOLD, Command(UNDO), *(choice.command for choice in offered)]), now)
+            table.obey(
+                chance.choice([TAP, HOLD, Command(UNDO), Command(REDO), *(choice.command for choice in offered)]),
+                now,
+            )
         yield table, now
 
 
@@ -60,7 +63,7 @@ def only_watched(game, view):
         return {"headline", "phase", "fix", "choices"}
     if game.set_name == "ditto" and view["phase"] in ("countdown", "looking", "asking"):
         return {"headline", "phase", "button", "verdict", "asking", "players", "choices"}
-    return {"card"}
+    return {"card", "special", "head_start"}
 
 
 @pytest.mark.parametrize("seed", range(4))

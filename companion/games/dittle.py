@@ -7,6 +7,7 @@ from calibration.profile import Profile
 from companion.core.events import Event
 from companion.core.match import Match, Switch
 from companion.games.game import Game, Notation
+from companion.phrases import phrase
 from companion.referee.dittle.notation import read_game, write_game
 from companion.referee.dittle.referee import DittleReferee
 from companion.vision.base import Learner, Observer
@@ -28,7 +29,7 @@ def _read_game(text: str) -> tuple[Match, list[Event]]:
     return read_game(text, {game.name: game.match for game in (DITTLE, CLASH)})
 
 
-_FIRST = Switch("first", "Who moves first", "anyone", choices=("anyone", "white", "black", "roll"))
+_FIRST = Switch("first", phrase("Who moves first"), "anyone", choices=("anyone", "white", "black", "roll"))
 
 DITTLE = Game(
     name="dittle",
@@ -37,13 +38,13 @@ DITTLE = Game(
     players=range(2, 3),
     switches=(
         _FIRST,
-        Switch("turning_hops", "Hops may turn a corner without a tilt first", False),
-        Switch("no_blocking", "A full base row ends the game, and a die left at home costs 10", False),
+        Switch("turning_hops", phrase("Hops may turn a corner without a tilt first"), False),
+        Switch("no_blocking", phrase("A full base row ends the game, and a die left at home costs 10"), False),
     ),
     referee=DittleReferee,
     observer=_observer,
     learner=_learner,
-    seats=("White", "Black"),
+    seats=(phrase("White"), phrase("Black")),
     needs_camera=True,
     replay_ends_on="game_over",
     notation=Notation(write_game, _read_game),
@@ -53,5 +54,5 @@ CLASH = replace(
     DITTLE,
     name="clash",
     title="Dittle Clash",
-    switches=(_FIRST, Switch("arrival_wins", "Reaching the far row wins before any clash", False)),
+    switches=(_FIRST, Switch("arrival_wins", phrase("Reaching the far row wins before any clash"), False)),
 )

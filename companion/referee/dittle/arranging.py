@@ -9,7 +9,7 @@ from companion.referee.dittle.opening import DICE_ROLLED, most_dice_out
 from companion.referee.dittle.partial_views import PartialViews
 from companion.referee.dittle.position import Position
 from companion.referee.dittle.record import Checkpoint, DittleRecord
-from companion.referee.dittle.words import FEW_DICE, instructions
+from companion.referee.dittle.words import FEW_DICE, fixes
 from companion.vision.dittle.sighting import BoardSighting
 
 _WAITING = Judgement(wait=TAKEBACK_WAIT)
@@ -45,7 +45,7 @@ class Arranging:
         if (
             len(record.checkpoints) > 1
             and not record.complaint
-            and len(instructions(layout, seen.dice, wrong)) > FEW_DICE
+            and len(fixes(layout, seen.dice, wrong)) > FEW_DICE
         ):
             return complaint(calls.advised(calls.SET_OR_ADOPT, 0), LOST_PATIENCE)
         return _WAITING

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from companion.core.spelling import listed
+from companion.core.match import Match
+from companion.phrases import listed, phrase, sentences
 from companion.referee.dittle.lines import differences
 from companion.referee.dittle.position import Layout, Position, side_of, top_of
-from companion.referee.dittle.words import GO_ON, colour, how_to_arrange
+from companion.referee.dittle.words import GO_ON, OR_PUT_RIGHT, how_to_arrange, owner, player, take_off
 from companion.rules.dittle.dice import FORWARD
 from companion.rules.dittle.squares import offset
 from companion.vision.dittle.sighting import BoardSighting
 
-SEVERAL = "several_dice"
+SEVERAL, WRONG_DIE = "several_dice", "wrong_die"
 
 
 @dataclass(frozen=True)
@@ -21,46 +22,68 @@ class Foul:
     squares: tuple[str, ...]
     origin: str | None = None
     target: str | None = None
+    tops: tuple[int, ...] = ()
+    """The tops with which the die on `target` would be no foul."""
 
 
-def diagnose(position: Position, losers: Layout, seen: BoardSighting) -> Foul | None:
+def diagnose(match: Match, position: Position, losers: Layout, seen: BoardSighting) -> Foul | None:
     """None if dice are only missing or only extra: they may be in a hand, or on their way back in a takeback."""
     squares = differences(position.layout, losers, seen)
     gone = [square for square in squares if square in position.layout]
     come = [square for square in squares if square in seen.dice]
     if not gone or not come:
         return None
-    if len(gone) == len(come) == 1 and colour(position.layout[gone[0]]) == colour(seen.dice[come[0]]):
-        return _one_die(position, gone[0], come[0], top_of(seen.dice[come[0]]))
-    cure = how_to_arrange(position.layout, seen.dice, squares)
-    return Foul(SEVERAL, f"No moves lead to this board. {GO_ON} Or put it right.", cure, tuple(squares))
+    if len(gone) == len(come) == 1 and side_of(position.layout[gone[0]]) is side_of(seen.dice[come[0]]):
+        return _one_die(match, position, gone[0], come[0])
+    fault = sentences(phrase("No moves lead to this board."), GO_ON, OR_PUT_RIGHT)
+    return Foul(SEVERAL, fault, how_to_arrange(match, position.layout, seen.dice, squares), tuple(squares))
 
 
-def _one_die(position: Position, origin: str, target: str, top: int) -> Foul:
+def wrong_die(match: Match, winners: Layout, losers: Layout) -> Foul:
+    """Winners of a clash have been taken off, and these losers are still on."""
+    squares = tuple(sorted(winners))
+    fault = phrase("Wrong die! {name} won the clash.", name=owner(match, winners[squares[0]]))
+    return Foul(
+        WRONG_DIE, fault, sentences(how_to_arrange(match, winners, {}, squares), take_off(match, losers)), squares
+    )
+
+
+def _one_die(match: Match, position: Position, origin: str, target: str) -> Foul:
     cell = position.layout[origin]
-    side, die = side_of(cell), f"The {colour(cell)} die on {target}"
-    across, along = offset(origin, target)
+    side, name, (across, along) = side_of(cell), owner(match, cell), offset(origin, target)
     tops = position.tops_on_reaching(origin, target)
-    cure = f"Put it back on {origin}, showing {top_of(cell)}."
+    cure = phrase("Put it back on {square}, showing {top}.", square=origin, top=top_of(cell))
     if origin == target:
-        cure = f"Turn it back to {top_of(cell)}."
+        cure, tops = phrase("Turn it back to {top}.", top=top_of(cell)), [top_of(cell)]
 
     if position.turn is side.opponent:
-        reason, fault = "out_of_turn", f"{die} moved, but it is {side.opponent.name.title()}'s turn."
+        reason, other = "out_of_turn", player(match, side.opponent)
+        fault = phrase(
+            "{name}'s die on {square} moved, but it is {other}'s turn.", name=name, square=target, other=other
+        )
     elif origin == target:
-        reason, fault = "turned_in_place", f"{die} was turned without leaving its square."
+        reason = "turned_in_place"
+        fault = phrase("{name}'s die on {square} was turned without leaving its square.", name=name, square=target)
     elif along * FORWARD[side][1] < 0:
-        reason, fault = "backward", f"{die} went backward."
+        reason, fault = "backward", phrase("{name}'s die on {square} went backward.", name=name, square=target)
     elif abs(across) == abs(along) == 1:
-        reason, fault = "diagonal", f"{die} went diagonally."
+        reason, fault = "diagonal", phrase("{name}'s die on {square} went diagonally.", name=name, square=target)
     elif tops:
-        reason, fault = "wrong_face", f"{die} should show {listed(tops, 'or')}."
-        cure = f"Turn it, or put it back on {origin}."
+        reason, either = "wrong_face", listed(tops, either=True)
+        fault = phrase("{name}'s die on {square} should show {tops}.", name=name, square=target, tops=either)
+        cure = phrase("Turn it, or put it back on {square}.", square=origin)
     elif position.rules.clash and _hop_reaches(position, origin, target):
-        reason, fault = "jump_in_clash", f"{die} hopped, and Clash has no hops."
+        reason = "jump_in_clash"
+        fault = phrase("{name}'s die on {square} hopped, and Clash has no hops.", name=name, square=target)
     else:
-        reason, fault = "no_path", f"{die} cannot get there from {origin} in one move."
-    return Foul(reason, fault, cure, tuple(dict.fromkeys((origin, target))), origin, target)
+        reason = "no_path"
+        fault = phrase(
+            "{name}'s die on {square} cannot get there from {origin} in one move.",
+            name=name,
+            square=target,
+            origin=origin,
+        )
+    return Foul(reason, fault, cure, tuple(dict.fromkeys((origin, target))), origin, target, tuple(tops))
 
 
 def _hop_reaches(position: Position, origin: str, target: str) -> bool:

@@ -1,7 +1,9 @@
 """Judges a sighting during play."""
 
+from dataclasses import replace
+
 from companion.core.events import Event
-from companion.core.spelling import listed
+from companion.phrases import listed, phrase
 from companion.referee.dittle import calls
 from companion.referee.dittle.explain import (
     as_it_stands,
@@ -11,7 +13,7 @@ from companion.referee.dittle.explain import (
     may_hide_a_long_line,
     sure_line,
 )
-from companion.referee.dittle.fouls import SEVERAL, Foul, diagnose
+from companion.referee.dittle.fouls import SEVERAL, WRONG_DIE, Foul, diagnose, wrong_die
 from companion.referee.dittle.judgement import (
     ADVICE_PATIENCE,
     FOUL_WAIT,
@@ -32,7 +34,7 @@ from companion.referee.dittle.opening import looks_like_rolling
 from companion.referee.dittle.other_game import OtherGame
 from companion.referee.dittle.partial_views import PartialViews
 from companion.referee.dittle.record import DittleRecord
-from companion.referee.dittle.words import FEW_DICE, how_to_arrange, instructions
+from companion.referee.dittle.words import FEW_DICE, fixes, how_to_arrange
 from companion.vision.dittle.sighting import BoardSighting
 
 TOO_MUCH_COVERED = 21  # squares
@@ -42,13 +44,17 @@ def judge_play(
     record: DittleRecord, seen: BoardSighting, partial_views: PartialViews, other: OtherGame
 ) -> Judgement:
     if seen.blind:
-        text = "I cannot see the board. Uncover it, or bring it back under the camera."
+        text = phrase("I cannot see the board. Uncover it, or bring it back under the camera.")
         return Judgement((calls.advised(text, 0),), HIDDEN_PATIENCE)
     squares = out_of_step(record, seen)
     if not squares:
         return _unchanged(record, seen, other)
     if len(seen.covered) > TOO_MUCH_COVERED:
         return _unproved(record, seen)
+    if (verdict := _wrong_die_taken(record, seen)) and not lines_that_fit(
+        record, seen, partial_views, onward=True
+    ):
+        return verdict
     lines = lines_that_fit(record, seen, partial_views)
     if line := sure_line(lines, record, seen, partial_views):
         return played(record, line, seen)
@@ -81,9 +87,9 @@ def lost(record: DittleRecord, seen: BoardSighting) -> Judgement:
         return _asked(record, seen)
     layout, squares = as_it_stands(record, seen), out_of_step(record, seen)
     if len(squares) == 1 and not record.lost:
-        text = how_to_arrange(record.position.layout, seen.dice, squares)
+        text = how_to_arrange(record.match, record.position.layout, seen.dice, squares)
         return complaint(calls.advised(text, 0), ADVICE_PATIENCE)
-    event = calls.lost(record.position.layout, layout, squares, 0, covered=bool(seen.covered))
+    event = calls.lost(record, layout, squares, 0, covered=bool(seen.covered))
     return _unless_repeated(event, record.lost)
 
 
@@ -103,7 +109,7 @@ def _unchanged(record: DittleRecord, seen: BoardSighting, other: OtherGame) -> J
     if record.complaint and (wrong := record.complaint.data["squares"]) and in_clear_view(wrong, seen):
         events.append(calls.cured(0))
     if gone := [square for square in record.leaving if square not in seen.dice and in_clear_view([square], seen)]:
-        events.append(calls.removed(gone, {at: cell for at, cell in record.leaving.items() if at not in gone}, 0))
+        events.append(calls.removed(record.match, gone, record.leaving, 0))
     if not events and not record.complaint and _played_like_the_other_game(record, seen, other):
         return Judgement((calls.asked(record.match, as_it_stands(record, seen), [], 0),), FOUL_WAIT, in_step=True)
     return Judgement(tuple(events), wait_for(TAKEBACK_WAIT, seen), in_step=True)
@@ -126,11 +132,40 @@ def _played_like_the_other_game(record: DittleRecord, seen: BoardSighting, other
     )
 
 
+def _wrong_die_taken(record: DittleRecord, seen: BoardSighting) -> Judgement | None:
+    """A clash's winner has gone in place of its loser, perhaps in the same reach as the move."""
+    if not record.position.rules.clash:
+        return None
+    squares, now = out_of_step(record, seen), line_from(record)
+    called = record.foul if record.foul and record.foul.data["reason"] == WRONG_DIE else None
+    vacated = [] if called else [at for at in squares if at not in seen.dice]
+    for line in [now, *map(now.then, record.position.steps(vacated))]:
+        step = line.steps[-1] if line.steps else line.base.step
+        missing = differences(line.layout, line.losers, seen)
+        if not step or not missing or not set(missing) <= set(step.winners) - seen.dice.keys():
+            continue
+        losers = line.leaving(seen)
+        if (called or losers.keys() & step.losers.keys()) and in_clear_view([*squares, *losers], seen):
+            foul = wrong_die(record.match, {at: line.layout[at] for at in missing}, losers)
+            first = calls.moved(record.match, record.ply + 1, step, losers, 0) if line.steps else []
+            # The winner may only have been picked up for the next move.
+            return replace(_called(record, foul, seen, first), wait=wait_for(LAST_DIE_VANISHED_WAIT, seen))
+    # If play goes on without the winner, putting it back is still the cure, until too much has changed.
+    if called and seen.dice.keys().isdisjoint(called.data["squares"]):
+        return NOTHING if len(set(squares) - set(called.data["squares"])) <= 2 * SHORT_LINE else None
+    return None
+
+
 def _unproved(record: DittleRecord, seen: BoardSighting) -> Judgement:
-    text = "I cannot see all that has changed. Move your arms away, and set each die in the middle of a square."
+    text = phrase(
+        "I cannot see all that has changed. Move your arms away, and set each die in the middle of a square."
+    )
     patience = HIDDEN_PATIENCE
     if not seen.covered:
-        text = f"I cannot read {listed(sorted(seen.unknown)[:3])}. Set each die flat in the middle of its square."
+        text = phrase(
+            "I cannot read {squares}. Set each die flat in the middle of its square.",
+            squares=listed(sorted(seen.unknown)[:3]),
+        )
         patience = ADVICE_PATIENCE
     # Hands that are putting something right are not in the way.
     return Judgement((calls.advised(text, 0),), patience if record.complaint else FOUL_WAIT, patience)
@@ -139,7 +174,7 @@ def _unproved(record: DittleRecord, seen: BoardSighting) -> Judgement:
 def _unexplained(
     record: DittleRecord, seen: BoardSighting, partial_views: PartialViews, other: OtherGame
 ) -> Judgement:
-    foul = diagnose(record.position, record.leaving, seen)
+    foul = diagnose(record.match, record.position, record.leaving, seen)
     if record.may_roll and looks_like_rolling(seen, foul):
         return complaint(calls.advised(calls.ROLL_OR_ADOPT, 0), LOST_PATIENCE)
     in_other_game = _in_other_game(record, seen, partial_views, other)
@@ -153,7 +188,7 @@ def _unexplained(
     if not seen.unknown and not record.question:
         if verdict := _foul_after_a_move(record, seen) or _foul_instead_of_a_move(record, seen):
             return verdict
-        if foul and len(instructions(record.position.layout, seen.dice, foul.squares)) <= FEW_DICE:
+        if foul and len(fixes(record.position.layout, seen.dice, foul.squares)) <= FEW_DICE:
             # While two dice are being put right, the first call is enough.
             if not record.complaint:
                 return complaint(calls.fouled(foul, seen.dice, 0), LOST_PATIENCE)
@@ -183,7 +218,7 @@ def _foul_after_a_move(record: DittleRecord, seen: BoardSighting) -> Judgement |
         line = line_from(record).then(step)
         if step.arrival not in seen.dice.items():
             continue
-        foul = diagnose(step.after, line.losers, seen)
+        foul = diagnose(record.match, step.after, line.losers, seen)
         if foul and foul.reason != SEVERAL:
             first = calls.moved(record.match, record.ply + 1, step, line.leaving(seen), 0)
             found.append(_called(record, foul, seen, first))
@@ -195,7 +230,7 @@ def _foul_instead_of_a_move(record: DittleRecord, seen: BoardSighting) -> Judgem
     step = record.checkpoints[-1].step
     if not step or step.move.removed != (step.move.target,):
         return None
-    foul = diagnose(step.before, {}, seen)
+    foul = diagnose(record.match, step.before, {}, seen)
     if not foul or foul.origin != step.move.origin:
         return None
     return _called(record, foul, seen, [calls.taken_back(record.match, record.checkpoints[-2], 0)])

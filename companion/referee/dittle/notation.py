@@ -7,8 +7,9 @@ from typing import Any, TypeAlias
 
 from companion.core.events import Event, standing
 from companion.core.match import Match
-from companion.core.spelling import cure_for, listed
+from companion.core.spelling import cure_for
 from companion.errors import CompanionError
+from companion.phrases import listed, phrase, sentences
 from companion.referee.dittle import calls
 from companion.referee.dittle.position import Transition
 from companion.referee.dittle.record import Checkpoint, DittleRecord, as_begun, side_named
@@ -102,21 +103,24 @@ def _at_line(number: int) -> Iterator[None]:
     try:
         yield
     except CompanionError as error:
-        raise CompanionError(f"Line {number}: {error}") from error
+        raise CompanionError(sentences(phrase("Line {number}:", number=number), str(error))) from error
 
 
 def _lines(text: str) -> list[tuple[int, str]]:
     """Each line that says something, with its number and with its spaces tidied."""
     if len(text) > MAX_CHARACTERS:
-        raise CompanionError(f"A game text has at most {MAX_CHARACTERS:,} characters. Choose another file.")
+        raise CompanionError(
+            phrase("A game text has at most {most} characters. Choose another file.", most=f"{MAX_CHARACTERS:,}")
+        )
     lines = []
     for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
         line = " ".join(raw.split())
         if line and not line.startswith("#"):
             if len(line) > MAX_LINE:
-                raise CompanionError(
-                    f"Line {number}: A line has at most {MAX_LINE} characters. Give one move a line."
-                )
+                with _at_line(number):
+                    raise CompanionError(
+                        phrase("A line has at most {most} characters. Give one move a line.", most=MAX_LINE)
+                    )
             lines.append((number, line))
     return lines
 
@@ -129,17 +133,21 @@ def _split(line: str) -> tuple[str, str]:
 def _check_title(line: str) -> None:
     title = re.fullmatch(f"{_TITLE} ([0-9]+)", line, re.IGNORECASE)
     if not title:
-        raise CompanionError(f'This is not a Dittle game. Its first line should be "{_TITLE} {VERSION}".')
+        raise CompanionError(
+            phrase('This is not a Dittle game. Its first line should be "{title}".', title=f"{_TITLE} {VERSION}")
+        )
     if int(title[1]) > VERSION:
-        raise CompanionError("This game was written by a newer companion. Upgrade this one to load it.")
+        raise CompanionError(phrase("This game was written by a newer companion. Upgrade this one to load it."))
 
 
 def _check_key(line: str) -> None:
     key = _split(line)[0]
     if key in _HEADERS:
-        raise CompanionError(f'"{key.title()}:" comes too late. Put it above the moves.')
+        raise CompanionError(phrase('"{key}:" comes too late. Put it above the moves.', key=key.title()))
     if ":" in line and key not in _ENTRIES:
-        raise CompanionError(f"No line starts with {key[:20]!r}. {cure_for(key, _HEADERS + _ENTRIES)}")
+        raise CompanionError(
+            sentences(phrase("No line starts with {key}.", key=repr(key[:20])), cure_for(key, _HEADERS + _ENTRIES))
+        )
 
 
 def _match(lines: Sequence[tuple[int, str]], games: Mapping[str, Matchmaker]) -> Match:
@@ -147,14 +155,21 @@ def _match(lines: Sequence[tuple[int, str]], games: Mapping[str, Matchmaker]) ->
     for number, line in lines:
         key, value = _split(line)
         if key in headers:
-            raise CompanionError(f'Line {number}: "{key.title()}:" was given on line {headers[key][0]}. Keep one.')
+            with _at_line(number):
+                raise CompanionError(
+                    phrase('"{key}:" was given on line {line}. Keep one.', key=key.title(), line=headers[key][0])
+                )
         headers[key] = number, value
     if "game" not in headers:
-        raise CompanionError('The text does not name its game. Add "Game: dittle" or "Game: clash" as line 2.')
+        raise CompanionError(
+            phrase('The text does not name its game. Add "Game: dittle" or "Game: clash" as line 2.')
+        )
     names, rules, game = ["", ""], {}, headers["game"][1].lower()
     with _at_line(headers.pop("game")[0]):
         if game not in games:
-            raise CompanionError(f"There is no Dittle game called {game[:20]!r}. {cure_for(game, games)}")
+            raise CompanionError(
+                sentences(phrase("There is no game called {name}.", name=repr(game[:20])), cure_for(game, games))
+            )
     for key, (number, value) in headers.items():
         with _at_line(number):
             if key == "rules":
@@ -171,7 +186,9 @@ def _match(lines: Sequence[tuple[int, str]], games: Mapping[str, Matchmaker]) ->
 def _parts(pattern: re.Pattern[str], text: str, example: str) -> tuple[Any, ...]:
     if parts := pattern.fullmatch(text):
         return parts.groups()
-    raise CompanionError(f'{text[:40]!r} cannot be read. Write it like "{example}".')
+    raise CompanionError(
+        phrase('{text} cannot be read. Write it like "{example}".', text=repr(text[:40]), example=example)
+    )
 
 
 class _Loader:
@@ -184,9 +201,11 @@ class _Loader:
 
     def take(self, line: str) -> None:
         if self._record.result:
-            raise CompanionError("The game is already over. Remove this line, or the result above it.")
+            raise CompanionError(phrase("The game is already over. Remove this line, or the result above it."))
         if len(self._record.checkpoints) > MAX_MOVES and not line.startswith("result"):
-            raise CompanionError(f"A game text has at most {MAX_MOVES:,} moves. Shorten it.")
+            raise CompanionError(
+                phrase("A game text has at most {most} moves. Shorten it.", most=f"{MAX_MOVES:,}")
+            )
         _check_key(line)
         key, value = _split(line)
         entries = {"roll": self._roll, "board": self._board, "result": self._result}
@@ -205,7 +224,9 @@ class _Loader:
     def _roll(self, text: str) -> list[Event]:
         values = [int(value) for value in _parts(_ROLL, text, "Roll: White 3 4, Black 1 5")]
         if not self._record.may_roll:
-            raise CompanionError('A roll comes once, before the moves, and not where "first" names a side.')
+            raise CompanionError(
+                phrase('A roll comes once, before the moves, and not where "first" names a side.')
+            )
         return [calls.rolled(self.match, values[:2], values[2:], 0)]
 
     def _board(self, text: str) -> list[Event]:
@@ -213,43 +234,64 @@ class _Loader:
         dice = re.findall(r"([wb])(..)=(.)", listing)
         layout = {square: f"{side.upper()}{top}" for side, square, top in dice}
         if len(layout) < len(dice):
-            raise CompanionError("Two dice stand on one square. Move or remove one.")
+            raise CompanionError(phrase("Two dice stand on one square. Move or remove one."))
         return [calls.adopted(self.match, self._record.position.adopting(layout, _SIDES.get(turn)), 0)]
 
     def _move(self, text: str) -> list[Event]:
         number, side, path, top, removed = _parts(_MOVE, text, "1. White d1-d2 shows 3")
         if int(number) != (ply := self._record.ply + 1):
             raise CompanionError(
-                f"This should be move {ply}, not {number[:9]}. Look for a missing or repeated line."
+                phrase(
+                    "This should be move {ply}, not {number}. Look for a missing or repeated line.",
+                    ply=ply,
+                    number=number[:9],
+                )
             )
         origin, *_, target = _SQUARE.findall(path)
         step = self._step(_SIDES[side], origin, target, int(top))
         if removed and set(_SQUARE.findall(removed)) != set(step.move.removed):
-            losers = listed(step.move.removed or ["nothing"])
-            raise CompanionError(f"This move removes {losers}. Correct the squares marked x, or leave them out.")
+            fault = phrase("This move removes nothing.")
+            if step.move.removed:
+                fault = phrase("This move removes {squares}.", squares=listed(step.move.removed))
+            raise CompanionError(sentences(fault, phrase("Correct the squares marked x, or leave them out.")))
         return calls.moved(self.match, ply, step, {}, 0)
 
     def _step(self, side: Side, origin: str, target: str, top: int) -> Transition:
         position = self._record.position
         if position.board.outcome:
-            raise CompanionError("The game ended with the move before. Remove this line.")
+            raise CompanionError(phrase("The game ended with the move before. Remove this line."))
         if position.turn is side.opponent:
-            raise CompanionError(f"It is {side.opponent.name.title()}'s turn. Look for a missing move.")
+            raise CompanionError(
+                phrase("It is {side}'s turn. Look for a missing move.", side=side.opponent.name.title())
+            )
         if not position.layout.get(origin, "").startswith(side):
-            raise CompanionError(f"{side.name.title()} has no die on {origin}. Correct the square.")
+            raise CompanionError(
+                phrase("{side} has no die on {square}. Correct the square.", side=side.name.title(), square=origin)
+            )
         if step := position.find_step(origin, target, top):
             return step
         if tops := position.tops_on_reaching(origin, target):
             raise CompanionError(
-                f"On {target} that die shows {listed(tops, 'or')}, not {top}. Correct the number."
+                phrase(
+                    "On {square} that die shows {tops}, not {top}. Correct the number.",
+                    square=target,
+                    tops=listed(tops, either=True),
+                    top=top,
+                )
             )
-        raise CompanionError(f"No legal move goes from {origin} to {target}. Correct the squares.")
+        raise CompanionError(
+            phrase(
+                "No legal move goes from {origin} to {target}. Correct the squares.", origin=origin, target=target
+            )
+        )
 
     def _result(self, text: str) -> list[Event]:
         winner, how, white, black = _parts(_RESULT, text, "Result: White by play")
         position = self._record.position
         if how == "play" and not position.board.outcome:
-            raise CompanionError('The moves do not finish the game. Remove the result, or make it "by agreement".')
+            raise CompanionError(
+                phrase('The moves do not finish the game. Remove the result, or make it "by agreement".')
+            )
         if how == "play":
             end = self._natural_end()
         elif how == "agreement":
@@ -258,7 +300,9 @@ class _Loader:
             end = calls.ended(self.match, position, _SIDES.get(winner), "declared", 0)
         sums_differ = white is not None and end.data["sums"] != {"W": int(white), "B": int(black)}
         if side_named(end.data["winner"]) is not _SIDES.get(winner) or sums_differ:
-            raise CompanionError(f'The moves give "{_result_line(end)}". Correct the result or the moves.')
+            raise CompanionError(
+                phrase('The moves give "{result}". Correct the result or the moves.', result=_result_line(end))
+            )
         return [end]
 
     def _natural_end(self) -> Event:

@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import TypeAlias
 
 from companion.errors import CompanionError
+from companion.phrases import phrase
 from companion.rules.dittle import Die, DittleRules, DittleState, Move, Side
 from companion.rules.dittle.board import moves_from
 from companion.rules.dittle.dice import DICE_A_SIDE, mirrored, showing
+from companion.rules.dittle.squares import NEIGHBOURS
 
 Layout: TypeAlias = Mapping[str, str]
 """The dice from above, by square: a colour and a top, such as "W6"."""
@@ -29,6 +31,8 @@ class Position:
     turn: Side | None
     """None when either side may move next."""
     rules: DittleRules
+    told: frozenset[str] = frozenset()
+    """Squares whose die has the top that a person gave it, whatever the camera reads there."""
 
     @classmethod
     def start(cls, rules: DittleRules, first: Side | None) -> "Position":
@@ -75,12 +79,17 @@ class Position:
         for side in Side:
             if sum(side_of(cell) is side for cell in layout.values()) > DICE_A_SIDE:
                 raise CompanionError(
-                    f"That board has more than {DICE_A_SIDE} {side.name.lower()} dice. Take the extra ones off."
+                    phrase(
+                        "That board has more than {most} dice of one colour. Take the extra ones off.",
+                        most=DICE_A_SIDE,
+                    )
                 )
         untouched = {square: self.dice[square] for square, _ in layout.items() & self.layout.items()}
-        return Position(
-            {**self.from_above(layout, self.rules).dice, **untouched}, turn, self.rules
-        ).past_any_pass()
+        dice = {**self.from_above(layout, self.rules).dice, **untouched}
+        return Position(dice, turn, self.rules, self.told.intersection(untouched)).past_any_pass()
+
+    def with_told(self, square: str) -> "Position":
+        return replace(self, told=self.told | {square})
 
     def past_any_pass(self) -> "Position":
         return replace(self, turn=self.turn.opponent) if self.turn and self.board.must_pass else self
@@ -131,4 +140,18 @@ class Transition:
     def after(self) -> Position:
         dice = {**self.before.dice, self.move.target: self.landed}
         left = {square: dice[square] for square in self.layout}
-        return Position(left, self.side.opponent, self.before.rules).past_any_pass()
+        told = self.before.told - {self.move.origin, self.move.target}
+        return Position(left, self.side.opponent, self.before.rules, told).past_any_pass()
+
+    @property
+    def foes(self) -> Layout:
+        """The dice that it clashes with."""
+        near = NEIGHBOURS[self.move.target].values() if self.move.removed else ()
+        return {
+            at: self.landing[at] for at in near if at in self.landing and side_of(self.landing[at]) != self.side
+        }
+
+    @property
+    def winners(self) -> list[str]:
+        """The squares of the dice that survive its clash."""
+        return [at for at in (self.move.target, *self.foes) if self.move.removed and at not in self.losers]

@@ -1,14 +1,16 @@
 """The state that a game's events build."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from companion.core.events import Event
 from companion.core.match import Match
 from companion.errors import CompanionError
+from companion.phrases import phrase
 from companion.referee.dittle.position import Layout, Position, Transition
 from companion.rules.dittle import DittleRules, Side
-from companion.vision.dittle.sighting import BoardSighting
+from companion.vision.dittle.sighting import SQUARES, UNKNOWN, BoardSighting
 
 SEATS = {Side.WHITE: 1, Side.BLACK: 2}
 DRAW = "draw"
@@ -66,6 +68,8 @@ class DittleRecord:
         self.game_confirmed = False
         """The players have said which of the two games this is."""
         self.result: Event | None = None
+        self.verdict = ""
+        """What the latest call said, until the board has moved on from it."""
 
     @property
     def foul(self) -> Event | None:
@@ -94,7 +98,19 @@ class DittleRecord:
         return self.checkpoints[-1].ply
 
     def before(self, ply: int) -> list[Checkpoint]:
-        return [checkpoint for checkpoint in self.checkpoints if checkpoint.ply < ply]
+        return self.checkpoints[: bisect_left(self.checkpoints, ply, key=lambda checkpoint: checkpoint.ply)]
+
+    def as_told(self, seen: BoardSighting) -> BoardSighting:
+        """The sighting, with the top that a person gave each die that still stands where it stood."""
+        if not self.position.told:
+            return seen
+        dice = {**self.leaving, **self.position.layout}
+        told = {at: dice[at] for at in self.position.told - seen.covered if at in dice}
+        cells = (
+            told[at] if at in told and cell[0] in (told[at][0], UNKNOWN) else cell
+            for at, cell in zip(SQUARES, seen.cells, strict=True)
+        )
+        return replace(seen, cells=tuple(cells))
 
     def played_as(self, match: Match) -> "DittleRecord | None":
         """The same line of play under other rules, if they allow it."""
@@ -113,10 +129,16 @@ class DittleRecord:
                 checkpoints.append(replace(checkpoint, position=step.after, step=step))
             else:
                 return None
+        if self.position.told:
+            checkpoints[-1] = replace(
+                checkpoints[-1], position=replace(checkpoints[-1].position, told=self.position.told)
+            )
         twin._arrive(checkpoints, checkpoints[-1].step.losers if checkpoints[-1].step else {})
         return twin
 
     def apply(self, event: Event) -> None:
+        if event.call or event.kind in ("cured", "removed", "lost", "question"):
+            self.verdict = event.text if event.call else ""
         match event.kind:
             case "roll":
                 self._roll(event)
@@ -128,6 +150,11 @@ class DittleRecord:
                 layout = BoardSighting.from_rows(event.data["board"]).dice
                 position = self.position.adopting(layout, side_named(event.data["turn"]))
                 self._arrive([*self.checkpoints, Checkpoint(self.ply, position)], {})
+            case "top":
+                told = replace(self.checkpoints[-1], position=self.position.with_told(event.data["square"]))
+                rolling = self.rolling
+                self._arrive([*self.checkpoints[:-1], told], self.leaving)
+                self.rolling = rolling
             case "removed":
                 self.leaving = {at: cell for at, cell in self.leaving.items() if at not in event.data["squares"]}
                 if self.complaint and not self.complaint.data["squares"]:
@@ -149,7 +176,7 @@ class DittleRecord:
     def _switch(self, event: Event) -> None:
         match = Match(event.data["game"], self.match.players, event.data["rules"])
         if not (twin := self.played_as(match)):
-            raise CompanionError("This game's record switches to a game that its moves break. Start a new game.")
+            raise CompanionError(phrase("This game's record is damaged. Start a new game."))
         self.match, self.game_confirmed = match, True
         self._arrive(twin.checkpoints, event.data["leaving"])
 
@@ -163,8 +190,11 @@ class DittleRecord:
         earlier = self.before(data["ply"])
         step = earlier[-1].position.find_step(data["from"], data["to"], data["top"])
         if step is None:
-            raise CompanionError(f"Move {data['ply']} of this game's record is not legal. Start a new game.")
-        self._arrive([*earlier, Checkpoint(data["ply"], step.after, step, event.t)], data["leaving"])
+            raise CompanionError(
+                phrase("Move {ply} of this game's record is not legal. Start a new game.", ply=data["ply"])
+            )
+        after = step.after.with_told(data["to"]) if data.get("told") else step.after
+        self._arrive([*earlier, Checkpoint(data["ply"], after, step, event.t)], data["leaving"])
 
     def _take_back(self, event: Event) -> None:
         checkpoints, layout = self.before(event.data["ply"] + 1), BoardSighting.from_rows(event.data["board"]).dice

@@ -2,21 +2,23 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
 from companion.core.events import Choice, Command, Event, Json, Sound
 from companion.core.match import Match
+from companion.core.spelling import cure_for
 from companion.errors import CompanionError
+from companion.phrases import phrase, sentences
 from companion.referee.base import GameResult, Referee
-from companion.referee.dittle import calls, page
+from companion.referee.dittle import calls, corrections, page
 from companion.referee.dittle.arranging import Arranging
 from companion.referee.dittle.explain import as_it_stands, lines_that_fit
 from companion.referee.dittle.fouls import diagnose
 from companion.referee.dittle.judge import judge_play
 from companion.referee.dittle.judgement import FOUL_WAIT, Judgement
-from companion.referee.dittle.lines import differences, out_of_step
+from companion.referee.dittle.lines import out_of_step
 from companion.referee.dittle.opening import is_new_roll
 from companion.referee.dittle.other_game import OtherGame
 from companion.referee.dittle.partial_views import PartialViews
@@ -24,12 +26,12 @@ from companion.referee.dittle.position import Layout, side_of
 from companion.referee.dittle.record import DRAW, SEATS, DittleRecord, as_begun, other_match, side_named
 from companion.referee.dittle.words import TITLES
 from companion.rules.dittle import Side
-from companion.rules.dittle.dice import FACES
 from companion.vision.core.observation import Streak
-from companion.vision.dittle.sighting import NO_BOARD, SQUARES, BoardSighting, RolledDie, diagram, rows_of
+from companion.vision.dittle.sighting import NO_BOARD, BoardSighting, RolledDie, diagram, rows_of
 
 SECOND_HOLD_SECONDS = 10.0
 RESTING_ARM_SQUARES = 7
+_COMMANDS = ("adopt", "move", "top", "switch", "keep", "stop", "declare")
 _BOARD_TEXT = re.compile(r"(?:[WB][1-6]|\.)(?: (?:[WB][1-6]|\.)){48}")
 
 
@@ -37,7 +39,10 @@ class DittleReferee(Referee[BoardSighting]):
     def __init__(self, match: Match, chance: Random) -> None:
         self._begun_as = match
         super().__init__(match, chance)
+        self._read = NO_BOARD
+        """What the camera makes of the board."""
         self._seen = NO_BOARD
+        """The same, with the tops that people gave."""
         self._settled: BoardSighting | None = None
         """The last sighting that held for a moment with nothing over the board."""
         self._verdict: Judgement | None = None
@@ -80,28 +85,35 @@ class DittleReferee(Referee[BoardSighting]):
     def on_undo(self, t: float) -> None:
         self._ask_for_the_board()
 
+    def on_correction(self, t: float) -> None:
+        # While the table was complaining, the players may well have played on.
+        self._ask_for_the_board(may_have_moved=True)
+        self._go_on_if_right(t)
+
     def on_sight(self, sighted: bool, t: float) -> None:
         super().on_sight(sighted, t)
-        self._seen, self._settled, self._verdict, self._judged = NO_BOARD, None, None, False
+        self._read = self._seen = NO_BOARD
+        self._settled, self._verdict, self._judged = None, None, False
 
     def on_sighting(self, sighting: BoardSighting, t: float) -> None:
         if self.record.result:
             return
-        if not self._judged or (sighting is not self._seen and sighting != self._seen):
-            self._take_note(sighting, t)
-            self._seen, self._verdict, self._judged = sighting, self._judge(sighting), True
+        if not self._judged or (sighting is not self._read and sighting != self._read):
+            self._read, self._seen = sighting, self.record.as_told(sighting)
+            self._take_note(self._seen, t)
+            self._verdict, self._judged = self._judge(self._seen), True
         verdict, held = self._verdict, self._streak.held(self._verdict, t)
         if verdict and held >= verdict.wait and max(t - self._astray_since, 0) >= verdict.patience:
             self._believe(verdict, t)
 
     def on_command(self, command: Command, t: float) -> None:
         if self.record.result:
-            raise CompanionError("This game is over. Undo its end, or start a new one.")
+            raise CompanionError(phrase("This game is over. Undo its end, or start a new one."))
         match command.name:
             case "tap" | "keep" if self.record.question:
                 self.announce(calls.kept(self.match, t))
             case "keep":
-                raise CompanionError("Nothing has been asked. Play on.")
+                raise CompanionError(phrase("Nothing has been asked. Play on."))
             case "tap":
                 self._remind(t)
             case "hold" if self.record.question:
@@ -113,16 +125,43 @@ class DittleReferee(Referee[BoardSighting]):
             case "adopt":
                 self._adopt(_board_in(command) if "board" in command.args else self._standing(), t)
             case "move":
-                self._move(command, t)
+                self._tell(corrections.told_move(self.record, command, self._seen, t), t)
+            case "top":
+                self._tell([corrections.told_top(self.record, command, t)], t)
             case "stop":
                 self._stop(t)
             case "declare":
                 winner = side_named(command.word("winner", [*Side, DRAW]))
                 self.announce(calls.ended(self.match, self.record.position, winner, "declared", t))
             case _:
-                raise CompanionError(
-                    f"Dittle has no command {command.name[:40]!r}. Use adopt, move, switch, keep, stop or declare."
+                unknown = phrase(
+                    "{game} has no command {command}.", game="Dittle", command=repr(command.name[:40])
                 )
+                raise CompanionError(sentences(unknown, cure_for(command.name, _COMMANDS)))
+
+    def call_corrected_by(self, command: Command, events: Sequence[Event]) -> Event | None:
+        """A top that is given for the die of a standing foul shows that there was no foul."""
+        foul, args = self.record.foul, command.args
+        square = {"top": args.get("square"), "move": None if "ply" in args else args.get("to")}.get(command.name)
+        if foul and square in foul.data["squares"]:
+            return next(event for event in reversed(events) if event.kind == "foul")
+        return None
+
+    def correct(self, call: Event, command: Command, later: Sequence[Event], t: float) -> list[Event]:
+        if call.kind not in ("move", "foul", "game_over") or command.name not in (
+            "move",
+            "top",
+            "adopt",
+            "declare",
+        ):
+            raise CompanionError(phrase("That call cannot be corrected like that. Choose one of its buttons."))
+        retelling = corrections.Retelling(self.record, self.announce)
+        self._read = self._seen = corrections.board_of(call) if "board" in call.data else NO_BOARD
+        self.on_command(command, call.t)
+        return retelling.lost_after(call, later)
+
+    def truth(self, call: Event, command: Command, sighting: BoardSighting) -> Json | None:
+        return corrections.truth(self.record, call, command, sighting) if "board" in call.data else None
 
     @property
     def outcome(self) -> GameResult:
@@ -198,15 +237,19 @@ class DittleReferee(Referee[BoardSighting]):
         if any(event.kind == "move" for event in verdict.events):
             self._end_if_over(t)
 
-    def _ask_for_the_board(self) -> None:
-        self._arranging, self._advice = Arranging(may_have_moved=False), ""
-        self._verdict, self._judged = None, False
+    def _ask_for_the_board(self, *, may_have_moved: bool = False) -> None:
+        self._arranging, self._advice = Arranging(may_have_moved=may_have_moved), ""
+        self._seen, self._verdict, self._judged = self.record.as_told(self._read), None, False
+        self._settled = self._settled and self.record.as_told(self._settled)
 
     def _switch(self, t: float) -> None:
         other = other_match(self.match)
         if not (twin := self.record.played_as(other)):
             raise CompanionError(
-                f"The moves so far are not legal in {TITLES[other.game]}. Put this game away and start that one."
+                phrase(
+                    "The moves so far are not legal in {game}. Put this game away and start that one.",
+                    game=TITLES[other.game],
+                )
             )
         moves = self._other.moves
         leaving = {at: cell for at, cell in twin.leaving.items() if self._seen.dice.get(at) == cell}
@@ -226,46 +269,35 @@ class DittleReferee(Referee[BoardSighting]):
             self._stop(t)
         else:
             self._stop_offered_at = t
-            self.announce(calls.advised("The board is as I have it. To stop the game here, hold again.", t))
+            self.announce(
+                calls.advised(phrase("The board is as I have it. To stop the game here, hold again."), t)
+            )
 
     def _standing(self) -> Layout:
         if self._seen.blind:
-            raise CompanionError(
-                "I cannot see the board. Uncover it or bring it back under the camera, then try again."
-            )
+            raise CompanionError(phrase("I cannot see the board. Uncover it, or bring it back under the camera."))
         return as_it_stands(self.record, self._seen)
 
     def _adopt(self, layout: Layout, t: float) -> None:
         if not layout:
-            raise CompanionError("There are no dice on the board. Put them back, or put the game away.")
+            raise CompanionError(phrase("There are no dice on the board. Put them back, or put the game away."))
         position, seen = self.record.position, BoardSighting.from_rows(rows_of(layout))
-        foul = diagnose(position, {}, seen)
+        foul = diagnose(self.match, position, {}, seen)
         if foul and foul.target and foul.origin != foul.target:
             turn: Side | None = side_of(layout[foul.target]).opponent
         else:
             turn = position.turn if layout == position.layout else None
         self.announce(calls.adopted(self.match, position.adopting(layout, turn), t))
-        self._after_correction(t)
-
-    def _move(self, command: Command, t: float) -> None:
-        ply = (
-            command.number("ply", range(1, self.record.ply + 2)) if "ply" in command.args else self.record.ply + 1
-        )
-        origin, target, top = (
-            command.word("from", SQUARES),
-            command.word("to", SQUARES),
-            command.number("top", FACES),
-        )
-        step = self.record.before(ply)[-1].position.find_step(origin, target, top)
-        if step is None:
-            raise CompanionError(f"No legal move goes from {origin} to {target} and shows {top}. Choose another.")
-        for event in calls.moved(self.match, ply, step, {}, t, amended=ply <= self.record.ply):
-            self.announce(event)
-        self._after_correction(t)
-
-    def _after_correction(self, t: float) -> None:
         self._ask_for_the_board()
-        if not self._seen.blind and not differences(self.record.position.layout, {}, self._seen):
+        self._go_on_if_right(t)
+
+    def _tell(self, events: Iterable[Event], t: float) -> None:
+        for event in events:
+            self.announce(event)
+        self.on_correction(t)
+
+    def _go_on_if_right(self, t: float) -> None:
+        if not self._seen.blind and not out_of_step(self.record, self._seen):
             self._arranging = None
         self._end_if_over(t)
 
@@ -283,5 +315,7 @@ class DittleReferee(Referee[BoardSighting]):
 def _board_in(command: Command) -> Layout:
     text = command.text("board")
     if not _BOARD_TEXT.fullmatch(text):
-        raise CompanionError('"adopt" needs "board" to be 49 squares from a7 to g1, each like "W6", "B3" or ".".')
+        raise CompanionError(
+            phrase('"adopt" needs "board" to be 49 squares from a7 to g1, each like "W6", "B3" or ".".')
+        )
     return BoardSighting.from_rows([text]).dice

@@ -1,9 +1,10 @@
 """Phrases that the referee's sentences share."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from companion.core.match import Match
-from companion.core.spelling import listed
+from companion.phrases import listed, phrase, plural, sentences
 from companion.referee.dittle.position import Layout, side_of, top_of
 from companion.referee.dittle.record import SEATS
 from companion.rules.dittle import Side
@@ -11,44 +12,70 @@ from companion.rules.dittle import Side
 MOST_INSTRUCTIONS = 3
 FEW_DICE = 2
 """Players would sooner go on from the board than put back more than these."""
-GO_ON = "Hold the button to go on from the board as it stands."
+GO_ON = phrase("Hold the button to go on from the board as it stands.")
+OR_PUT_RIGHT = phrase("Or put it right.")
 TITLES = {"dittle": "Battle", "clash": "Clash"}
 
 
-def colour(cell: str) -> str:
-    return side_of(cell).name.lower()
+class Fix(NamedTuple):
+    """One die to move. With no source it is put on the board, and with no target it is taken off."""
+
+    cell: str
+    source: str | None
+    target: str | None
 
 
 def player(match: Match, side: Side) -> str:
     return match.name(SEATS[side])
 
 
-def take_off(dice: Layout) -> str:
-    return f"Take {listed(f'the {colour(cell)} {top_of(cell)} off {at}' for at, cell in sorted(dice.items()))}."
+def owner(match: Match, cell: str) -> str:
+    return player(match, side_of(cell))
 
 
-def how_to_arrange(wanted: Layout, seen: Layout, squares: Collection[str]) -> str:
+def take_off(match: Match, dice: Layout) -> str:
+    if len(dice) > 1:
+        return phrase("Take the dice off {squares}.", squares=listed(sorted(dice)))
+    return sentences(*(_instruction(match, Fix(cell, at, None)) for at, cell in dice.items()))
+
+
+def how_to_arrange(match: Match, wanted: Layout, seen: Layout, squares: Collection[str]) -> str:
     """How to make these squares right, in a few short sentences."""
-    sentences = instructions(wanted, seen, squares)
-    if (more := len(sentences) - MOST_INSTRUCTIONS) > 0:
-        sentences[MOST_INSTRUCTIONS:] = [f"That leaves {more} more to put right."]
-    return " ".join(sentences)
+    needed = fixes(wanted, seen, squares)
+    said = [_instruction(match, fix) for fix in needed[:MOST_INSTRUCTIONS]]
+    if more := len(needed) - len(said):
+        said.append(
+            plural("That leaves {count} more to put right.", "That leaves {count} more to put right.", more)
+        )
+    return sentences(*said)
 
 
-def instructions(wanted: Layout, seen: Layout, squares: Collection[str]) -> list[str]:
-    """One sentence for each die that is wrong on these squares."""
+def fixes(wanted: Layout, seen: Layout, squares: Collection[str]) -> list[Fix]:
+    """One for each die that is wrong on these squares."""
     lacking = {square: wanted[square] for square in squares if square in wanted}
     spare = {square: seen[square] for square in squares if square in seen}
-    sentences = []
+    needed = []
     for square, cell in lacking.items():
-        same_colour = [at for at in spare if colour(spare[at]) == colour(cell)]
-        top = f"showing {top_of(cell)}"
-        if square in same_colour:
-            del spare[square]
-            sentences.append(f"Turn the {colour(cell)} die on {square} to show {top_of(cell)}.")
-        elif source := next((at for at in same_colour if at not in lacking), None):
+        same_side = [at for at in spare if side_of(spare[at]) is side_of(cell)]
+        source = square if square in same_side else next((at for at in same_side if at not in lacking), None)
+        if source:
             del spare[source]
-            sentences.append(f"Move the {colour(cell)} die from {source} to {square}, {top}.")
-        else:
-            sentences.append(f"Put a {colour(cell)} die on {square}, {top}.")
-    return [take_off({at: cell}) for at, cell in spare.items()] + sentences
+        needed.append(Fix(cell, source, square))
+    return [Fix(cell, at, None) for at, cell in spare.items()] + needed
+
+
+def _instruction(match: Match, fix: Fix) -> str:
+    name, top = owner(match, fix.cell), top_of(fix.cell)
+    if fix.target is None:
+        return phrase("Take {name}'s {top} off {square}.", name=name, top=top, square=fix.source)
+    if fix.source is None:
+        return phrase("Put {name}'s die on {square}, showing {top}.", name=name, square=fix.target, top=top)
+    if fix.source == fix.target:
+        return phrase("Turn {name}'s die on {square} to show {top}.", name=name, square=fix.target, top=top)
+    return phrase(
+        "Move {name}'s die from {origin} to {target}, showing {top}.",
+        name=name,
+        origin=fix.source,
+        target=fix.target,
+        top=top,
+    )

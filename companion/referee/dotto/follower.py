@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from math import inf
 
-from companion.rules.dotto import Mark, judge
+from companion.rules.dotto import DottoVerdict, judge, quarter_turn
 from companion.vision.core.observation import Observation, Streak, Visibility
 from companion.vision.dotto.sighting import EMPTY, PATTERN, WHITE, Cells, DottoCard, DottoSighting, Grid
 
@@ -39,25 +39,31 @@ class Follower:
     def __init__(self, *, strict: bool) -> None:
         self._strict = strict
         self._top: DottoCard | None = None
+        self._spent: tuple[float, float] | None = None
+        """If the top card is a pattern that this round has used up: when it was laid, and when it was used."""
         self._unplayed: DottoCard | None = None
         """Laid between rounds."""
         self._queue: list[_Laid] = []
         """The pattern being built, then the cards that hurried players have laid since."""
         self._first_look: float | None = None
         self._arriving: Streak[int] = Streak()
-        self._judged: tuple[Cells, Grid | None, tuple[Mark, ...], Observation[bool]] = ((), None, (), _HIDDEN)
+        self._compared: tuple[Cells, Grid | None] = ((), None)
+        self._comparison = DottoVerdict((), 0), _HIDDEN
         self._forget_grid()
 
     def _forget_grid(self) -> None:
-        self.marks: tuple[Mark, ...] = ()
+        self.verdict = DottoVerdict((), 0)
         """Of the pattern being built, as last seen steadily."""
         self.fouled = False
         """Under the strict rule: a card was laid on a pattern that was wrong."""
         self.in_doubt = False
         """The grid is in plain view and nothing in it is wrong, but a colour cannot be told."""
         self._disputed = False
+        """The players say that the grid does not match, whatever the camera makes of it."""
+        self._handled = False
+        """A hand has been over the grid since they said so."""
         self._matching: Streak[Observation[bool]] = Streak()
-        self._marking: Streak[tuple[Mark, ...]] = Streak()
+        self._marking: Streak[DottoVerdict] = Streak()
 
     @property
     def card(self) -> DottoCard | None:
@@ -83,21 +89,27 @@ class Follower:
         return self._play_specials()
 
     def end_round(self) -> None:
-        self._queue = []
+        self._queue, self._spent = [], None
         self._forget_grid()
 
-    def drop_card(self, t: float = -inf) -> list[Pass]:
+    def drop_card(self, t: float) -> list[Pass]:
         """The turn has passed at `t`. A card that was waiting for that counts from then."""
+        if len(self._queue) == 1:
+            self._spent = self._queue[0].at, t
         self._queue = [replace(laid, at=max(laid.at, t)) for laid in self._queue[1:]]
         self._forget_grid()
         return self._play_specials()
 
-    def dispute(self, t: float) -> None:
-        """A call was taken back: the top card is in play, but the grid must change before it can finish it."""
-        laid_at = self._queue[-1].at if self._queue else t
-        self._queue = [_Laid(self._top, laid_at)] if self._top and self._top.kind == PATTERN else []
-        self._forget_grid()
-        self._disputed = True
+    def follow_record(self, card_spent_at: float) -> None:
+        """The top card is in play again if the turn that used it up no longer stands, and spent if it does."""
+        if self._top is None or self._spent is None:
+            return
+        laid_at, spent_at = self._spent
+        in_play = card_spent_at < spent_at
+        if in_play != bool(self._queue):
+            self._queue = [_Laid(self._top, laid_at)] if in_play else []
+            self._forget_grid()
+            self._disputed = in_play
 
     def give_up_waiting(self) -> list[Pass]:
         """If a new card has been laid since the pattern, follow the table."""
@@ -127,7 +139,7 @@ class Follower:
         if self._arriving.held(card.serial if card else None, t) < CONFIRM or card is None:
             return None
         at = self._arriving.since
-        self._top, self._arriving.value = card, None
+        self._top, self._spent, self._arriving.value = card, None, None
         return _Laid(card, at) if card.serial and at - self._first_look >= FIRST_LOOK else None
 
     def _read_again(self, card: DottoCard) -> None:
@@ -141,13 +153,16 @@ class Follower:
 
     def _judge_grid(self, grid: Grid | None, t: float) -> list[Pass]:
         building, covered_at = self._queue[0], self._queue[1].at if self._hurried else inf
-        if (building.card.cells, grid) != self._judged[:2]:
-            self._judged = building.card.cells, grid, *_compare(building.card.cells, grid)
-        marks, matching = self._judged[2:]
-        if self._marking.held(marks, t) >= CONFIRM_MARKS:
-            self.marks = marks
-        if matching == _RIGHT and self._disputed and covered_at > t:
-            matching = _HIDDEN
+        if (building.card.cells, grid) != self._compared:
+            self._compared = building.card.cells, grid
+            self._comparison = _compare(building.card.cells, grid, self.verdict.turns)
+        verdict, matching = self._comparison
+        if self._marking.held(verdict, t) >= CONFIRM_MARKS:
+            self.verdict = verdict
+        self._handled |= self._disputed and matching == _HIDDEN
+        if matching == _RIGHT and self._disputed and (covered_at > t or not self._handled):
+            # The camera was wrong about this very grid, so only the players can say that it is right now.
+            matching = _UNSURE if self._handled else _HIDDEN
         held = self._matching.held(matching, t)
         self.in_doubt = matching != _WRONG and (self.in_doubt or (matching == _UNSURE and held >= CONFIRM_DOUBT))
         if matching == _RIGHT:
@@ -173,13 +188,18 @@ class Follower:
         return passes
 
 
-def _compare(card: Cells, grid: Grid | None) -> tuple[tuple[Mark, ...], Observation[bool]]:
-    verdict = judge(card, grid.cells if grid else (None,) * len(card))
+def _compare(card: Cells, grid: Grid | None, turns: int) -> tuple[DottoVerdict, Observation[bool]]:
+    """`turns` stays unless another way round fits better, so that a hand does not spin the card on the page."""
+    cells = grid.cells if grid else (None,) * len(card)
+    for _ in range(turns):
+        cells = quarter_turn(cells)
+    verdict = judge(card, cells)
+    verdict = replace(verdict, turns=(verdict.turns + turns) % 4)
     if verdict.wrong or verdict.complete:
-        return verdict.marks, _RIGHT if verdict.complete else _WRONG
+        return verdict, _RIGHT if verdict.complete else _WRONG
     if grid is None or grid.cells.count(None) > grid.unnamed:
-        return verdict.marks, _HIDDEN
-    return verdict.marks, _WRONG if judge(_layout(card), _layout(grid.cells)).wrong else _UNSURE
+        return verdict, _HIDDEN
+    return verdict, _WRONG if judge(_layout(card), _layout(grid.cells)).wrong else _UNSURE
 
 
 def _layout(cells: Cells) -> Cells:

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 from enum import StrEnum
+from math import inf
 
 from companion.core.events import Event
 from companion.core.match import Match
 from companion.rules.dotto import DottoState
+
+COMPLETE, COUNTED, TOLD, OVERRULED, UNFINISHED = "complete", "counted", "told", "overruled", "unfinished"
 
 
 class Phase(StrEnum):
@@ -22,9 +25,19 @@ class DottoRecord:
         self.losers: dict[int, int | None] = {}
         """By round, for each that reached its buzzer."""
         self.times: dict[int, list[float]] = {player: [] for player in self.standing.players_in}
+        self.finished = dict.fromkeys(self.standing.players_in, 0)
+        """Each player's patterns, timed or not."""
         self.patterns = 0
         """Finished in this round."""
         self.turn_began = 0.0
+        self.card_spent_at = -inf
+        """When a turn last used up a card."""
+        self.last_turn: Event | None = None
+        """Of the latest round."""
+        self.turn_before = 1
+        """Who was on turn before that."""
+        self.verdict = ""
+        """What the latest call said, until play has moved on."""
         self._phase = Phase.READY
         self._turn_at_buzzer = 1
 
@@ -32,18 +45,23 @@ class DottoRecord:
     def phase(self) -> Phase:
         return Phase.OVER if self.standing.over else self._phase
 
+    @property
+    def in_round(self) -> bool:
+        """Also when a ruling on an earlier round has just ended the game."""
+        return self._phase is Phase.RUNNING
+
     def apply(self, event: Event) -> None:
         data = event.data
+        if event.call:
+            self.verdict = event.text
         match event.kind:
             case "start":
                 self._phase, self.round, self.patterns = Phase.RUNNING, data["round"], 0
-                self.turn_began = data["timer_starts"]
+                self.turn_began, self.last_turn, self.verdict = data["timer_starts"], None, ""
+                # Whoever did start stands, whatever has been corrected before it.
+                self.standing = replace(self.standing, turn=data["player"])
             case "turn":
-                if "seconds" in data:
-                    self.times[self.standing.turn].append(data["seconds"])
-                    self.patterns += 1
-                self.standing = replace(self.standing, turn=data["player"], direction=data["direction"])
-                self.turn_began = max(self.turn_began, event.t)
+                self._turn(event)
             case "buzz" | "ruling":
                 if event.kind == "buzz":
                     self._phase, self._turn_at_buzzer = Phase.READY, self.standing.turn
@@ -52,7 +70,21 @@ class DottoRecord:
                 if self._just_played(data["round"]):
                     self._phase = Phase.ASKING if data["because"] == "unwatched" else Phase.READY
             case "abandoned":
-                self._phase = Phase.READY
+                self._phase, self.verdict = Phase.READY, ""
+
+    def _turn(self, event: Event) -> None:
+        data, player = event.data, self.standing.turn
+        if data["because"] in (COMPLETE, COUNTED):
+            self.finished[player] += 1
+            self.patterns += 1
+        if "seconds" in data:
+            self.times[player].append(data["seconds"])
+        if not data.get("card_stays"):
+            self.turn_began = max(self.turn_began, event.t)
+            if data["because"] != OVERRULED:
+                self.card_spent_at = event.t
+        self.standing = replace(self.standing, turn=data["player"], direction=data["direction"])
+        self.last_turn, self.turn_before = event, player
 
     def could_lose(self, round_: int) -> list[int]:
         """Who could pay for this round in place of whoever did."""
@@ -74,4 +106,4 @@ class DottoRecord:
         return self.standing.with_tokens(paid, self.standing.tokens[paid - 1] + 1) if paid else self.standing
 
     def _just_played(self, round_: int) -> bool:
-        return round_ == self.round and self._phase is not Phase.RUNNING
+        return round_ == self.round and not self.in_round

@@ -1,21 +1,26 @@
 """Dotto's referee: starts rounds, passes turns, and says who loses at the buzzer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import inf
+from math import ceil, inf
 from random import Random
 
+from calibration.colour_labels import colour_label
 from companion.core.events import HOLD, TAP, Choice, Command, Event, Json, Sound
 from companion.core.match import Match
+from companion.core.spelling import cure_for
 from companion.errors import CompanionError
+from companion.phrases import phrase, sentences
 from companion.referee.base import Alarm, GameResult, Referee
-from companion.referee.dotto import choices, words
+from companion.referee.dotto import choices, corrections, words
 from companion.referee.dotto.choices import NOBODY
 from companion.referee.dotto.follower import Follower, Pass
-from companion.referee.dotto.record import DottoRecord, Phase
+from companion.referee.dotto.record import COMPLETE, COUNTED, OVERRULED, TOLD, DottoRecord, Phase
 from companion.referee.dotto.timer import LATENCY, LEAD_IN, PHOTO_FINISH, Coverage, Timer
 from companion.rules.dotto import DottoState
 from companion.vision.dotto.sighting import REVERSE, DottoSighting
+
+_COMMANDS = ("pass", "reverse", "done", "set_turn", "set_loser")
 
 
 class DottoReferee(Referee[DottoSighting]):
@@ -27,6 +32,7 @@ class DottoReferee(Referee[DottoSighting]):
         self._timer: Timer | None = None
         self._coverage = Coverage(0.0)
         self._buzzed_at = -inf
+        self._now = 0.0
         self._replayed_deadline: float = match.rules["buzz_at"]
         self._swatches: Mapping[str, str] = {}
 
@@ -45,18 +51,18 @@ class DottoReferee(Referee[DottoSighting]):
 
     def on_resume(self, t: float) -> None:
         if self._record.phase is Phase.RUNNING:
-            self._abandon(t, "The round was cut off.")
+            self._abandon(t, phrase("The round was cut off."))
 
     def on_undo(self, t: float) -> None:
         if self._timer is None:
             if self._record.phase is Phase.RUNNING:
-                self._abandon(t, "The round is taken back.")
+                self._abandon(t, phrase("The round is taken back."))
         elif self._record.phase is Phase.OVER:
             self._stop_timer()
         else:
             if self._record.phase is not Phase.RUNNING:
                 self._announce_start(t, t, None)
-            self._follower.dispute(t)
+            self._follower.follow_record(self._record.card_spent_at)
             self._give_head_start(t)
 
     def on_sight(self, sighted: bool, t: float) -> None:
@@ -73,7 +79,7 @@ class DottoReferee(Referee[DottoSighting]):
     def on_sighting(self, sighting: DottoSighting, t: float) -> None:
         if sighting.swatches is not self._swatches:
             self._note_colours(sighting.swatches, t)
-        timer = self._timer
+        timer, self._now = self._timer, max(self._now, t)
         if timer is None:
             self._follower.see(sighting, t)
             return
@@ -92,7 +98,7 @@ class DottoReferee(Referee[DottoSighting]):
             self._call_round(timer, t)
 
     def on_time(self, t: float) -> None:
-        timer = self._timer
+        timer, self._now = self._timer, max(self._now, t)
         if timer is None or t < timer.deadline:
             return
         timer.rung = True
@@ -103,7 +109,12 @@ class DottoReferee(Referee[DottoSighting]):
     def wakes_at(self) -> float | None:
         if self._timer is None:
             return None
-        return _last_word(self._timer) if self._timer.rung else self._timer.deadline
+        if self._timer.rung:
+            return _last_word(self._timer)
+        if not self.sighted and (left := self._head_start_left):
+            # With no frames to tell the time, the page's countdown needs a wake each second.
+            return min(self._head_start_ends - left + 1, self._timer.deadline)
+        return self._timer.deadline
 
     @property
     def alarm(self) -> Alarm | None:
@@ -114,25 +125,36 @@ class DottoReferee(Referee[DottoSighting]):
             case TAP.name:
                 if self._timer is None and not self._standing.over:
                     self._start_round(t)
-                elif self._holdup == "question" and self._timer and t < self._timer.deadline:
-                    self._pass_by_hand("pass", t)
+                elif (self._holdup == "question" or self._counting) and self._timer and t < self._timer.deadline:
+                    self._pass_by_hand(COUNTED if self.match.is_practice else TOLD, t)
             case HOLD.name:
                 if self._timer and t < self._timer.deadline:
-                    self._abandon(t, "The round is abandoned.")
-            case "pass" | "reverse":
-                self._pass_by_hand(command.name, t)
+                    self._abandon(t, phrase("The round is abandoned."))
+            case "pass" | "reverse" | "done":
+                self._pass_by_hand({"pass": TOLD, "reverse": REVERSE, "done": COUNTED}[command.name], t)
             case "set_turn":
                 self._set_turn(command, t)
             case "set_loser":
                 self._set_loser(command, t)
             case _:
-                raise CompanionError(
-                    f"Dotto has no command {command.name[:40]!r}. Use pass, reverse, set_turn or set_loser."
-                )
+                unknown = phrase("{game} has no command {command}.", game="Dotto", command=repr(command.name[:40]))
+                raise CompanionError(sentences(unknown, cure_for(command.name, _COMMANDS)))
+
+    @property
+    def _counting(self) -> bool:
+        """Somebody who practises with no camera says when each card is done."""
+        return self.match.is_practice and not self.sighted
 
     def _note_colours(self, swatches: Mapping[str, str], t: float) -> None:
         for name in [name for name in swatches if self._swatches and name not in self._swatches]:
-            self.announce(Event(t, "colour", f"I have learned a new colour: {name}.", {"name": name}))
+            self.announce(
+                Event(
+                    t,
+                    "colour",
+                    phrase("I have learned a new colour: {colour}.", colour=colour_label(name)),
+                    {"name": name},
+                )
+            )
         self._swatches = swatches or self._swatches
 
     @property
@@ -160,12 +182,13 @@ class DottoReferee(Referee[DottoSighting]):
     def _announce_start(self, t: float, timer_starts: float, sound: Sound | None) -> None:
         number, player = self._record.round + 1, self._standing.turn
         data = {"round": number, "player": player, "timer_starts": round(timer_starts, 3)}
-        self.announce(Event(t, "start", f"Round {number}. {self.match.name(player)} starts.", data, sound))
+        text = phrase("Round {number}. {name} starts.", number=number, name=self.match.name(player))
+        self.announce(Event(t, "start", text, data, sound))
 
     def _abandon(self, t: float, why: str) -> None:
         self._stop_timer()
         data = {"round": self._record.round}
-        self.announce(Event(t, "abandoned", f"{why} Nobody loses a token.", data, Sound.ACCEPTED))
+        self.announce(Event(t, "abandoned", sentences(why, words.NOBODY_LOSES), data, Sound.ACCEPTED))
 
     def _stop_timer(self) -> None:
         self._timer = None
@@ -176,9 +199,23 @@ class DottoReferee(Referee[DottoSighting]):
         handicaps: list[int] = self.match.rules["handicap"]
         return handicaps[player - 1] - min(handicaps[other - 1] for other in self._standing.players_in)
 
+    @property
+    def _head_start_ends(self) -> float:
+        return self._record.turn_began + self._head_start(self._standing.turn)
+
+    @property
+    def _head_start_left(self) -> int:
+        """In whole seconds. It rests on the turn alone, and so gives nothing of the deadline away."""
+        if self._timer is None or self._timer.rung:
+            return 0
+        return max(
+            0, min(ceil(round(self._head_start_ends - self._now, 3)), self._head_start(self._standing.turn))
+        )
+
     def _give_head_start(self, t: float) -> None:
+        self._now = max(self._now, t)
         if self._timer:
-            self._timer.pause_until(self._record.turn_began + self._head_start(self._standing.turn), t)
+            self._timer.pause_until(self._head_start_ends, t)
 
     def _pass_turn(self, passed: Pass, t: float) -> None:
         after = self._standing.reversed() if passed.because == REVERSE else self._standing.passed()
@@ -201,10 +238,10 @@ class DottoReferee(Referee[DottoSighting]):
         self.announce(Event(t, "turn", text, data, None if quiet else sound, call=True, also_seen_at=earlier))
         self._give_head_start(t)
 
-    def _pass_by_hand(self, name: str, t: float) -> None:
+    def _pass_by_hand(self, because: str, t: float) -> None:
         if self._timer is None or t >= self._timer.deadline:
-            raise CompanionError("No round is running. Press the button to start one.")
-        for passed in [Pass(REVERSE if name == "reverse" else "told", t), *self._follower.drop_card(t)]:
+            raise CompanionError(phrase("No round is running. Press the button to start one."))
+        for passed in [Pass(because, t), *self._follower.drop_card(t)]:
             self._pass_turn(passed, t)
 
     def _set_turn(self, command: Command, t: float) -> None:
@@ -213,19 +250,23 @@ class DottoReferee(Referee[DottoSighting]):
         if "order" in command.args:
             direction = 1 if command.word("order", ("forward", "backward")) == "forward" else -1
         if self._standing.over or player not in self._standing.players_in:
-            raise CompanionError("That player is no longer playing. Choose one who is.")
-        self._announce_turn(replace(self._standing, turn=player, direction=direction), Pass("overruled", t), t)
+            raise CompanionError(phrase("That player is no longer playing. Choose one who is."))
+        self._announce_turn(replace(self._standing, turn=player, direction=direction), Pass(OVERRULED, t), t)
 
     def _set_loser(self, command: Command, t: float) -> None:
         if not self._record.losers:
-            raise CompanionError("No round has ended yet. Wait for the buzzer.")
+            raise CompanionError(phrase("No round has ended yet. Wait for the buzzer."))
         number = command.number("round", range(1, self._record.round + 1))
         player = command.number("player", range(NOBODY, len(self.match.players) + 1))
         if number not in self._record.losers:
-            raise CompanionError(f"Round {number} did not reach its buzzer. Choose one that did.")
+            raise CompanionError(
+                phrase("Round {number} did not reach its buzzer. Choose one that did.", number=number)
+            )
         if player not in (NOBODY, self._record.losers[number], *self._record.could_lose(number)):
-            raise CompanionError(f"{self.match.name(player)} cannot lose that token now. Choose someone else.")
-        self._announce_loss(t, "ruling", number, player or None, "told")
+            raise CompanionError(
+                phrase("{name} cannot lose that token now. Choose someone else.", name=self.match.name(player))
+            )
+        self._announce_loss(t, "ruling", number, player or None, TOLD)
 
     def _verdict_may_change(self, timer: Timer, t: float) -> bool:
         if t >= _last_word(timer):
@@ -244,27 +285,63 @@ class DottoReferee(Referee[DottoSighting]):
         self._announce_loss(t, "buzz", self._record.round, loser, because, earlier)
 
     def _reason(self, deadline: float, too_close: bool) -> str:
-        if len(self.match.players) == 1:
+        if self.match.is_practice:
             return "time"
         if self._follower.in_doubt or not self._coverage.saw_until(deadline):
             return "unwatched"
         if too_close and self.match.rules["too_close"] == "replay":
             return "too_close"
         head_start = self._head_start(self._standing.turn)
-        return "handicap" if head_start and deadline < self._record.turn_began + head_start else "time"
+        return "handicap" if head_start and deadline < self._head_start_ends else "time"
 
     def _announce_loss(
         self, t: float, kind: str, number: int, loser: int | None, because: str, earlier: tuple[float, ...] = ()
     ) -> None:
-        text = words.loss_text(self.match, because, loser, self._record.after_loss(number, loser))
+        after = self._record.after_loss(number, loser)
+        text = words.loss_text(self.match, because, loser, after, watched=self._coverage.watched)
         data = {"loser": loser, "because": because, "round": number}
         sound = None if kind == "buzz" else Sound.QUESTION if because == "unwatched" else Sound.ACCEPTED
         self.announce(Event(t, kind, text, data, sound, call=True, also_seen_at=earlier))
         if self._standing.over:
-            if self._timer:
-                self._abandon(t, "That ends the game.")
-            result = words.result_text(self.match, self._record)
-            self.announce(Event(t, "game_over", result, {"winner": self._standing.winner}, Sound.WIN))
+            if self._record.in_round:
+                self._abandon(t, phrase("That ends the game."))
+            self._announce_result(t)
+
+    def _announce_result(self, t: float) -> None:
+        result = words.result_text(self.match, self._record)
+        self.announce(Event(t, "game_over", result, {"winner": self._standing.winner}, Sound.WIN))
+
+    def call_corrected_by(self, command: Command, events: Sequence[Event]) -> Event | None:
+        if not corrections.gives_the_turn_back(command, self._record):
+            return None
+        return next(event for event in reversed(events) if event.kind == "turn")
+
+    def correct(self, call: Event, command: Command, later: Sequence[Event], t: float) -> list[Event]:
+        correction = corrections.corrected(self.match, self._record, call, command, later)
+        self.announce(correction)
+        for event in later:
+            self.repeat(event)
+        number, player = correction.data["round"], correction.data.get("player")
+        if corrections.was_on_turn_at_the_buzzer(correction, later) and player in self._record.could_lose(number):
+            self._announce_loss(t, "ruling", number, player, TOLD)
+        return []
+
+    def repeat(self, event: Event) -> bool:
+        if event.kind in ("buzz", "ruling") and (loser := event.data["loser"]):
+            after = self._record.after_loss(event.data["round"], loser)
+            self.announce(replace(event, text=words.loss_text(self.match, event.data["because"], loser, after)))
+        elif event.kind != "game_over":
+            self.announce(event)
+        elif self._standing.over:
+            self._announce_result(event.t)
+        return True
+
+    def truth(self, call: Event, command: Command, sighting: DottoSighting) -> Json | None:
+        if command != corrections.WAS_COMPLETE:
+            return {"complete": False} if call.data["because"] == COMPLETE and sighting.complete else None
+        # After an unseen pattern, the frame already shows the next card.
+        missed = call.data["because"] != "unseen" and sighting.comparison and not sighting.complete
+        return {"complete": True} if missed else None
 
     @property
     def outcome(self) -> GameResult:
@@ -273,22 +350,24 @@ class DottoReferee(Referee[DottoSighting]):
         return GameResult(self._standing.over, (winner,) if winner else (), times)
 
     def view(self) -> Json:
-        card = self._follower.card
+        card, player, left = self._follower.card, self._standing.turn, self._head_start_left
         return words.view(self.match, self._record, self._holdup) | {
-            "card": words.card_view(card, self._follower.marks, self._swatches) if card else None
+            "card": words.card_view(card, self._follower.verdict, self._swatches) if card else None,
+            "special": None if card else words.special_view(self._record),
+            "head_start": {"player": player, "left": left, "seconds": self._head_start(player)} if left else None,
         }
 
     def sketch(self) -> str:
         return words.sketch(self.view())
 
     def choices(self) -> list[Choice]:
-        return choices.now(self.match, self._record, asking=self._holdup == "question")
+        return choices.now(self.match, self._record, asking=self._holdup == "question", counting=self._counting)
 
     def hold_overrides(self) -> bool:
         return self._timer is not None and not self._timer.rung
 
     def overrules(self, call: Event) -> list[Choice]:
-        return choices.overruling(self.match, self._record, call)
+        return choices.overruling(self.match, self._record, call, sighted=self.sighted)
 
 
 def _last_word(timer: Timer) -> float:

@@ -39,6 +39,8 @@ class Coverage:
     """What the camera saw of one round, up to its buzzer."""
 
     def __init__(self, t: float) -> None:
+        self.watched = False
+        """Whether there was a camera at all."""
         self.interrupted = False
         self.hidden_at_buzzer = False
         self.last_before_buzzer: tuple[float, ...] = ()
@@ -46,6 +48,7 @@ class Coverage:
         self._hidden_at = -inf
 
     def see(self, sighting: DottoSighting, t: float, deadline: float) -> None:
+        self.watched = True
         if t - self._frame_at > LONGEST_FRAME_GAP or t - max(self._grid_at, self._card_at) > LONGEST_UNSEEN:
             self.interrupted = True
         self._frame_at = max(self._frame_at, t)

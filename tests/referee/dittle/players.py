@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from companion.core.events import Command
+from companion.core.events import Command, standing
 from companion.games import game_named
 from companion.play.table import Table
 from companion.rules.dittle import DittleRules, DittleState
@@ -103,10 +103,17 @@ class Players:
         self.table.obey(Command(name, args), self.t)
         return self._news()
 
-    def overrule(self, label):
-        call = [event for event in self.table.record if event.call][-1]
+    def overrule(self, label, call=None):
+        call = call or [event for event in self.table.record if event.call][-1]
         command = next(choice.command for choice in self.table.overrules(call) if choice.label == label)
         return self.send(command.name, **command.args)
+
+    def choose(self, label):
+        command = next(choice.command for choice in self.referee.choices() if choice.label == label)
+        return self.send(command.name, **command.args)
+
+    def standing(self, kind):
+        return [event for event in standing(self.table.record) if event.kind == kind]
 
     @property
     def view(self):

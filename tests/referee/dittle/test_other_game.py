@@ -34,7 +34,7 @@ def test_one_hold_switches_to_clash_and_keeps_the_moves():
 def test_a_tap_keeps_to_the_game_and_it_does_not_ask_again():
     players = clash_under_battle()
     assert kinds(players.send("tap")) == ["kept"]
-    assert [event.text for event in players.wait(30)] == ["Put a black die on d5, showing 1."]
+    assert [event.text for event in players.wait(30)] == ["Put Bo's die on d5, showing 1."]
     assert kinds(players.send("hold")) == ["adopted"]
     assert players.table.game is DITTLE
 

@@ -59,7 +59,7 @@ def test_a_first_sideways_tilt_may_show_either_face_and_then_the_die_is_known(fi
         "move"
     }
     (foul,) = players.play(f"d2-e2={then}")
-    assert foul.text == f"The white die on e2 should show {first}. Turn it, or put it back on d2."
+    assert foul.text == f"Ann's die on e2 should show {first}. Turn it, or put it back on d2."
 
 
 def test_a_pause_between_hops_is_amended():
@@ -129,7 +129,7 @@ def test_a_foul_right_after_an_unseen_move_is_called_on_the_right_die():
 
 def test_several_changed_dice_get_instructions():
     (foul,) = Players().shift("a1-a4=6", "b1-b1=2").wait(5)
-    assert foul.data["cure"] == "Move the white die from a4 to a1, showing 6. Turn the white die on b1 to show 6."
+    assert foul.data["cure"] == "Move Ann's die from a4 to a1, showing 6. Turn Ann's die on b1 to show 6."
 
 
 def test_a_brief_wrong_reading_is_no_foul():
@@ -140,7 +140,7 @@ def test_a_brief_wrong_reading_is_no_foul():
 def test_a_die_in_the_air_is_no_foul_and_is_asked_for_in_the_end():
     players = Players().shift("d1")
     assert players.wait(5) == []
-    assert [event.text for event in players.wait(60)] == ["Put a white die on d1, showing 6."]
+    assert [event.text for event in players.wait(60)] == ["Put Ann's die on d1, showing 6."]
     assert kinds(players.play("Wd2=3")) == ["move"]
 
 
@@ -173,7 +173,7 @@ def test_a_lost_board_is_mentioned_once():
 def test_a_clash_names_its_losers_and_follows_them_off_one_at_a_time():
     players = Players("clash", "Wd2=6 Wa1=6 Bd4=3 Bg7=6")
     (move,) = players.play("d2-d3=3")
-    assert move.text.endswith("Take the white 3 off d3 and the black 3 off d4.")
+    assert move.text.endswith("Clash! 3 against 3. Take the dice off d3 and d4.")
     assert move.data["board"] == rows_of({"a1": "W6", "g7": "B6"})
     assert kinds(players.play("d4")) == ["removed"]
     assert players.view["remove"] == [{"square": "d3", "die": "W3"}]
@@ -252,9 +252,9 @@ def test_a_foul_can_be_allowed_from_the_page():
 def test_a_move_can_be_overruled_with_another():
     players = Players()
     players.play("d1-d2=3", "a7-a6=3", "d2-e2=2")
-    assert plies(players.overrule("It was d2 to e2, showing 5")) == [(3, "e2")]
+    assert plies(players.overrule("It was d2 to d3, showing 1")) == [(3, "d3")]
     assert players.wait(10) == []
-    assert players.view["headline"].endswith("Turn the white die on e2 to show 5.")
+    assert players.view["headline"].endswith("Move Ann's die from e2 to d3, showing 1.")
 
 
 @pytest.mark.parametrize("change", ["d1-d2=3", "d1-d3=3"])
@@ -272,7 +272,7 @@ def test_a_resumed_game_says_how_to_set_the_board():
     before.play("d1-d2=3", "d7-d6=3", "d2-d3=1")
     players = Players(record=before.table.record)
     assert players.wait(30) + players.play("d7-d6=3") == []
-    assert players.view["headline"].endswith("Move the white die from d1 to d3, showing 1.")
+    assert players.view["headline"].endswith("Move Ann's die from d1 to d3, showing 1.")
     assert plies(players.play("d1-d3=1", "a7-a6=3")) == [(4, "a6")]
 
 

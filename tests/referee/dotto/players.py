@@ -7,6 +7,7 @@ import numpy as np
 from companion.core.events import TAP, Command, standing
 from companion.games.dotto import DOTTO
 from companion.play.table import Table
+from companion.rules.dotto import judge
 from companion.vision.dotto.sighting import PATTERN, DottoCard, DottoSighting, Grid
 from hardware.camera import Frame
 from tests.support import ListeningBuzzer
@@ -43,9 +44,9 @@ class Players:
 
     def watch(self, frame):
         card = None if self.covered else self.card
-        return DottoSighting(
-            card, self.grid and Grid(self.grid, unnamed=self.unnamed), swatches={"red": "#dd2222"}
-        )
+        comparison = judge(card.cells, self.grid) if card and card.cells and self.grid else None
+        grid = self.grid and Grid(self.grid, unnamed=self.unnamed)
+        return DottoSighting(card, grid, comparison, swatches={"red": "#dd2222"})
 
     def restart(self):
         record, self.table = self.table.record, self._table(self.table.match, 1)

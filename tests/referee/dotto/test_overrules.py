@@ -9,7 +9,7 @@ from tests.referee.dotto.players import HIDDEN, Players
 
 def test_a_turn_can_be_given_to_another_player_or_sent_the_other_way():
     table = Players()
-    table.finish("red")
+    table.lay("skip")
     table.overrule(table.events("turn")[0], "It is Player 1's turn")
     table.overrule(table.events("turn")[0], "Play goes the other way")
     table.lay("skip")
@@ -111,3 +111,74 @@ def test_every_offered_button_works_and_the_record_rebuilds_the_game(players, st
     assert [table.view[key] for key in ("players", "turn", "direction")] == [
         before[key] for key in ("players", "turn", "direction")
     ]
+
+
+def falsely_complete(players=3):
+    table = Players(players)
+    table.finish("red")
+    return table
+
+
+@pytest.mark.parametrize("label", ["The pattern was not complete", "It is Player 1's turn"])
+def test_after_a_false_complete_the_card_is_in_play_and_is_timed_from_when_it_was_laid(label):
+    table = falsely_complete()
+    table.overrule(table.events("turn")[0], label)
+    assert (table.view["turn"], table.view["players"][0]["best"]) == (1, None)
+    assert (table.table.misreading.truth, table.table.misreading.image.shape) == ({"complete": False}, (48, 64, 3))
+    table.show("orange", seconds=4)
+    table.show("red")
+    assert table.turns == [("unfinished", 1), ("complete", 2)]
+    assert table.table.referee.outcome.times[1] == (pytest.approx(5, abs=0.15),)
+
+
+def test_a_grid_that_reads_the_same_after_it_was_put_right_is_asked_about():
+    table = falsely_complete()
+    table.overrule(table.events("turn")[0], "The pattern was not complete")
+    table.wait(3)
+    assert table.events("question") == []
+    table.show(HIDDEN)
+    table.show("red", seconds=2)
+    table.obey(TAP)
+    assert table.turns[-1] == ("told", 2)
+
+
+def test_a_false_time_goes_and_later_turns_stand():
+    table = falsely_complete()
+    table.finish("pink")
+    table.lay("orange")
+    table.overrule(table.events("turn")[0], "The pattern was not complete")
+    table.show("orange")
+    assert table.turns == [("unfinished", 2), ("complete", 3), ("complete", 1)]
+    assert [len(times) for times in table.table.referee.outcome.times.values()] == [0, 1, 1]
+
+
+def test_a_false_complete_before_the_buzzer_gives_the_token_back():
+    table = falsely_complete()
+    table.wait_for_buzzer()
+    table.overrule(table.events("turn")[0], "The pattern was not complete")
+    assert (table.tokens, table.view["turn"]) == ([2, 3, 3], 1)
+
+
+def test_a_pattern_that_the_camera_missed_costs_no_token_and_is_a_misreading():
+    table = Players(2, tokens=1)
+    table.lay("red")
+    table.wait_for_buzzer()
+    table.overrule(table.events("buzz")[0], "The pattern was complete")
+    assert (table.tokens, table.view["phase"], table.events("game_over")) == ([1, 1], "ready", [])
+    assert table.table.misreading.truth == {"complete": True}
+
+
+def test_a_pattern_that_is_redone_does_not_pass_the_turn_twice():
+    table = falsely_complete()
+    table.obey("undo")
+    table.wait(1)
+    table.obey("redo")
+    table.finish("pink")
+    assert table.turns == [("complete", 2), ("complete", 3)]
+
+
+def test_undoing_a_change_of_turn_leaves_the_card_spent():
+    table = falsely_complete()
+    table.obey("set_turn", player=3)
+    table.obey("undo")
+    assert table.view["card"] is None
