@@ -11,7 +11,7 @@ from companion.core.spelling import cure_for
 from companion.errors import CompanionError
 from companion.phrases import listed, phrase, sentences
 from companion.referee.dittle import calls
-from companion.referee.dittle.position import Transition
+from companion.referee.dittle.position import MAX_MOVES, Transition
 from companion.referee.dittle.record import Checkpoint, DittleRecord, as_begun, side_named
 from companion.rules.dittle import Side
 
@@ -21,7 +21,6 @@ Matchmaker: TypeAlias = Callable[[Sequence[str], Mapping[str, Any]], Match]
 VERSION = 1
 MAX_CHARACTERS = 200_000
 MAX_LINE = 300
-MAX_MOVES = 5000
 _TITLE = "Dittle game text"
 _HEADERS = ("game", "white", "black", "rules")
 _ENTRIES = ("roll", "board", "result")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TypeAlias
 
 from companion.errors import CompanionError
@@ -16,6 +16,9 @@ from companion.rules.dittle.squares import NEIGHBOURS
 Layout: TypeAlias = Mapping[str, str]
 """The dice from above, by square: a colour and a top, such as "W6"."""
 
+MAX_MOVES = 5000
+"""In a game text."""
+
 
 def side_of(cell: str) -> Side:
     return Side(cell[0])
@@ -23,6 +26,11 @@ def side_of(cell: str) -> Side:
 
 def top_of(cell: str) -> int:
     return int(cell[1])
+
+
+@cache
+def _cell(die: Die) -> str:
+    return f"{die.side}{die.up}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +43,7 @@ class Position:
     """Squares whose die has the top that a person gave it, whatever the camera reads there."""
 
     @classmethod
+    @cache
     def start(cls, rules: DittleRules, first: Side | None) -> "Position":
         dice = DittleState.start(rules).dice
         return cls({square: frozenset({die, mirrored(die)}) for square, die in dice.items()}, first, rules)
@@ -53,7 +62,7 @@ class Position:
 
     @cached_property
     def layout(self) -> Layout:
-        return {square: f"{die.side}{die.up}" for square, die in self.board.dice.items()}
+        return {square: _cell(die) for square, die in self.board.dice.items()}
 
     def steps(self, origins: Iterable[str]) -> Iterator["Transition"]:
         """The legal moves that start on any of these squares."""
@@ -64,8 +73,7 @@ class Position:
                 yield from self._steps_from(origin)
 
     def find_step(self, origin: str, target: str, top: int) -> "Transition | None":
-        alike = (step for step in self.steps([origin]) if (step.move.target, step.move.die.up) == (target, top))
-        return next(alike, None)
+        return _find_step(self, origin, target, top)
 
     def step_like(self, step: "Transition") -> "Transition | None":
         """The move that looks the same here as `step` does in its own position."""
@@ -119,7 +127,7 @@ class Transition:
 
     @property
     def arrival(self) -> tuple[str, str]:
-        return self.move.target, f"{self.side}{self.move.die.up}"
+        return self.move.target, _cell(self.move.die)
 
     @cached_property
     def landing(self) -> Layout:
@@ -134,6 +142,8 @@ class Transition:
 
     @cached_property
     def layout(self) -> Layout:
+        if not self.move.removed:
+            return self.landing
         return {square: cell for square, cell in self.landing.items() if square not in self.losers}
 
     @cached_property
@@ -155,3 +165,15 @@ class Transition:
     def winners(self) -> list[str]:
         """The squares of the dice that survive its clash."""
         return [at for at in (self.move.target, *self.foes) if self.move.removed and at not in self.losers]
+
+
+@lru_cache(MAX_MOVES)
+def _find_step(position: Position, origin: str, target: str, top: int) -> Transition | None:
+    """A loaded move is checked, applied and then restored. This works it out once for all three."""
+    steps = position.steps([origin])
+    return next((step for step in steps if (step.move.target, step.move.die.up) == (target, top)), None)
+
+
+def forget_steps() -> None:
+    """Frees the positions of earlier games."""
+    _find_step.cache_clear()

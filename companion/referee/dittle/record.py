@@ -183,7 +183,7 @@ class DittleRecord:
     def _roll(self, event: Event) -> None:
         self.roll, self.rolling, self.complaint = event, True, None
         if first := side_named(event.data["first"]):
-            self._arrive([Checkpoint(0, replace(self.position, turn=first))], {})
+            self._arrive([Checkpoint(0, Position.start(self.position.rules, first))], {})
 
     def _move(self, event: Event) -> None:
         data = event.data
@@ -194,7 +194,8 @@ class DittleRecord:
                 phrase("Move {ply} of this game's record is not legal. Start a new game.", ply=data["ply"])
             )
         after = step.after.with_told(data["to"]) if data.get("told") else step.after
-        self._arrive([*earlier, Checkpoint(data["ply"], after, step, event.t)], data["leaving"])
+        earlier.append(Checkpoint(data["ply"], after, step, event.t))
+        self._arrive(earlier, data["leaving"])
 
     def _take_back(self, event: Event) -> None:
         checkpoints, layout = self.before(event.data["ply"] + 1), BoardSighting.from_rows(event.data["board"]).dice

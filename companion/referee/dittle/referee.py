@@ -22,7 +22,7 @@ from companion.referee.dittle.lines import out_of_step
 from companion.referee.dittle.opening import is_new_roll
 from companion.referee.dittle.other_game import OtherGame
 from companion.referee.dittle.partial_views import PartialViews
-from companion.referee.dittle.position import Layout, side_of
+from companion.referee.dittle.position import Layout, forget_steps, side_of
 from companion.referee.dittle.record import DRAW, SEATS, DittleRecord, as_begun, other_match, side_named
 from companion.referee.dittle.words import TITLES
 from companion.rules.dittle import Side
@@ -76,9 +76,11 @@ class DittleReferee(Referee[BoardSighting]):
             self._partial_views = PartialViews()
 
     def on_begin(self, t: float) -> None:
+        forget_steps()
         self.announce(calls.started(self.match, self.record, t))
 
     def on_resume(self, t: float) -> None:
+        forget_steps()
         # The power may have failed between a last move and its result.
         self._end_if_over(t)
 

@@ -194,7 +194,7 @@ class DottoReferee(Referee[DottoSighting]):
         self._timer = None
         self._follower.end_round()
 
-    def _head_start(self, player: int) -> float:
+    def _head_start(self, player: int) -> int:
         """Only the excess over the least handicap counts, so that the timer always runs for someone."""
         handicaps: list[int] = self.match.rules["handicap"]
         return handicaps[player - 1] - min(handicaps[other - 1] for other in self._standing.players_in)
