@@ -10,7 +10,7 @@ from companion.vision.ditto.sighting import CameraPose
 
 
 @dataclass(frozen=True)
-class Outline:
+class CardOutline:
     corners: tuple[complex, ...]
     """Four, in order round the edge."""
 
@@ -27,16 +27,16 @@ class Outline:
     def length(self) -> float:
         return abs(self.long_side)
 
-    def misfit(self, other: "Outline") -> float:
+    def misfit(self, other: "CardOutline") -> float:
         """How far apart their corners are, in card lengths, whichever way up each was read."""
         return max(min(abs(ours - theirs) for theirs in other.corners) for ours in self.corners) / self.length
 
-    def covers(self, other: "Outline") -> bool:
+    def covers(self, other: "CardOutline") -> bool:
         """Whether they are too close to lie side by side."""
         return abs(self.middle - other.middle) < thresholds.ONE_PILE * self.length
 
-    def moved(self, move: CameraPose) -> "Outline":
-        return Outline(tuple(map(move.to_picture, self.corners)))
+    def moved(self, move: CameraPose) -> "CardOutline":
+        return CardOutline(tuple(map(move.to_picture, self.corners)))
 
 
 def fitted_move(before: Sequence[complex], after: Sequence[complex]) -> CameraPose | None:
@@ -51,7 +51,7 @@ def fitted_move(before: Sequence[complex], after: Sequence[complex]) -> CameraPo
     return CameraPose(turn=turn, shift=there - turn * here) if likely else None
 
 
-def best_move(pairs: Sequence[tuple[Outline, Outline]], fewest: int) -> CameraPose | None:
+def best_move(pairs: Sequence[tuple[CardOutline, CardOutline]], fewest: int) -> CameraPose | None:
     """The move that takes the first to the second in most of these pairs, and in at least the `fewest`."""
     best, most = None, fewest - 1
     for index, (a, new_a) in enumerate(pairs):

@@ -8,7 +8,7 @@ from math import inf
 
 from calibration.ditto import BACK
 from companion.referee.ditto import thresholds
-from companion.referee.ditto.geometry import Outline, best_move
+from companion.referee.ditto.geometry import CardOutline, best_move
 from companion.vision.core.cards import Arrival, CardTracker, Likeness, TrackedCard
 from companion.vision.ditto.sighting import CameraPose, DittoSighting, SeenCard
 
@@ -23,7 +23,7 @@ class Age(Enum):
 @dataclass(eq=False)
 class LyingCard:
     seen: SeenCard
-    outline: Outline
+    outline: CardOutline
     face_down: bool
     since: float
     """When it was first seen at this place and let go."""
@@ -80,7 +80,7 @@ class LyingCards:
             if same := next((old for old in missing if old.is_at(card)), None):
                 missing.remove(same)
                 self._see_again(same, card, t)
-            elif card.hidden_since is None or not any(card.outline.covers(old.outline) for old in self.lying):
+            else:
                 arrived.append(card)
         for card in missing:
             self.lying.remove(card)
@@ -139,7 +139,7 @@ class LyingCards:
             return [
                 LyingCard(
                     card,
-                    Outline(tuple(self.pose.to_table(complex(*corner)) for corner in card.corners)),
+                    CardOutline(tuple(self.pose.to_table(complex(*corner)) for corner in card.corners)),
                     face_down or card.name == BACK,
                     t,
                 )

@@ -11,7 +11,7 @@ from companion.vision.ditto.sighting import CameraPose
 
 
 @dataclass(eq=False)
-class Spot:
+class SeatSpot:
     at: complex
     """On the table."""
     confirmed: bool = False
@@ -25,16 +25,16 @@ class Places:
     """
 
     def __init__(self) -> None:
-        self._spots: dict[Point, Spot] = {}
+        self._spots: dict[Point, SeatSpot] = {}
         self._size, self._pose = (1, 1), CameraPose()
 
     def look_through(self, size: tuple[int, int], pose: CameraPose) -> None:
         self._size, self._pose = size, pose
 
-    def spots(self, seats: Seats) -> dict[int, Spot]:
+    def spots(self, seats: Seats) -> dict[int, SeatSpot]:
         for x, y in seats.values():
             if (x, y) not in self._spots:
-                self._spots[x, y] = Spot(self._pose.to_table(complex(x * self._size[0], y * self._size[1])))
+                self._spots[x, y] = SeatSpot(self._pose.to_table(complex(x * self._size[0], y * self._size[1])))
         return {player: self._spots[seat] for player, seat in seats.items()}
 
     def to_store(self, seats: Seats, length: float) -> Seats | None:
@@ -46,7 +46,7 @@ class Places:
             return None
         return self.stored({player: (at.real / width, at.imag / height) for player, at in pixels.items()}, spots)
 
-    def stored(self, seats: Seats, spots: Mapping[int, Spot] | None = None) -> Seats:
+    def stored(self, seats: Seats, spots: Mapping[int, SeatSpot] | None = None) -> Seats:
         """As the record will give them back. Without `spots` they are new."""
         seats = {player: (round(x, 4), round(y, 4)) for player, (x, y) in seats.items()}
         for player, seat in seats.items():
@@ -62,7 +62,7 @@ class Places:
             spot.confirmed = False
 
 
-def owner(at: complex, length: float, spots: Mapping[int, Spot]) -> int | None:
+def owner(at: complex, length: float, spots: Mapping[int, SeatSpot]) -> int | None:
     ranked = sorted((abs(at - spot.at), player) for player, spot in spots.items())
     if not ranked or ranked[0][0] > thresholds.REACH * length:
         return None
@@ -70,7 +70,7 @@ def owner(at: complex, length: float, spots: Mapping[int, Spot]) -> int | None:
     return player if all(nearest < thresholds.CLEARLY_NEARER * distance for distance, _ in others) else None
 
 
-def refit(spots: Sequence[Spot], cards: Sequence[complex], length: float) -> None:
+def refit(spots: Sequence[SeatSpot], cards: Sequence[complex], length: float) -> None:
     """If the camera was moved while it could not see, a card from everyone lies as the seats do, but shifted."""
     if len(spots) != len(cards) or any(spot.confirmed for spot in spots):
         return

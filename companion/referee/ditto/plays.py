@@ -7,7 +7,7 @@ from math import inf
 
 from companion.referee.ditto import thresholds
 from companion.referee.ditto.lying_cards import Age, LyingCard, LyingCards
-from companion.referee.ditto.places import Spot, owner
+from companion.referee.ditto.places import SeatSpot, owner
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class LaidCard:
 @dataclass(frozen=True)
 class Plays:
     table: LyingCards
-    spots: Mapping[int, Spot]
+    spots: Mapping[int, SeatSpot]
     now: float
     called: bool
     """A countdown has called for cards, so a new one is a play wherever it lies."""
@@ -108,7 +108,7 @@ class Plays:
     def _on_spot(self, card: LyingCard, player: int) -> bool:
         return abs(card.at - self.spots[player].at) < thresholds.ON_THE_SPOT * card.outline.length
 
-    def _may_be_at(self, at: complex, length: float, spot: Spot) -> bool:
+    def _may_be_at(self, at: complex, length: float, spot: SeatSpot) -> bool:
         nearest = min(abs(at - other.at) for other in self.spots.values())
         distance = abs(at - spot.at)
         return distance * thresholds.CLEARLY_NEARER <= nearest and distance < 1.5 * thresholds.REACH * length

@@ -8,7 +8,7 @@ from statistics import median
 
 from companion.referee.ditto import thresholds
 from companion.referee.ditto.lying_cards import Age, LyingCard, LyingCards
-from companion.referee.ditto.places import Places, Spot, refit
+from companion.referee.ditto.places import Places, SeatSpot, refit
 from companion.referee.ditto.plays import LaidCard, Plays
 from companion.referee.ditto.seating import Seats, seats_from
 from companion.referee.ditto.thresholds import CLEARED_BY, COUNTDOWN, PATIENCE
@@ -50,7 +50,7 @@ class TableWatch:
         self._places = Places()
         self._now, self._asked_at = -inf, inf
         self._still, self._looking, self._spend_next = True, False, False
-        self._laid: dict[Spot, LaidCard] = {}
+        self._laid: dict[SeatSpot, LaidCard] = {}
         self._last_reveal: list[LyingCard] = []
 
     @property

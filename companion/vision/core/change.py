@@ -88,6 +88,11 @@ class Change:
         steps = self.logs - logs
         return self._beyond(steps, overall_light(steps)[0])
 
+    def things_since(self, logs: Array) -> Mask:
+        """Where the view differs from an earlier one by more than a shadow."""
+        steps = self.logs - logs
+        return self._solid(steps, overall_light(steps)[0])
+
     def has_gone(self, cells: Mask) -> bool:
         """Whether the change here is a thing that has left, so that only the settled view has its outline."""
         near = _AROUND[:3, :3]

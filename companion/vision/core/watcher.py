@@ -63,14 +63,14 @@ class Watcher:
         self.unread = (self.unread | change.moving | (change.changed ^ before)) & differs
         lately, at_border = self.moved_within(max(self._rest, ARM_RESTS)), change.changed & self._border
         moving = self.moved_within(self._rest) if self._rest else change.moving
-        for cells in _connected(change.changed):
+        for cells in connected(change.changed):
             reaches_in = any_in(cells & at_border) and (_stirs(cells, moving) or not change.has_gone(cells))
             if reaches_in:
                 self.arms = self.arms | cells
             if not _stirs(cells, lately if reaches_in else moving):
                 self._give(cells, reaches_in)
         # What an arm has just uncovered is read by itself, or it would join all that it passed to the arm.
-        for cells in _connected(self._read_under_arms & ~grown(change.changed)):
+        for cells in connected(self._read_under_arms & ~grown(change.changed)):
             if not _stirs(cells, moving):
                 self._give(cells & ~change.changed, False)
         if frame.time - self._parts_at >= ARM_RESTS and any_in(differs):
@@ -86,6 +86,9 @@ class Watcher:
 
     def moved_within(self, seconds: float) -> Mask:
         return mask_of(self._moved_at > self.now - seconds - 1e-6)
+
+    def reaches_border(self, cells: Mask) -> bool:
+        return any_in(cells & self._border)
 
     def outline(self, cells: Mask) -> Points:
         """Two opposite corners round these cells, in the picture."""
@@ -120,7 +123,8 @@ class Watcher:
             self.rested.append(Patch(unread, unread & changed, beside_an_arm))
 
 
-def _connected(changed: Mask) -> Iterator[Mask]:
+def connected(changed: Mask) -> Iterator[Mask]:
+    """The cells round each group of changes."""
     if not any_in(changed):
         return
     for contour in cv2.findContours(grown(changed), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:

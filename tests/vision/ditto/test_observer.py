@@ -124,7 +124,8 @@ def test_a_stream_is_read_once_each_time_it_comes_to_rest(monkeypatch):
     stream, cards = Stream(monkeypatch), [Laid("ditto", -80), Laid("3", 80)]
     spread = stream.show([SMALL.picture(cards, seed=seed) for seed in range(3)], 5)
     assert spread.still and stream.reads == 1
-    assert not stream.show([SMALL.picture(cards, hand=(x, -100, 80, 70)) for x in (-90, 0, 90)], 5).still
+    waving = stream.show([SMALL.picture(cards, hand=(x, -100, 80, 70)) for x in (-90, 0, 90)], 5)
+    assert waving.hidden and len(waving.cards + waving.hidden) == 2
     assert stream.reads == 1
     cards[0] = Laid("boom", -80)
     assert names_at(stream.show([SMALL.picture(cards)], 1), SMALL, cards) == ["boom", "3"]

@@ -1,0 +1,245 @@
+"""Ditto!'s cards in a stream: which show, which a hand holds or hides, and which have gone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Mask, Point, project
+from calibration.ditto import BACK
+from companion.vision.core.change import any_in, grown, share
+from companion.vision.core.plane import whole
+from companion.vision.core.watcher import Watcher, connected
+from companion.vision.ditto import quads
+from companion.vision.ditto import stream_thresholds as thresholds
+from companion.vision.ditto.bare_table import BareTable
+from companion.vision.ditto.patches import Pyramid, working_scale
+from companion.vision.ditto.quads import Quad
+from companion.vision.ditto.reader import CardReader, Found
+from companion.vision.ditto.sighting import CameraPose, DittoSighting, SeenCard
+from hardware.camera import Frame, Image
+
+_NEARBY = np.ones((3, 3), np.uint8)
+
+
+@dataclass(eq=False)
+class _KnownCard:
+    found: Found
+    quad: Quad
+    """On the table."""
+    zone: Mask
+    surround: Mask
+    """The zone, and as far beyond it as its edge and shadow may show."""
+    ring: Mask
+    """Just outside that."""
+    found_at: float
+    boldness: int
+    """By how many cells it differed from the bare table."""
+    alone: bool = False
+    held: bool = False
+    missing: bool = False
+    """It was not found when last sought, but something may be lying on it."""
+
+    @property
+    def is_back(self) -> bool:
+        return self.found.fit.name == BACK
+
+
+class CardStream:
+    def __init__(self, reader: CardReader, first: Frame) -> None:
+        self.reader = reader
+        self._watcher = watcher = Watcher(first, whole(first.image), thresholds.CELLS_ACROSS, thresholds.REST)
+        self._bare = BareTable(watcher, first.image)
+        self._began = self._relit_at = first.time
+        self._size, self._scale = first.image.shape[1::-1], working_scale(first.image)
+        self._cards: list[_KnownCard] = []
+        self._clutter: list[tuple[Mask, float]] = []
+        """Each with the time at which it was found."""
+        self._due, self._due_since = watcher.nothing, inf
+        self._upset = False
+        self._hidden: list[_KnownCard] = []
+        self._read(first.image, ~watcher.nothing, ~watcher.nothing)
+        self.sighting = self._describe()
+
+    def follows(self, frame: Frame) -> bool:
+        return not self._upset and self._watcher.follows(frame)
+
+    def see(self, frame: Frame) -> bool:
+        """Whether this frame needed a reading."""
+        watcher = self._watcher
+        watcher.see(frame)
+        for patch in watcher.rested:
+            self._due, self._due_since = self._due | patch.cells, min(self._due_since, frame.time)
+        if cv2.countNonZero(watcher.change.changed) > thresholds.UPSET * self._due.size:
+            self._upset = cv2.countNonZero(watcher.moved_within(thresholds.REST)) < thresholds.LEAST_THING
+            self.sighting = replace(self.sighting, still=False)
+            return False
+        read = self._read_changes(frame.image) or self._read_doubts(frame.image)
+        if frame.time - self._relit_at >= thresholds.UPKEEP:
+            self._relit_at = frame.time
+            self._bare.relight(self._bare_cells())
+        hidden = self._now_hidden()
+        if read or hidden != self._hidden or not self.sighting.still or self._camera_has_moved():
+            self._hidden = hidden
+            self.sighting = self._describe()
+        return read
+
+    def _read_changes(self, image: Image) -> bool:
+        watcher = self._watcher
+        waited = watcher.now - self._due_since
+        if waited < 0 or (waited < thresholds.GATHER and any_in(watcher.unread)):
+            return False
+        # What has moved again since is read when it next comes to rest.
+        due, things = self._due & ~watcher.unread, self._bare.things()
+        self._due, self._due_since = watcher.nothing, inf
+        self._clutter = [(cells, at) for cells, at in self._clutter if share(due, cells) < thresholds.GONE]
+        touched = [card for card in self._cards if any_in(card.zone & due)]
+        gone = [card for card in touched if _has_gone(card, things)]
+        self._cards = [card for card in self._cards if card not in gone]
+        wanted = self._union(card.zone for card in touched if card not in gone)
+        for cells in connected(due & things):
+            if cv2.countNonZero(cells & due & things) >= thresholds.LEAST_THING:
+                wanted |= cells & grown(due)
+        self._read(image, wanted, things)
+        watcher.retry_soon()
+        return True
+
+    def _read_doubts(self, image: Image) -> bool:
+        watcher = self._watcher
+        if not 0 < watcher.take_retry() < thresholds.DOUBT_LASTS / 2:
+            return False
+        doubts = [card.zone for card in self._cards if not card.found.sure and not card.missing]
+        doubts += [cells for cells, at in self._clutter if watcher.now - at < thresholds.DOUBT_LASTS]
+        doubts = [cells for cells in doubts if not any_in(cells & (watcher.unread | self._due))]
+        if doubts:
+            self._read(image, self._union(doubts), self._bare.things())
+        return bool(doubts)
+
+    def _read(self, image: Image, wanted: Mask, things: Mask) -> None:
+        view = self._bare.close_view(image)
+        if any_in(wanted):
+            before = {self._in_picture(card): card for card in self._cards}
+            found = self.reader.read(Pyramid(image), list(before), wanted)
+            kept = [before[one] for one in found if one in before]
+            fresh = [self._known(one, things) for one in found if one not in before]
+            earlier, self._cards = [card for card in self._cards if card not in kept], kept + fresh
+            covering = things & ~self._union(card.surround for card in self._cards)
+            for card in fresh:
+                self._examine(card, earlier, view, covering)
+            for card in earlier:
+                replaced = any(_overlap(card, other) > thresholds.REPLACED for other in fresh)
+                if not replaced and share(covering, card.ring) > thresholds.HAND:
+                    card.missing = True
+                    self._cards.append(card)
+            self._note_clutter(covering & wanted)
+        self._bare.remember(view, self._bare_cells())
+
+    def _examine(self, card: _KnownCard, earlier: Sequence[_KnownCard], view: Image, covering: Mask) -> None:
+        """Whether a card that has just been read is held, and whether it lies on others."""
+        same = next((old for old in earlier if _is_same(old, card)), None)
+        touched = cv2.countNonZero(card.ring & covering & self._watcher.arms) >= thresholds.FINGER
+        card.held = touched and (same is None or same.held)
+        if same:
+            card.found_at, card.boldness = same.found_at, same.boldness
+        neighbours = [other.quad for other in self._cards if other is not card]
+        card.alone = card.boldness >= thresholds.LEAST_THING and self._bare.shows_round(
+            view, card.quad, neighbours
+        )
+        if same and touched:
+            card.alone = same.alone
+
+    def _note_clutter(self, cells: Mask) -> None:
+        watcher, areas = self._watcher, [cv2.countNonZero(card.zone) for card in self._cards]
+        least = thresholds.CLUTTER * float(np.median(areas)) if areas else inf
+        known = self._clutter
+        self._clutter = [(old, at) for old, at in known if not any(share(c.zone, old) > 0.5 for c in self._cards)]
+        for near in connected(cv2.morphologyEx(cells, cv2.MORPH_OPEN, _NEARBY)):
+            thing = near & cells
+            is_known = any(any_in(thing & old) for old, _ in self._clutter)
+            if cv2.countNonZero(thing) > least and not is_known and not watcher.reaches_border(near):
+                self._clutter.append((thing, watcher.now))
+
+    def _known(self, found: Found, things: Mask) -> _KnownCard:
+        plane = self._watcher.plane
+        quad = project(plane.to_table, found.fit.quad / self._scale).astype(np.float32)
+        zone = plane.zone(quad)
+        surround = cv2.dilate(zone, _NEARBY)
+        boldness = cv2.countNonZero(zone & things) if self._watcher.now > self._began else 0
+        return _KnownCard(found, quad, zone, surround, grown(surround) & ~surround, self._watcher.now, boldness)
+
+    def _in_picture(self, card: _KnownCard) -> Found:
+        quad = project(self._watcher.plane.to_picture, card.quad) * self._scale
+        return replace(card.found, fit=replace(card.found.fit, quad=quad.astype(np.float32)))
+
+    def _now_hidden(self) -> list[_KnownCard]:
+        watcher = self._watcher
+        unread = watcher.unread | self._due
+        stirring = any_in(unread)
+        for card in [card for card in self._cards if card.held]:
+            touching = card.ring & watcher.arms & watcher.change.changed
+            touching &= ~self._union(other.surround for other in self._cards)
+            patient = watcher.now - card.found_at < thresholds.LONGEST_HOLD
+            card.held = patient and cv2.countNonZero(touching) >= thresholds.FINGER
+        return [
+            card
+            for card in self._cards
+            if card.held or card.missing or (stirring and share(unread, card.zone) > thresholds.DISTURBED)
+        ]
+
+    def _bare_cells(self) -> Mask:
+        watcher = self._watcher
+        recent = [cells for cells, at in self._clutter if watcher.now - at < thresholds.DOUBT_LASTS]
+        unsettled = watcher.change.changed | watcher.unread | self._due
+        return ~(grown(self._union([unsettled, *recent])) | self._union(c.surround | c.ring for c in self._cards))
+
+    def _union(self, masks: Iterable[Mask]) -> Mask:
+        union = self._watcher.nothing.copy()
+        for mask in masks:
+            union |= mask
+        return union
+
+    def _camera(self) -> CameraPose:
+        (a, _, x), (b, _, y) = self._watcher.plane.to_picture[:2].tolist()
+        return CameraPose(self._began, complex(a, b), complex(x, y))
+
+    def _camera_has_moved(self) -> bool:
+        if not self._watcher.change.shifted:
+            return False
+        now, before = self._camera(), self.sighting.camera
+        apart = max(abs(now.to_picture(at) - before.to_picture(at)) for at in (0, complex(*self._size)))
+        return apart > self._watcher.plane.cell
+
+    def _describe(self) -> DittoSighting:
+        def seen(card: _KnownCard) -> SeenCard:
+            corners = project(self._watcher.plane.to_picture, card.quad).tolist()
+            name = card.found.fit.name if card.found.sure or card.is_back else None
+            return SeenCard(name, tuple(map(tuple, corners)), card.alone and (card.found.sure or not card.is_back))
+
+        def middle(cells: Mask) -> Point:
+            x, y = self._watcher.outline(cells).mean(axis=0).tolist()
+            return x, y
+
+        shown = [card for card in self._cards if card not in self._hidden]
+        return DittoSighting(
+            self._size,
+            tuple(sorted((seen(card) for card in shown if not card.is_back), key=lambda card: card.at)),
+            tuple(seen(card) for card in shown if card.is_back),
+            hidden=tuple(map(seen, self._hidden)),
+            clutter=tuple(middle(cells) for cells, _ in self._clutter),
+            camera=self._camera(),
+        )
+
+
+def _has_gone(card: _KnownCard, things: Mask) -> bool:
+    left = cv2.countNonZero(card.zone & things)
+    return card.boldness >= thresholds.LEAST_THING and left < thresholds.GONE * card.boldness
+
+
+def _overlap(one: _KnownCard, other: _KnownCard) -> float:
+    return quads.shared_area(one.quad, other.quad) / quads.area(one.quad)
+
+
+def _is_same(one: _KnownCard, other: _KnownCard) -> bool:
+    return one.found.fit.name == other.found.fit.name and _overlap(one, other) > thresholds.SAME_POSE
