@@ -3,14 +3,12 @@
 from random import Random
 
 from companion.core.events import Command, standing
-from companion.play.sounds import TUNES
+from companion.play.sounds import SOUND_OF
 from companion.service.controller import Controller
 from companion.service.loop import Loop
 from companion.simulator.at_once import AtOnce
 from companion.storage.paths import Home
 from companion.storage.settings import Settings
-
-_SOUNDS = {tune: sound for sound, tune in TUNES.items()}
 
 
 class ListeningBuzzer:
@@ -19,10 +17,10 @@ class ListeningBuzzer:
         self.scheduled = None
 
     def play(self, tune):
-        self.played.append(_SOUNDS[tune])
+        self.played.append(SOUND_OF[tune])
 
     def schedule(self, tune, at):
-        self.scheduled = _SOUNDS[tune], at
+        self.scheduled = SOUND_OF[tune], at
 
     def cancel(self):
         self.scheduled = None
@@ -59,7 +57,7 @@ class Family:
 
     def tap(self):
         self.press(0.1)
-        self.wait(0.6)
+        self.wait(0.9)
 
     def taps_then_hold(self, taps):
         for _ in range(taps):

@@ -1,4 +1,5 @@
 import argparse
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -55,6 +56,10 @@ def run(args: argparse.Namespace) -> None:
                 picture = table.annotated(frame)
                 caption(picture, table.record[-1].text if table.record else game.title, bottom=True)
                 video.write(picture)
+    if table.observer and table.observer.never_seen:
+        print(
+            table.observer.never_seen, "Check the game, the profile and where the camera points.", file=sys.stderr
+        )
     if args.export:
         from companion.storage.export import to_text
 

@@ -122,7 +122,7 @@ class Recording:
                 raise CompanionError(f"{folder} was recorded by a newer companion. Upgrade this one to replay it.")
             if game_named(header["game"]) is not game:
                 raise CompanionError(f"{folder} is a game of {header['game']}. Replay it as that game.")
-            match, chance = game.match(header["players"], header["rules"]), Random(header["seed"])
+            match, chance = game.stored_match(header["players"], header["rules"]), Random(header["seed"])
         except (StopIteration, LookupError, TypeError, ValueError) as error:
             raise self._damaged() from error
         own = folder / _PROFILE

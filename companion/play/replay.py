@@ -19,7 +19,8 @@ def replay_clip(table: Table, frames: Iterable[Frame]) -> Iterator[Frame]:
         if any(event.kind == table.game.replay_ends_on for event in table.record[checked:]):
             return
         checked = len(table.record)
-    if table.game.replay_ends_on and (due := table.wakes_at) is not None:
+    if table.game.replay_ends_on and table.wakes_at is not None:
         # The verdict is still owed, and what happened after the clip's end was not seen.
         table.lose_sight()
-        table.tick(due)
+        while (due := table.wakes_at) is not None:
+            table.tick(due)

@@ -27,3 +27,4 @@ TUNES: dict[Sound, Tune] = {
     Sound.ERROR: _tune(*[(440, 0.12), _rest(0.08)] * 4),
     Sound.GOODBYE: _tune((1568, 0.3), _rest(), (1319, 0.3), _rest(), (1047, 0.3)),
 }
+SOUND_OF = {tune: sound for sound, tune in TUNES.items()}

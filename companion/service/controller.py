@@ -6,14 +6,18 @@ from enum import StrEnum
 from random import Random
 from typing import Any
 
-from companion.core.events import HOLD, TAP, Command, Event, Sound
+from companion.core.events import Command, Event, Sound
 from companion.core.match import Match
 from companion.errors import CompanionError
 from companion.games import GAME_NAMES, game_named
-from companion.play.gestures import Gesture, GestureReader
+from companion.phrases import phrase, sentences
 from companion.play.table import Listener, Table
-from companion.service.catalogue import Catalogue, live_match
+from companion.service.button_actions import ButtonActions
+from companion.service.catalogue import Catalogue, live_match, resumed_match
 from companion.service.guided import GuidedSetUp
+from companion.service.last_sound import LastSound
+from companion.service.lessons import Lessons
+from companion.service.moment import Moment
 from companion.service.notices import Notices
 from companion.service.safe_journal import SafeJournal
 from companion.service.upgrades import Upgrades
@@ -25,13 +29,6 @@ from companion.vision.light import COVERED, is_covered
 from hardware.buzzer import Buzzer
 from hardware.camera import Frame
 
-_COMMANDS = {
-    Gesture.TAP: TAP,
-    Gesture.HOLD: HOLD,
-    Gesture.PUT_AWAY: Command("put_away"),
-    Gesture.SHUT_DOWN: Command("shut_down"),
-}
-
 
 class Mode(StrEnum):
     IDLE = "idle"
@@ -42,7 +39,9 @@ class Mode(StrEnum):
 
 
 def _cannot_shut_down() -> None:
-    raise CompanionError("Only the installed service can shut the machine down. Stop this program with Ctrl-C.")
+    raise CompanionError(
+        phrase("Only the installed service can shut the machine down. Stop this program with Ctrl-C.")
+    )
 
 
 class Controller:
@@ -51,11 +50,14 @@ class Controller:
     def __init__(
         self, home: Home, settings: Settings, *, buzzer: Buzzer, chance: Random, worker: Executor
     ) -> None:
-        self.notices = Notices(buzzer)
+        self.settings = settings
+        self.buzzer = LastSound(buzzer)
+        self.notices = Notices(self.buzzer)
         self.journal = SafeJournal(home.journal, self.notices, picture_bytes=settings.journal_pictures_mb * 10**6)
         self.journal.open()
         self.catalogue = Catalogue(home, settings, self.journal.history, self.notices)
         self.upgrades = Upgrades(home, worker)
+        self.lessons = Lessons(home, worker, self.notices)
         self.offer: PastGame | None = self.journal.unfinished()
         self.table: Table | None = None
         self.setup: GuidedSetUp | None = None
@@ -63,19 +65,21 @@ class Controller:
         """The newest frame, while the camera works."""
         self.listeners: list[Listener] = []
         """Told of events once they are on disk."""
-        self.admit_phone: Callable[[], bool] = lambda: False
-        """Lets in the phone that is asking, if there is one. Only the button reaches it."""
         self.shut_down: Callable[[], None] = _cannot_shut_down
         self.make_table: Callable[..., Table] = Table
-        self.relay: Callable[[Command, float], None] = self.obey
-        """Takes what the button asks for. The loop keeps it waiting while the camera adjusts."""
         self._home = home
-        self._buzzer = buzzer
+        self.button = ButtonActions(self)
+        self.history_changed = 0
+        self.phones_changed = 0
+        """Counters, by which every phone knows to fetch those lists again."""
         self._chance = chance
         self._worker = worker
-        self._gestures = GestureReader()
+        self._tables_cleared = self._obeyed = 0
+        self._was_over = False
         if settings.problems:
-            self.notices.warn("settings", f"{settings.problems[0]} Until then, the default is used.")
+            self.notices.warn(
+                "settings", sentences(settings.problems[0], phrase("Until then, the default is used."))
+            )
 
     @property
     def mode(self) -> Mode:
@@ -89,8 +93,15 @@ class Controller:
     def between_games(self) -> bool:
         return self.mode not in (Mode.PLAYING, Mode.SETUP)
 
+    @property
+    def moment(self) -> Moment:
+        stored = self.journal.game_id if self.table else self.offer and self.offer.id
+        events = len(self.table.record) if self.table else 0
+        return Moment(f"{stored or 0}-{self._tables_cleared}", f"{self._obeyed}-{events}")
+
     def see(self, frame: Frame) -> None:
         self.frame = frame
+        self.buzzer.tick(frame.time)
         # An idle table in a dark room is not a fault.
         if not self.between_games and is_covered(frame.image):
             self.notices.warn("camera", COVERED)
@@ -109,40 +120,49 @@ class Controller:
         if self.table:
             self.table.lose_sight()
 
-    def button(self, down: bool, now: float) -> None:
-        self.perform(self._gestures.edge(down, now, in_game=not self.between_games), now)
-
     @property
     def wakes_at(self) -> float | None:
-        times = (self._gestures.wakes_at, self.table.wakes_at if self.table else None)
+        times = (self.button.wakes_at, self.table.wakes_at if self.table else None)
         return min((t for t in times if t is not None), default=None)
 
     def tick(self, now: float) -> None:
-        self.perform(self._gestures.tick(now), now)
+        self.buzzer.tick(now)
+        self.button.tick(now)
         if self.table:
             self.table.tick(now)
         if self.setup and self.setup.poll(now):
             self.catalogue.take_stock()
             self.notices.clear(f"profile-{self.setup.game.set_name}")
-        if self.between_games and self.upgrades.poll():
+        if self.lessons.poll(self.table) or (self.between_games and self.upgrades.poll()):
             self.catalogue.take_stock()
 
     def obey(self, command: Command, now: float) -> None:
         """Raises an owner's error, having changed nothing, if the command cannot be followed."""
+        self._follow(command, now)
+        self._obeyed += 1
+
+    def _follow(self, command: Command, now: float) -> None:
         match self.mode, command.name:
             case _, "shut_down":
                 self.shut_down()
-                self.notices.say("Shutting down. Unplug the Pi when its green light stays off.", Sound.GOODBYE)
+                self.notices.say(
+                    phrase("Shutting down. Unplug the Pi when its green light stays off."), Sound.GOODBYE
+                )
             case _, "delete":
                 self._delete(command)
             case Mode.PLAYING, "start" | "setup" | "load" | "rename_colours" | "previous_setup":
-                raise CompanionError("A game is being played. Finish it, or put it away first.")
+                raise CompanionError(phrase("A game is being played. Finish it, or put it away first."))
             case _, "rename_colours":
                 game = game_named(command.word("game", GAME_NAMES))
                 names = command.arg("names", dict[str, str], "an object, from each old name to its new one")
                 self.catalogue.rename_colours(game, names)
             case Mode.SETUP, _:
                 self._obey_in_setup(command, now)
+            case _, "learn":
+                self.lessons.learn(self.table)
+            case _, "unlearn":
+                self.lessons.unlearn(game_named(command.word("game", GAME_NAMES)), self.table)
+                self.catalogue.take_stock()
             case _, "previous_setup":
                 self.catalogue.go_back(game_named(command.word("game", GAME_NAMES)))
             case Mode.PLAYING | Mode.OVER, "put_away":
@@ -165,7 +185,12 @@ class Controller:
             case _ if self.table:
                 self.table.obey(command, now)
             case _:
-                raise CompanionError(f"{command.name[:40]!r} means nothing between games. Start a game first.")
+                raise CompanionError(
+                    phrase(
+                        "{command} means nothing between games. Start a game first.",
+                        command=repr(command.name[:40]),
+                    )
+                )
 
     def replace_damaged_journal(self) -> None:
         self.journal.replace_damaged()
@@ -181,25 +206,6 @@ class Controller:
     def _sighted(self) -> bool:
         return self.frame is not None and not is_covered(self.frame.image)
 
-    def perform(self, gestures: Sequence[Gesture], now: float) -> None:
-        if self._gestures.stuck:
-            self.notices.warn("stuck", "The button is stuck down. Free it, or use the buttons on the page.")
-        else:
-            self.notices.clear("stuck")
-        for gesture in gestures:
-            try:
-                if gesture is Gesture.ADMIT:
-                    self._admit()
-                elif gesture is not Gesture.SHUT_DOWN or self.between_games:
-                    self.relay(_COMMANDS[gesture], now)
-            except CompanionError as error:
-                self.notices.say(str(error), Sound.ERROR)
-
-    def _admit(self) -> None:
-        if not (self.between_games and self.admit_phone()):
-            raise CompanionError("No phone was admitted. Open the page on one phone, ask to join, and try again.")
-        self.notices.say("A phone was admitted.", Sound.ACCEPTED)
-
     def _start_as_asked(self, command: Command, now: float) -> None:
         game = game_named(command.word("game", GAME_NAMES))
         rules = command.arg("rules", dict[str, Any], "an object of house rules", default={})
@@ -209,7 +215,7 @@ class Controller:
         game = self.catalogue.game_on_table(self.frame.image if self.frame else None)
         self._start(self.catalogue.usual_match(game), now)
         for command in game.opening:
-            self.relay(command, now)
+            self.button.relay(command, now)
 
     def _start(self, match: Match, now: float, record: Sequence[Event] = ()) -> Table:
         table = self._lay_table(match)
@@ -224,8 +230,7 @@ class Controller:
     def _resume(self, now: float) -> None:
         assert self.offer
         past, record = self.offer, self.journal.history.record(self.offer.id)
-        # Through `match` again, which gives a default to any switch added since the game was stored.
-        table = self._lay_table(live_match(game_named(past.match.game), past.match.players, past.match.rules))
+        table = self._lay_table(resumed_match(past.match))
         self.journal.follow(past.id, len(record))
         table.resume(record, now, sighted=self._sighted)
 
@@ -235,10 +240,14 @@ class Controller:
         if observer is None and game.needs_camera:
             raise CompanionError(
                 self.notices.warnings.get(f"profile-{game.set_name}")
-                or f"{game.title} is not set up yet. Use the page, or run `companion calibrate {game.name}`."
+                or phrase(
+                    "{game} is not set up yet. Use the page, or run `companion calibrate {name}`.",
+                    game=game.title,
+                    name=game.name,
+                )
             )
         table = self.make_table(
-            game, match, observer=observer, chance=self._chance, listener=self._tell, buzzer=self._buzzer
+            game, match, observer=observer, chance=self._chance, listener=self._tell, buzzer=self.buzzer
         )
         self._clear_table()
         self.table, self.offer = table, None
@@ -246,11 +255,16 @@ class Controller:
         self.catalogue.note_played(match)
         self.notices.clear("crash")
         if observer is None:
-            self.notices.say(f"{game.title} has not been set up, so the camera will not judge this game.")
+            self.notices.say(
+                phrase("{game} has not been set up, so the camera will not judge this game.", game=game.title)
+            )
         return table
 
     def _tell(self, table: Table, events: Sequence[Event]) -> None:
         self.journal.save(table, events)
+        if table.referee.outcome.over or self._was_over:
+            self.history_changed += 1
+        self._was_over = table.referee.outcome.over
         self.catalogue.note_played(table.match)
         for listener in self.listeners:
             listener(table, events)
@@ -259,19 +273,22 @@ class Controller:
         if self.table:
             self.table.close()
         self.table = None
+        self._tables_cleared += 1
+        self.history_changed += 1
 
     def _put_away(self) -> None:
         self._clear_table()
         self.offer = None
         self.journal.put_away()
-        self.notices.say("The game was put away.", Sound.ACCEPTED)
+        self.notices.say(phrase("The game was put away."), Sound.ACCEPTED)
 
     def _delete(self, command: Command) -> None:
         game_id = None if command.args.get("all") is True else command.number("id", range(1, MAX_ID))
         current = game_id in (None, self.journal.game_id)
         if current and self.mode is Mode.PLAYING:
-            raise CompanionError("That game is being played. Put it away first.")
+            raise CompanionError(phrase("That game is being played. Put it away first."))
         self.journal.delete(game_id)
+        self.history_changed += 1
         if current:
             self._clear_table()
         if self.offer and game_id in (None, self.offer.id):
@@ -303,7 +320,9 @@ class Controller:
             case "tap" if self.frame:
                 self.setup.take(self.frame.image, now)
             case "tap":
-                raise CompanionError(self.notices.warnings.get("camera", "Set-up needs a camera. Connect one."))
+                raise CompanionError(
+                    self.notices.warnings.get("camera", phrase("Set-up needs a camera. Connect one."))
+                )
             case "outline":
                 self.setup.outline(command)
             case "retake":
@@ -315,4 +334,4 @@ class Controller:
             case "use_anyway":
                 self.setup.use_anyway()
             case _:
-                raise CompanionError("A set-up is under way. Finish it, or leave it first.")
+                raise CompanionError(phrase("A set-up is under way. Finish it, or leave it first."))

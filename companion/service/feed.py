@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from companion.phrases import phrase
 from hardware.camera import AdjustableCamera, Camera, Frame, Image
 from hardware.errors import CameraError, CameraStuckError
 
@@ -54,7 +55,7 @@ class CameraFeed:
             return self._fail(error)
         except Exception as error:
             _log.exception("The camera failed")
-            return self._fail(CameraError(f"The camera failed ({error}). Check its cable."))
+            return self._fail(CameraError(phrase("The camera failed ({reason}). Check its cable.", reason=error)))
         return None
 
     def run(self) -> None:

@@ -18,6 +18,7 @@ from calibration.versions import replace_profile
 from companion.core.events import Choice, Command, Json, Sound
 from companion.errors import CompanionError
 from companion.games.game import Game
+from companion.phrases import listed, phrase, sentences
 from companion.service.notices import Notices
 from companion.service.picture_set import DoubtError, PictureSet
 from companion.storage import profiles
@@ -27,7 +28,7 @@ from companion.vision.photos.steadiness import MOVING, Steadiness
 from hardware.camera import Frame, Image
 
 _PATIENCE_SECONDS = 4.0  # for the hand that tapped the button to leave the picture
-_NOT_UNDERSTOOD = "That picture could not be understood. Check the light and take it again."
+_NOT_UNDERSTOOD = phrase("That picture could not be understood. Check the light and take it again.")
 
 _log = logging.getLogger("companion")
 
@@ -95,7 +96,7 @@ class GuidedSetUp:
 
     def upload(self, image: object, picture: object) -> None:
         if not isinstance(image, np.ndarray):
-            raise CompanionError("A command cannot carry a photo. Send it to /api/setup/upload.")
+            raise CompanionError(phrase("A command cannot carry a photo. Send it to /api/setup/upload."))
         self._check_idle()
         self._submit(self._waiting_step() if picture is None else self._step_to_choose(picture), image)
 
@@ -103,27 +104,27 @@ class GuidedSetUp:
         """Try the rejected picture again, with its corners given as fractions of its width and height."""
         step = self._waiting_step()
         if not self._may_outline or self.newest is None:
-            raise CompanionError("There is nothing to outline. Take the picture first.")
+            raise CompanionError(phrase("There is nothing to outline. Take the picture first."))
         height, width = self.newest.shape[:2]
         self._submit(step, self.newest, tuple((x * width, y * height) for x, y in _fractions(command)))
 
     def use_anyway(self) -> None:
         step = self._waiting_step()
         if not self._doubt or self.newest is None:
-            raise CompanionError("No picture is in doubt. Take the next one.")
+            raise CompanionError(phrase("No picture is in doubt. Take the next one."))
         self.picture_set = replace(self.picture_set, waived=self.picture_set.waived | {self._doubt})
         self._submit(step, self.newest)
 
     def go_past(self) -> None:
         if not self._waiting_step().way_past:
-            raise CompanionError("This picture is needed. Take it, or leave the set-up.")
+            raise CompanionError(phrase("This picture is needed. Take it, or leave the set-up."))
         self._start(replace(self.picture_set, hints=replace(self.hints, enough=True)))
 
     def back(self) -> None:
         """Drop the last accepted picture, to take it again."""
         self._waiting_step()
         if not self.picture_set.pictures:
-            raise CompanionError("This is the first step already.")
+            raise CompanionError(phrase("This is the first step already."))
         self._start(self.picture_set.without(list(self.picture_set.pictures)[-1]))
 
     def choose(self, picture: str) -> None:
@@ -160,7 +161,11 @@ class GuidedSetUp:
 
     def view(self) -> Json:
         step = self.step
-        working = "Waiting for hands to leave" if self._tapped else self._job and (self._progress or "Looking")
+        working = (
+            phrase("Waiting for hands to leave")
+            if self._tapped
+            else self._job and (self._progress or phrase("Looking"))
+        )
         return {
             "game": self.game.name,
             "title": self.game.title,
@@ -184,13 +189,14 @@ class GuidedSetUp:
     def _choices(self) -> list[Choice]:
         step, choices = self.step, []
         if self._doubt:
-            choices.append(Choice("Use it anyway", Command("use_anyway")))
+            choices.append(Choice(phrase("Use it anyway"), Command("use_anyway")))
         if self._chosen:
-            choices.append(Choice("Keep the pictures as they are", Command("keep")))
+            choices.append(Choice(phrase("Keep the pictures as they are"), Command("keep")))
         elif step and step.way_past:
             choices.append(Choice(step.way_past, Command("enough")))
-        elif not (step and step.spare) and (extra := self._learner.extra_step(self.picture_set.pictures)):
-            choices.append(Choice(f"Add {extra.title.lower()}", Command("retake", {"picture": extra.picture})))
+        elif not (step and step.spare):
+            extras = self._learner.extra_steps(self.picture_set.pictures)
+            choices += [Choice(extra.offer, Command("retake", {"picture": extra.picture})) for extra in extras]
         return choices
 
     @property
@@ -203,20 +209,20 @@ class GuidedSetUp:
 
     def _check_idle(self) -> None:
         if self._job or self._tapped:
-            raise CompanionError("Wait: the last picture is being studied.")
+            raise CompanionError(phrase("Wait: the last picture is being studied."))
 
     def _waiting_step(self) -> Step:
         self._check_idle()
         if self.step is None:
-            raise CompanionError("Set-up is complete.")
+            raise CompanionError(phrase("Set-up is complete."))
         return self.step
 
     def _step_to_choose(self, picture: object) -> Step:
         taken = map(self._learner.step_for, self.picture_set.pictures)
-        for step in (self.step, *taken, self._learner.extra_step(self.picture_set.pictures)):
+        for step in (self.step, *taken, *self._learner.extra_steps(self.picture_set.pictures)):
             if step and step.picture == picture:
                 return step
-        raise CompanionError("This set-up has no such picture. Choose one of those taken so far.")
+        raise CompanionError(phrase("This set-up has no such picture. Choose one of those taken so far."))
 
     def _take_when_still(self, now: float) -> None:
         if not (self._tapped and self.step):
@@ -228,7 +234,7 @@ class GuidedSetUp:
         if self._steadiness.moving and MOVING not in self.picture_set.waived:
             self.newest, self._doubt = image, MOVING
             self._attempts += 1
-            self._refuse(f"{self.step.title}: {MOVING}")
+            self._refuse(_about(self.step.title, MOVING))
         else:
             self._submit(self.step, image)
 
@@ -251,16 +257,19 @@ class GuidedSetUp:
     def _accept(self, job: _Job, result: Step | LearnedSet) -> None:
         if isinstance(result, Step):
             self._adopt(job, result, {})
-            hold = f" {result.way_past}? Hold the button." if result.way_past else ""
-            self._asked = replace(result, instruction=result.instruction + hold)
+            way_past = (
+                phrase("Or hold the button to say: {answer}.", answer=result.way_past) if result.way_past else ""
+            )
+            self._asked = replace(result, instruction=sentences(result.instruction, way_past))
             self._notices.say(self._asked.instruction, Sound.ACCEPTED)
             return
         # Saved here and not on the worker, so that a set-up that was left changes nothing.
         # Only its first profile makes a previous one: the owner's way back is to before this set-up.
         (save_profile if self.learned_set else replace_profile)(result.profile, self._path)
         self._adopt(job, None, result.left_out)
-        left_out = [f"Left out: {', '.join(map(self._title, result.left_out))}."] if result.left_out else []
-        self.learned_set = replace(result, summary=" ".join([result.summary, *left_out]))
+        titles = listed(map(self._title, result.left_out))
+        left_out = phrase("Left out: {pictures}.", pictures=titles) if result.left_out else ""
+        self.learned_set = replace(result, summary=sentences(result.summary, left_out))
         self._notices.say(self.learned_set.summary, Sound.READY)
 
     def _blame(self, job: _Job, error: PictureError) -> None:
@@ -269,7 +278,7 @@ class GuidedSetUp:
             self._adopt(job, self._learner.step_for(error.picture), {error.picture: error.reason})
             self.newest = job.picture_set.pictures[error.picture]
         self._doubt = error.reason if isinstance(error, DoubtError) else ""
-        self._refuse(f"{self._title(error.picture)}: {error.reason}")
+        self._refuse(_about(self._title(error.picture), error.reason))
 
     def _adopt(self, job: _Job, asked: Step | None, faults: Mapping[str, str]) -> None:
         self.picture_set, self._asked, self._chosen, self._faults = job.picture_set, asked, None, faults
@@ -280,6 +289,10 @@ class GuidedSetUp:
     def _refuse(self, problem: str) -> None:
         self._problem = problem
         self._notices.say(problem, Sound.ERROR)
+
+
+def _about(title: str, fault: str) -> str:
+    return phrase("{picture}: {fault}", picture=title, fault=fault)
 
 
 def _fractions(command: Command) -> list[Point]:

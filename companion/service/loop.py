@@ -8,14 +8,17 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 from companion.core.events import TAP, Command, Json, Sound
 from companion.errors import CompanionError
+from companion.phrases import phrase
 from companion.play.gestures import Gesture
 from companion.service.adjuster import Adjuster
 from companion.service.controller import Controller, Mode
 from companion.service.feed import CameraFeed
+from companion.service.moment import Moment
 from companion.service.snapshot import Snapshots
 from companion.storage.journal import is_sound
 from companion.vision.light import advise
@@ -30,14 +33,23 @@ _PAUSE_AFTER_CRASH_SECONDS = 0.1
 _ATTENTION_SECONDS = 5.0
 _CAMERA_CLOSE_SECONDS = 10.0
 _UNNOTICED_WAIT_SECONDS = 0.2
-_ADJUSTING = "One moment: the camera is adjusting. Keep your hands away until the next sound."
-_CRASHED = "Something went wrong inside the companion, and it carried on. Check the last call on the page."
+_ADJUSTING = phrase("One moment: the camera is adjusting. Keep your hands away until the next sound.")
+_CRASHED = phrase("Something went wrong inside the companion, and it carried on. Check the last call on the page.")
+_ANY_MOMENT = Moment()
 
 _log = logging.getLogger("companion")
 
 
+@dataclass(frozen=True)
+class _Asked:
+    """What comes with a command from the page."""
+
+    answer: Future[None]
+    meant_for: Moment
+
+
 class Loop:
-    """`ask`, `button`, `stop`, `snapshot`, `live_picture` and `advice` are safe from any thread."""
+    """`ask`, `button`, `wake`, `stop`, `snapshot`, `live_picture` and `advice` are safe from any thread."""
 
     def __init__(
         self,
@@ -49,10 +61,10 @@ class Loop:
         self.controller = controller
         self.feed = CameraFeed(open_camera, self._receive) if open_camera else None
         self._adjuster: Adjuster | None = None
-        self._held: deque[tuple[Command, Future[None] | None]] = deque()
+        self._held: deque[tuple[Command, _Asked | None]] = deque()
         """Commands that wait for the camera to be adjusted, with the page's answer if they came from it."""
         self._say_why_at: float | None = None
-        controller.relay = self._relay
+        controller.button.relay = self._relay
         self.camera_stuck = False
         """The camera hung while closing, and only a new process can try it again."""
         self.watchers: list[Callable[[Json], None]] = []
@@ -66,26 +78,30 @@ class Loop:
         self._attended_until = 0.0
         self.stopping = False
 
-    def ask(self, command: Command) -> Future[None]:
+    def ask(self, command: Command, meant_for: Moment = _ANY_MOMENT) -> Future[None]:
         """The future ends, with an owner's error if refused, once `snapshot` shows the result."""
         answer: Future[None] = Future()
         if self._command_slots.acquire(blocking=False):
-            self._inbox.put(partial(self._relay, command, self._clock(), answer))
+            self._inbox.put(partial(self._relay, command, self._clock(), _Asked(answer, meant_for)))
         else:
-            answer.set_exception(CompanionError("The table is busy. Try again in a moment."))
+            answer.set_exception(CompanionError(phrase("The table is busy. Try again in a moment.")))
         return answer
 
     def button(self, down: bool) -> None:
-        self._inbox.put(partial(self.controller.button, down, self._clock()))
+        self._inbox.put(partial(self.controller.button.edge, down, self._clock()))
         self._attend()
 
     def admit(self) -> None:
         """The admitting gesture, for the keyboard of a machine that has no button."""
-        self._inbox.put(partial(self.controller.perform, [Gesture.ADMIT], self._clock()))
+        self._inbox.put(partial(self.controller.button.perform, [Gesture.ADMIT], self._clock()))
 
     def stop(self) -> None:
         """Also safe in a signal handler."""
         self.stopping = True
+        self.wake()
+
+    def wake(self) -> None:
+        """Something that the snapshot shows has changed on another thread."""
         self._inbox.put(_nothing)
 
     def live_picture(self) -> Image | None:
@@ -149,7 +165,7 @@ class Loop:
 
     def _receive(self, item: Frame | CameraError) -> None:
         self._frames.append(item)
-        self._inbox.put(_nothing)
+        self.wake()
 
     def _attend(self) -> None:
         self._attended_until = self._clock() + _ATTENTION_SECONDS
@@ -175,37 +191,39 @@ class Loop:
     def _adjusting(self) -> bool:
         return self._adjuster is not None and self._adjuster.busy
 
-    def _relay(self, command: Command, now: float, answer: Future[None] | None = None) -> None:
+    def _relay(self, command: Command, now: float, asked: _Asked | None = None) -> None:
         """Obey, unless the camera must be adjusted first. Commands keep their order."""
         if not self._held and not (self._adjuster and self._adjuster.prepare_for(command)):
-            self._obey(partial(self.controller.obey, command, now), answer)
+            self._obey(partial(self.controller.obey, command, now), asked)
         elif command == TAP and self.controller.mode is not Mode.PLAYING and any(c == TAP for c, _ in self._held):
             # An impatient second tap would start what the players are not ready for.
-            self._obey(_nothing, answer)
-        elif answer or len(self._held) < MAX_WAITING_COMMANDS:
+            self._obey(_nothing, asked)
+        elif asked or len(self._held) < MAX_WAITING_COMMANDS:
             if not self._held:
                 self._say_why_at = now + _UNNOTICED_WAIT_SECONDS
-            self._held.append((command, answer))
+            self._held.append((command, asked))
 
     def _release(self) -> None:
         while self._held and not self._adjusting:
-            command, answer = self._held.popleft()
-            self._obey(partial(self.controller.obey, command, self._clock()), answer)
+            command, asked = self._held.popleft()
+            self._obey(partial(self.controller.obey, command, self._clock()), asked)
         if self._held and self._say_why_at is not None and self._clock() >= self._say_why_at:
             self._say_why_at = None
             self.controller.notices.say(_ADJUSTING, Sound.TICK)
 
-    def _obey(self, action: Callable[[], None], answer: Future[None] | None) -> None:
-        if answer is None:
+    def _obey(self, action: Callable[[], None], asked: _Asked | None) -> None:
+        if asked is None:
             try:
                 action()
             except CompanionError as refusal:
                 self.controller.notices.say(str(refusal), Sound.ERROR)
             return
         self._command_slots.release()
+        answer = asked.answer
         if not answer.set_running_or_notify_cancel():
             return
         try:
+            asked.meant_for.check_is(self.controller.moment)
             action()
             self._show()
         except CompanionError as refusal:

@@ -24,9 +24,14 @@ class Snapshots:
         offer = controller.offer
         return {
             "mode": controller.mode.value,
+            "now": to_json(controller.moment),
             "camera": controller.frame is not None,
             "warnings": [{"about": about, "text": text} for about, text in controller.notices.warnings.items()],
             "notice": controller.notices.latest,
+            "sound": controller.buzzer.latest,
+            "asking_phone": controller.button.phone_asking,
+            "history_changed": controller.history_changed,
+            "phones_changed": controller.phones_changed,
             "games": controller.catalogue.catalogue,
             "offer": offer and {**to_json(offer), "title": game_named(offer.match.game).title},
             "setup": controller.setup and controller.setup.view(),
@@ -40,7 +45,7 @@ class Snapshots:
             self._listed_for = moment
             self._events = [
                 {
-                    **describe(event, journal.picture_ids.get(event.seq, [])),
+                    **describe(event, journal.picture_ids.get(event.first_seq, [])),
                     "overrules": to_json(table.overrules(event)) if event.call else [],
                 }
                 for event in standing(table.record)[-RECENT_EVENTS:]
@@ -55,6 +60,9 @@ class Snapshots:
             "over": outcome.over,
             "winners": list(outcome.winners),
             "view": view,
+            "can_undo": table.can_undo,
+            "can_redo": table.can_redo,
+            "can_learn": self._controller.lessons.can_learn(table),
             "choices": to_json(referee.choices()),
             "events": self._events,
         }

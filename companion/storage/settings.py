@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Annotated, Any, get_origin
+from typing import Annotated, Any
 
 from calibration.schema import Between
 from companion.core.match import Match, parse_setting
@@ -27,6 +27,8 @@ class Settings:
     """Each field but the last two is a key of the file: `button_pin` is `pin` under `[button]`."""
 
     button_pin: Annotated[int, Between(0, 27)] = 17
+    button_hold_overrides: bool = True
+    """Whether a hold may abandon a round or allow a foul."""
     buzzer_pin: Annotated[int, Between(0, 27)] = 18
     buzzer_kind: Annotated[str, ("active", "passive")] = "active"
     gpio_chip: Annotated[int, Between(-1, 99)] = -1
@@ -45,7 +47,7 @@ class Settings:
         return self.matches.get(game.name) or game.match()
 
 
-_KEYS = {key.name.replace("_", ".", 1): key.type for key in fields(Settings) if get_origin(key.type) is Annotated}
+_KEYS = {key.name.replace("_", ".", 1): key.type for key in fields(Settings)[:-2]}
 _SECTIONS = (*dict.fromkeys(key.partition(".")[0] for key in _KEYS), *GAME_NAMES)
 
 

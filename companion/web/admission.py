@@ -4,13 +4,14 @@ import secrets
 import threading
 from dataclasses import dataclass
 
+from companion.core.names import MAX_NAME_LENGTH, is_allowed_name, tidy_name
 from companion.errors import CompanionError
+from companion.phrases import phrase
 from companion.web.limits import Clock
 from companion.web.phones import Phones, digest_of
 
 ASKING_SECONDS = 120.0
 MAX_ASKING = 8
-MAX_NAME_LENGTH = 24
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Admission:
         self.withdraw(old_token)
         with self._lock:
             if len(self._asking()) >= MAX_ASKING:
-                raise CompanionError("Too many phones are asking to join. Try again in two minutes.")
+                raise CompanionError(phrase("Too many phones are asking to join. Try again in two minutes."))
             self._join_requests[digest_of(token)] = join_request
         return token
 
@@ -52,13 +53,21 @@ class Admission:
                 return "outside"
             return "asking" if len(asking) == 1 else "crowded"
 
-    def admit(self) -> bool:
+    @property
+    def asking(self) -> bool:
         with self._lock:
-            if len(self._asking()) != 1:
-                return False
+            return bool(self._asking())
+
+    def admit(self) -> None:
+        with self._lock:
+            if not self._asking():
+                raise CompanionError(phrase("No phone is asking to join. Ask on the page, then try again."))
+            if len(self._join_requests) > 1:
+                raise CompanionError(
+                    phrase("Several phones are asking to join. Stop all but one, then try again.")
+                )
             digest, join_request = self._join_requests.popitem()
             self._phones.add(digest, join_request.name)
-            return True
 
     def _asking(self) -> dict[str, _JoinRequest]:
         self._join_requests = {
@@ -70,8 +79,8 @@ class Admission:
 
 
 def _checked_name(given: object) -> str:
-    if isinstance(given, str):
-        name = " ".join(given.split())
-        if len(name) <= MAX_NAME_LENGTH and name.replace("\u200c", "").replace("\u200d", "").isprintable():
-            return name or "A phone"
-    raise CompanionError(f"Make the phone's name at most {MAX_NAME_LENGTH} printable characters.")
+    if isinstance(given, str) and is_allowed_name(name := tidy_name(given)):
+        return name or "A phone"
+    raise CompanionError(
+        phrase("Make the phone's name at most {most} printable characters.", most=MAX_NAME_LENGTH)
+    )

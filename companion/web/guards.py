@@ -6,13 +6,17 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from calibration.schema import to_json
+from companion.core.events import QuestionError
 from companion.errors import CompanionError
+from companion.phrases import phrase
+from companion.service.moment import StaleError
 from companion.storage.texts import MAX_BYTES
 from companion.vision.pictures import MAX_UPLOAD_BYTES
 from companion.web import limits
 from companion.web.address import host_in, is_ours
 from companion.web.limits import Clock, Connections, Throttle
-from companion.web.messages import RefusedError, token_in
+from companion.web.messages import RefusedError, reply, token_in
 from companion.web.phones import Phone, Phones
 
 if TYPE_CHECKING:
@@ -33,7 +37,7 @@ _HEADERS = {
 _THIS_COMPUTER = Phone("this-machine", "This computer", "")
 UPLOAD_PATH, LOAD_PATH = "/api/setup/upload", "/api/load"
 _FILE_LIMITS = {UPLOAD_PATH: MAX_UPLOAD_BYTES, LOAD_PATH: MAX_BYTES}
-TOO_FAST = "That is too many requests at once. Wait a moment."
+TOO_FAST = phrase("That is too many requests at once. Wait a moment.")
 
 
 class Guards:
@@ -57,14 +61,13 @@ class Guards:
             try:
                 self._check(request, is_public=request.match_info.handler in public)
                 return await handler(request)
-            except RefusedError as refusal:
-                return _error(refusal.status, str(refusal))
             except CompanionError as error:
-                return _error(400, str(error))
+                return _refusal(request, error)
             except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
-                return _error(error.status, "There is no such route. Check the address and the method.")
+                missing = phrase("There is no such route. Check the address and the method.")
+                return _refusal(request, RefusedError(error.status, missing))
             except ConnectionError:
-                return _error(400, "The request was cut short. Send it again.")
+                return _refusal(request, CompanionError(phrase("The request was cut short. Send it again.")))
 
         return guard
 
@@ -73,11 +76,11 @@ class Guards:
             raise RefusedError(429, TOO_FAST)
         self._connections.renew(request.transport)
         if not is_ours(host_in(request.headers.get("Host", "")), self._host, local_address(request)[0]):
-            raise RefusedError(403, "This table does not go by that name. Use the address on its card.")
+            raise RefusedError(403, phrase("This table does not go by that name. Use the address on its card."))
         if _is_cross_site(request, is_public=is_public):
-            raise RefusedError(403, "Another site may not use this table. Open the table's own page.")
+            raise RefusedError(403, phrase("Another site may not use this table. Open the table's own page."))
         if not (is_public or self.phone_of(request)):
-            raise RefusedError(401, "This phone has not been admitted. Ask to join on the table's page.")
+            raise RefusedError(401, phrase("This phone has not been admitted. Ask to join on the table's page."))
         if request.path in _FILE_LIMITS:
             _check_length(request, _FILE_LIMITS[request.path])
             _check_type(request, "application/octet-stream")
@@ -108,16 +111,27 @@ def _is_cross_site(request: web.Request, *, is_public: bool) -> bool:
 
 def _check_length(request: web.Request, most_bytes: int) -> None:
     if "Transfer-Encoding" in request.headers:
-        raise RefusedError(411, "Send the body whole, with a Content-Length.")
+        raise RefusedError(411, phrase("Send the body whole, with a Content-Length."))
     if (request.content_length or 0) > most_bytes:
-        raise RefusedError(413, f"That is over the limit of {most_bytes:,} bytes for a request. Send less.")
+        raise RefusedError(
+            413,
+            phrase("That is over the limit of {bytes} bytes for a request. Send less.", bytes=f"{most_bytes:,}"),
+        )
 
 
 def _check_type(request: web.Request, wanted: str) -> None:
     # No form can send either type, and a script on another site must first ask leave, which is never given.
     if request.method == "POST" and (request.content_type != wanted or "Content-Encoding" in request.headers):
-        raise RefusedError(415, f"Send the body as {wanted}, uncompressed.")
+        raise RefusedError(415, phrase("Send the body as {type}, uncompressed.", type=wanted))
 
 
-def _error(status: int, text: str) -> web.Response:
-    return web.json_response({"error": text}, status=status, headers={"Retry-After": "1"} if status == 429 else {})
+def _refusal(request: web.Request, error: CompanionError) -> web.Response:
+    match error:
+        case StaleError():
+            return reply(request, {"error": str(error), "stale": True}, 409)
+        case QuestionError():
+            return reply(request, {"error": str(error), "choices": to_json(list(error.choices))}, 409)
+    response = reply(request, {"error": str(error)}, error.status if isinstance(error, RefusedError) else 400)
+    if response.status == 429:
+        response.headers["Retry-After"] = "1"
+    return response

@@ -8,9 +8,13 @@ from aiohttp import web
 from calibration.schema import parse
 from companion.core.events import Json
 from companion.errors import CompanionError
+from companion.languages.translator import ENGLISH, LANGUAGES, Translator, translator
+from companion.phrases import phrase
 
 COOKIE = "companion_phone"
 _TOKEN = re.compile(rf"(?:^|; ?){COOKIE}=([A-Za-z0-9_-]+)")
+_CHOSEN_LANGUAGE = re.compile(r"(?:^|; ?)companion_language=([a-z]+)")
+_ACCEPTED_LANGUAGE = re.compile(r"(?:^|,) *([a-z]+)")
 _COOKIE_SECONDS = 400 * 86400
 
 
@@ -37,7 +41,21 @@ async def json_in(request: web.Request) -> Json:
     try:
         return dict(parse(json.loads(await request.read()), Json))
     except (ValueError, RecursionError):
-        raise RefusedError(400, "Send one JSON object.") from None
+        raise RefusedError(400, phrase("Send one JSON object.")) from None
+
+
+def translator_for(request: web.Request) -> Translator:
+    wished = [
+        request.query.get("language"),
+        *_CHOSEN_LANGUAGE.findall(request.headers.get("Cookie", "")),
+        *_ACCEPTED_LANGUAGE.findall(request.headers.get("Accept-Language", "").lower()),
+    ]
+    return translator(next((language for language in wished if language in LANGUAGES), ENGLISH))
+
+
+def reply(request: web.Request, body: Json, status: int = 200) -> web.Response:
+    """JSON, in the asker's language."""
+    return web.json_response(translator_for(request).json(body), status=status)
 
 
 def jpeg_reply(jpeg: bytes | None, missing: str) -> web.Response:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import threading
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from itertools import count
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from calibration.files import write_atomically
 from calibration.schema import json_fields, parse
+from companion.phrases import phrase, sentences
 
 FORMAT_VERSION = 1
 MAX_PHONES = 50
@@ -39,7 +41,8 @@ class Phone:
 class Phones:
     """Safe from any thread. If the file cannot be used, the list lives in memory and `warning` says so."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, on_change: Callable[[], None] = lambda: None) -> None:
+        self._on_change = on_change
         self.warning: str | None = None
         self._path = path
         self._changing = threading.Lock()
@@ -74,20 +77,29 @@ class Phones:
                 write_atomically(self._path, json.dumps(stored, indent=1).encode(), mode=0o600)
                 self.warning = None
             except OSError as error:
-                self._warn_unsaved(f"{error.strerror}. Free some space, or make {self._path.parent} writable.")
+                self._warn_unsaved(
+                    phrase(
+                        "Cannot write {path}: {reason}. Free some space, or make its folder writable.",
+                        path=self._path,
+                        reason=error.strerror,
+                    )
+                )
         self._by_digest = {phone.digest: phone for phone in phones}
+        self._on_change()
 
     def _load(self) -> list[Phone]:
         try:
             stored = json.loads(self._path.read_bytes())
             if stored["version"] > FORMAT_VERSION:
-                self._leave_alone(f"{self._path} is from a newer companion. Upgrade this one.")
+                self._leave_alone(phrase("{path} is from a newer companion. Upgrade this one.", path=self._path))
                 return []
             return list(parse(stored["phones"], list[Phone]))
         except FileNotFoundError:
             pass
         except OSError as error:
-            self._leave_alone(f"{error.strerror}. Make {self._path} readable.")
+            self._leave_alone(
+                phrase("Cannot read {path}: {reason}. Make it readable.", path=self._path, reason=error.strerror)
+            )
         except (ValueError, KeyError, TypeError, RecursionError):
             self._set_aside()
         return []
@@ -97,10 +109,13 @@ class Phones:
         try:
             aside = self._path.rename(next(name for name in names if not name.exists()))
         except OSError:
-            self._leave_alone(f"{self._path} is damaged. Delete it.")
+            self._leave_alone(phrase("{path} is damaged. Delete it.", path=self._path))
         else:
             self._warn(
-                f"The list of phones was damaged, so admit each one again. The old list is kept as {aside}."
+                phrase(
+                    "The list of phones was damaged, so admit each one again. The old list is kept as {path}.",
+                    path=aside,
+                )
             )
 
     def _leave_alone(self, why: str) -> None:
@@ -108,7 +123,7 @@ class Phones:
         self._warn_unsaved(why)
 
     def _warn_unsaved(self, why: str) -> None:
-        self._warn(f"Admitting or forgetting a phone lasts only until the next restart: {why}")
+        self._warn(sentences(phrase("Admitting or forgetting a phone lasts only until the next restart."), why))
 
     def _warn(self, text: str) -> None:
         self.warning = text

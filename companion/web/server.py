@@ -64,11 +64,13 @@ class PageServer:
         # One each: advice can take seconds, and the live view must not freeze while someone aims by it.
         self._workers = [ThreadPoolExecutor(1, f"page {job}") for job in ("pictures", "advice", "history")]
         encoder, adviser, historian = self._workers
-        phones = Phones(home.folder / "phones.json")
+        phones = Phones(home.folder / "phones.json", self._on_phones_changed)
         guards = Guards(phones, self._connections, clock, host=host, admit_all=admit_all)
         self._admission = Admission(phones, clock)
         self._streams = Streams(loop, self._connections, guards.phone_of)
-        access = AccessRoutes(self._admission, phones, guards, self._streams, clock, host=host)
+        access = AccessRoutes(
+            self._admission, phones, guards, self._streams, clock, host=host, on_asking=loop.wake
+        )
         table = TableRoutes(loop, self._streams, clock, encoder=encoder, adviser=adviser)
         set_up = SetUpRoutes(loop, clock, encoder)
         history = HistoryRoutes(loop.controller.journal.history, historian)
@@ -90,7 +92,7 @@ class PageServer:
         self._stopping = asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="page", daemon=True)
         self._thread.start()
-        self._loop.controller.admit_phone = self._admission.admit
+        self._loop.controller.button.joining = self._admission
         self._loop.watchers.append(self._on_snapshot)
         return self
 
@@ -101,6 +103,10 @@ class PageServer:
         self._thread.join(_CLOSE_SECONDS)
         for worker in self._workers:
             worker.shutdown(wait=False, cancel_futures=True)
+
+    def _on_phones_changed(self) -> None:
+        self._loop.controller.phones_changed += 1
+        self._loop.wake()
 
     def _on_snapshot(self, snapshot: Json) -> None:
         with suppress(RuntimeError):

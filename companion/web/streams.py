@@ -10,8 +10,10 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from companion.core.events import Json
+from companion.languages.translator import Translator
 from companion.service.loop import Loop
 from companion.web.limits import MAX_STREAMS_PER_PHONE, Connections, hang_up
+from companion.web.messages import translator_for
 from companion.web.phones import Phone
 
 PING_SECONDS = 15.0
@@ -38,7 +40,7 @@ class Streams:
         self._connections = connections
         self._phone_of = phone_of
         self._open: list[_Stream] = []
-        self._encoded: tuple[Json | None, bytes] = (None, b"")
+        self._encoded: dict[Translator, tuple[Json, bytes]] = {}
 
     @property
     def phones(self) -> set[Phone | None]:
@@ -74,21 +76,21 @@ class Streams:
         return response
 
     async def _push(self, request: web.Request, response: web.StreamResponse, stream: _Stream) -> None:
-        sent = None
+        sent, translator = None, translator_for(request)
         while self._phone_of(request) and not stream.transport.is_closing():
             stream.news.clear()
-            newest = self._newest()
+            newest = self._newest(translator)
             await response.write(_event("ping", {}) if newest is sent else newest)
             sent = newest
             self._connections.renew(stream.transport)
             with suppress(TimeoutError):
                 await asyncio.wait_for(stream.news.wait(), PING_SECONDS)
 
-    def _newest(self) -> bytes:
+    def _newest(self, translator: Translator) -> bytes:
         snapshot = self._loop.snapshot
-        if snapshot is not self._encoded[0]:
-            self._encoded = (snapshot, _event("snapshot", snapshot))
-        return self._encoded[1]
+        if translator not in self._encoded or snapshot is not self._encoded[translator][0]:
+            self._encoded[translator] = (snapshot, _event("snapshot", translator.json(snapshot)))
+        return self._encoded[translator][1]
 
 
 def _event(name: str, data: Json) -> bytes:

@@ -91,21 +91,6 @@ def test_players_may_decline_to_resume_and_a_tap_then_brings_the_same_players(pl
     assert (later.page["game"]["players"], later.tokens) == (["Ann", "Bob", "Cy"], [2, 2, 2])
 
 
-def test_only_the_buttons_series_between_games_admits_or_shuts_down(playing):
-    done = []
-    playing.controller.admit_phone = lambda: done.append("admitted") or True
-    playing.controller.shut_down = lambda: done.append("off")
-    playing.taps_then_hold(2)
-    playing.taps_then_hold(5)
-    playing.press(6)
-    with pytest.raises(CompanionError):
-        playing.ask("admit")
-    assert (playing.page["mode"], done) == ("idle", [])
-    playing.taps_then_hold(2)
-    playing.taps_then_hold(5)
-    assert done == ["admitted", "off"]
-
-
 @pytest.mark.parametrize(
     ("args", "said"),
     [

@@ -12,7 +12,7 @@ from companion.web.server import PageServer
 from tests.support import Family
 
 PATIENCE = 30
-PUBLIC_PATHS = {"/", "/static/app.js", "/api/join"}
+PUBLIC_PATHS = {"/", "/static/app.js", "/api/join", "/api/messages"}
 _EXAMPLES = {"{id}": "1", "{format}": "txt", "{name}": "app.js"}
 
 

@@ -18,7 +18,9 @@ def asking(house, name="Guest"):
 @pytest.mark.parametrize("stranger", [Phone, asking, lambda house: Phone(house, "companion_phone=guess")])
 def test_only_the_shell_and_joining_are_open_to_a_stranger(house, stranger):
     house.ask("start", game="dotto", players=["Ada", "Ben"])
-    phone, before = stranger(house), house.page
+    phone = stranger(house)
+    house.wait(0.1)
+    before = house.page
     closed = [(method, path) for method, path in routes_of(house.server) if path not in PUBLIC_PATHS]
     assert len(closed) > 15
     for method, path in [*closed, ("GET", "/api/nothing"), ("PUT", "/api/join")]:
@@ -59,11 +61,47 @@ def test_no_command_admits_a_phone(house, phone):
     assert guest.state == "asking"
 
 
-def test_the_gesture_admits_nobody_during_a_game(house):
-    house.ask("start", game="dotto")
+def test_a_slow_series_admits_and_starts_no_game(house):
     guest = asking(house)
+    for seconds in (0.1, 0.1, 1.2):
+        house.press(seconds)
+        house.wait(3)
+    assert (guest.state, house.page["mode"], house.page["asking_phone"]) == ("admitted", "idle", False)
+
+
+@pytest.mark.parametrize("round_running", [False, True])
+def test_a_phone_joins_during_a_game_and_the_game_is_as_it_was(house, round_running):
+    house.ask("start", game="dotto")
+    if round_running:
+        house.tap()
+    before, guest = house.kinds, asking(house)
     house.taps_then_hold(2)
-    assert guest.state == "asking"
+    assert (guest.state, house.kinds) == ("admitted", before)
+
+
+def test_a_phone_that_keeps_asking_cannot_keep_the_button(house):
+    stranger = asking(house)
+    for _ in range(6):
+        house.tap()
+    assert (house.page["mode"], house.page["asking_phone"]) == ("idle", True)
+    house.tap()
+    assert (house.page["mode"], stranger.state) == ("playing", "asking")
+
+
+def test_a_wager_of_two_lets_no_stranger_in(house):
+    house.ask("start", game="ditto")
+    house.ask("reveal", cards=["3", "3"])
+    stranger = asking(house)
+    house.taps_then_hold(2)
+    assert (stranger.state, house.view["stake"]) == ("asking", 2)
+
+
+def test_every_phone_is_told_when_the_list_of_phones_changes(house, phone):
+    house.admitted("Guest")
+    before = house.page["phones_changed"]
+    phone.request("DELETE", f"/api/phones/{phone.get('/api/phones').json['phones'][1]['id']}")
+    house.wait(0.1)
+    assert house.page["phones_changed"] > before
 
 
 def test_with_two_asking_nobody_is_admitted_until_one_stops(house):

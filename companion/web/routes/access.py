@@ -2,18 +2,20 @@
 
 import asyncio
 import io
+from collections.abc import Callable
 
 import segno
 from aiohttp import web
 
 from calibration.schema import to_json
+from companion.phrases import phrase
 from companion.service.printed_card import card_html
 from companion.web import limits
 from companion.web.address import host_in, is_loopback, url_for
 from companion.web.admission import Admission
 from companion.web.guards import TOO_FAST, Guards, local_address
 from companion.web.limits import Clock, Throttle
-from companion.web.messages import RefusedError, give_token, json_in, token_in
+from companion.web.messages import RefusedError, give_token, json_in, reply, token_in
 from companion.web.phones import Phones
 from companion.web.streams import Streams
 
@@ -23,7 +25,15 @@ _CARD_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors '
 
 class AccessRoutes:
     def __init__(
-        self, admission: Admission, phones: Phones, guards: Guards, streams: Streams, clock: Clock, *, host: str
+        self,
+        admission: Admission,
+        phones: Phones,
+        guards: Guards,
+        streams: Streams,
+        clock: Clock,
+        *,
+        host: str,
+        on_asking: Callable[[], None],
     ) -> None:
         self._admission = admission
         self._phones = phones
@@ -31,6 +41,7 @@ class AccessRoutes:
         self._streams = streams
         self._joins = Throttle(limits.JOINS, clock)
         self._host = host
+        self._on_asking = on_asking
 
     def public(self) -> list[web.RouteDef]:
         return [
@@ -60,10 +71,12 @@ class AccessRoutes:
         if not self._joins.allows(request.remote):
             raise RefusedError(429, TOO_FAST)
         token = self._admission.ask((await json_in(request)).get("name", ""), token_in(request))
+        self._on_asking()
         return give_token(web.json_response({"state": self._admission.state_of(token)}), token)
 
     async def _withdraw(self, request: web.Request) -> web.Response:
         self._admission.withdraw(token_in(request))
+        self._on_asking()
         return await self._state(request)
 
     async def _list(self, request: web.Request) -> web.Response:
@@ -72,16 +85,16 @@ class AccessRoutes:
             {**to_json(phone), "this": phone == this, "connected": phone in connected}
             for phone in self._phones.all()
         ]
-        return web.json_response(
-            {"phones": phones, "address": self._address(request), "warning": self._phones.warning}
+        return reply(
+            request, {"phones": phones, "address": self._address(request), "warning": self._phones.warning}
         )
 
     async def _forget(self, request: web.Request) -> web.Response:
         phone_id = request.match_info["id"]
         if not await asyncio.to_thread(self._phones.forget, phone_id):
-            raise RefusedError(404, "There is no such phone. It may have been forgotten already.")
+            raise RefusedError(404, phrase("There is no such phone. It may have been forgotten already."))
         self._streams.end(phone_id)
-        return web.json_response({"warning": self._phones.warning})
+        return reply(request, {"warning": self._phones.warning})
 
     async def _qr_code(self, request: web.Request) -> web.Response:
         drawing = io.BytesIO()

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from aiohttp import web
 
-from companion.web.messages import RefusedError
+from companion.phrases import phrase
+from companion.web.messages import RefusedError, translator_for
 
 STATIC = Path(__file__).parents[1] / "static"
 # Stated here because a browser refuses a module whose type the system's own table gets wrong.
@@ -28,10 +29,17 @@ class ShellRoutes:
         }
 
     def public(self) -> list[web.RouteDef]:
-        return [web.get("/", self._file), web.get("/static/{name:.+}", self._file)]
+        return [
+            web.get("/", self._file),
+            web.get("/static/{name:.+}", self._file),
+            web.get("/api/messages", self._messages),
+        ]
+
+    async def _messages(self, request: web.Request) -> web.Response:
+        return web.json_response(translator_for(request).for_page())
 
     async def _file(self, request: web.Request) -> web.FileResponse:
         path = self._files.get(request.match_info.get("name", self._front_page))
         if path is None:
-            raise RefusedError(404, "There is no such file. Reload the page.")
+            raise RefusedError(404, phrase("There is no such file. Reload the page."))
         return web.FileResponse(path, headers={"Content-Type": _TYPES[path.suffix], "Cache-Control": "no-cache"})

@@ -5,15 +5,18 @@ from concurrent.futures import Executor
 
 from aiohttp import web
 
+from calibration.schema import parse
 from companion.core.events import Command
+from companion.phrases import phrase
 from companion.play.gestures import GESTURES
 from companion.service.loop import Loop
+from companion.service.moment import Moment
 from companion.storage.texts import decode_text
 from companion.vision.pictures import to_jpeg
 from companion.web import limits
 from companion.web.guards import LOAD_PATH, TOO_FAST
 from companion.web.limits import Clock, Throttle
-from companion.web.messages import RefusedError, jpeg_reply, json_in
+from companion.web.messages import RefusedError, jpeg_reply, json_in, reply
 from companion.web.shared_work import SharedWork
 from companion.web.streams import Streams
 from hardware.power import can_shut_down
@@ -47,19 +50,19 @@ class TableRoutes:
 
     async def _about(self, request: web.Request) -> web.Response:
         gestures = [{"gesture": gesture, "when": when, "does": does} for gesture, when, does in GESTURES]
-        return web.json_response({"api": API_VERSION, "gestures": gestures, "can_shut_down": can_shut_down()})
+        return reply(request, {"api": API_VERSION, "gestures": gestures, "can_shut_down": can_shut_down()})
 
     async def _snapshot(self, request: web.Request) -> web.Response:
-        return web.json_response(self._loop.snapshot)
+        return reply(request, self._loop.snapshot)
 
     async def _command(self, request: web.Request) -> web.Response:
         if not self._commands.allows(request.remote):
             raise RefusedError(429, TOO_FAST)
-        match {"args": {}, **await json_in(request)}:
-            case {"command": str(name), "args": dict(args)}:
-                await asyncio.wrap_future(self._loop.ask(Command(name, args)))
+        match {"args": {}, "answers": {}, **await json_in(request)}:
+            case {"command": str(name), "args": dict(args), "answers": answers}:
+                await asyncio.wrap_future(self._loop.ask(Command(name, args), _moment_in(answers)))
                 return await self._snapshot(request)
-        raise RefusedError(400, 'Send "command" as text, and any "args" as an object.')
+        raise RefusedError(400, phrase('Send "command" as text, and any "args" as an object.'))
 
     async def _load(self, request: web.Request) -> web.Response:
         if not self._commands.allows(request.remote):
@@ -69,11 +72,23 @@ class TableRoutes:
         return await self._snapshot(request)
 
     async def _advise(self, request: web.Request) -> web.Response:
-        return web.json_response({"advice": await self._advice.result()})
+        return reply(request, {"advice": await self._advice.result()})
 
     async def _live_picture(self, request: web.Request) -> web.Response:
-        return jpeg_reply(await self._live.result(), "The camera has no picture. Check that it is connected.")
+        return jpeg_reply(
+            await self._live.result(), phrase("The camera has no picture. Check that it is connected.")
+        )
 
     def _encode_live(self) -> bytes | None:
         image = self._loop.live_picture()
         return None if image is None else to_jpeg(image, longest_side=_LIVE_SIDE)
+
+
+def _moment_in(answers: object) -> Moment:
+    try:
+        moment: Moment = parse(parse(answers, dict[str, str | None]), Moment)
+    except ValueError:
+        raise RefusedError(
+            400, phrase('Send "answers" as the snapshot gave it in "now", or leave it out.')
+        ) from None
+    return moment
