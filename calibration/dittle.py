@@ -3,7 +3,8 @@
 Board coordinates are in squares. x runs from file a to file g and y from rank 7 to rank 1, each from 0 to 7.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Flags, Matrix, Points, project
-from calibration.profile import Profile, reading
+from calibration.profile import Lesson, Profile, reading
 from calibration.schema import json_fields, parse, to_json
 
 KIND = "dittle"
@@ -122,12 +123,50 @@ class Placement:
 
 
 @dataclass(frozen=True, eq=False)
+class Example:
+    """A square that was misread."""
+
+    square: int
+    cell: str
+    """What it held, such as "W3" or "."."""
+    read_as: str
+    crop: Array
+    """Of the die's top, or of the bare square."""
+    shade: Array
+    """The die's, as a set's are. For a bare square, the light's."""
+
+
+def examples_as_arrays(examples: Sequence[Example]) -> dict[str, Array]:
+    arrays = {"cells": np.array([(str(one.square), one.cell, one.read_as) for one in examples])}
+    arrays["shades"] = np.array([one.shade for one in examples])
+    return arrays | {f"crop-{number}": one.crop for number, one in enumerate(examples)}
+
+
+def _examples_in(arrays: Mapping[str, Array]) -> list[Example]:
+    examples = [
+        Example(int(square), cell, read_as, arrays[f"crop-{number}"], shade)
+        for number, ((square, cell, read_as), shade) in enumerate(
+            zip(arrays["cells"].tolist(), arrays["shades"], strict=True)
+        )
+    ]
+    for one in examples:
+        picture = one.crop.dtype == np.uint8 and one.crop.shape[1:] == (len(one.crop), 3)
+        if not (picture and one.shade.shape == (SHADE_FEATURES,) and re.fullmatch(r"\.|[WB][1-6]", one.cell)):
+            raise ValueError("the parts do not fit together")
+    return examples
+
+
+@dataclass(frozen=True, eq=False)
 class DittleSet:
     placement: Placement
     board: Array
     """The starting position, straightened: FLOOR_PIXELS square, in BGR."""
     shades: Array
     """White's and Black's dice: log contrast of pips to body, then log BGR of the body against the board."""
+    examples: tuple[Example, ...] = ()
+
+    def with_lessons(self, lessons: Sequence[Lesson]) -> "DittleSet":
+        return replace(self, examples=tuple(one for lesson in lessons for one in _examples_in(lesson.arrays)))
 
     def to_profile(self, pictures: Mapping[str, bytes]) -> Profile:
         size = [self.placement.lens.width, self.placement.lens.height]
@@ -143,7 +182,7 @@ class DittleSet:
             learned = cls(placement, profile.arrays["board"], parse(profile.facts["shades"], Array))
             if not learned._is_sound():
                 raise ValueError("the parts do not fit together")
-        return learned
+            return learned.with_lessons(profile.lessons)
 
     def _is_sound(self) -> bool:
         placement = self.placement

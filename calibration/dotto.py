@@ -3,15 +3,15 @@
 Nothing here is in pixels of the owner's camera: lengths are in cells, and colours are tints.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.colour import Palette, css
-from calibration.profile import Profile, reading
+from calibration.colour import Lighting, Palette, css
+from calibration.profile import Lesson, Profile, reading
 from calibration.schema import parse
 
 KIND = "dotto"
@@ -76,6 +76,8 @@ class DottoSet:
     dice: CellStyle
     cards: CellStyle
     symbols: Mapping[str, Symbol]
+    lightings: tuple[tuple[Lighting, Lighting], ...] = ()
+    """One pair from each lesson: on the dice, and on the card."""
 
     @property
     def swatches(self) -> dict[str, str]:
@@ -83,7 +85,18 @@ class DottoSet:
         return dict(zip(self.names, map(css, self.dice.tints), strict=True))
 
     def palette(self, style: CellStyle) -> Palette:
-        return Palette(self.names, style.tints)
+        return Palette(self.names, style.tints, tuple(pair[style.printed] for pair in self.lightings))
+
+    def with_lessons(self, lessons: Sequence[Lesson]) -> "DottoSet":
+        lightings = ((self._lighting(one.arrays, "dice"), self._lighting(one.arrays, "cards")) for one in lessons)
+        return replace(self, lightings=tuple(lightings))
+
+    def _lighting(self, arrays: Mapping[str, Array], surface: str) -> Lighting:
+        change, colours, looks = (arrays[f"{surface}_{part}"] for part in ("change", "colours", "looks"))
+        if (change.shape, looks.shape) != ((4, 3), (*colours.shape, 3)):
+            raise ValueError("the parts do not fit together")
+        known = np.isin(colours, range(len(self.names)))
+        return Lighting(change, colours[known].astype(int), looks[known])
 
     def to_profile(self, pictures: Mapping[str, bytes]) -> Profile:
         facts: dict[str, Any] = {"version": VERSION, "grid": self.size, "colours": list(self.names)}
@@ -109,7 +122,7 @@ class DottoSet:
             whole = {"size": profile.facts["grid"], "names": profile.facts["colours"], "symbols": symbols, **parts}
             learned: DottoSet = parse(whole, cls)
             learned._check()
-        return learned
+            return learned.with_lessons(profile.lessons)
 
     def _check(self) -> None:
         sound = self.size in GRID_SIZES and len(self.names) > 1
@@ -123,3 +136,8 @@ class DottoSet:
             sound &= symbol.anchors.shape[1:] == (6,) and symbol.radius > 0
         if not sound:
             raise ValueError("the parts do not fit together")
+
+
+def lesson_arrays(dice: Lighting, cards: Lighting) -> dict[str, Array]:
+    surfaces = {"dice": dice, "cards": cards}
+    return {f"{name}_{part}": array for name, one in surfaces.items() for part, array in vars(one).items()}

@@ -40,14 +40,14 @@ class Cover:
         self.lined = lines.share_in_place(in_view) >= thresholds.LINED
         self.learned_an_arm = self.lined and _crossed_from_the_side(lines, in_view)
         self._dependable = _dependable(lines, in_view) & self.lined
-        self._marks = _middles(cv2.dilate(_thin_marks(learned.board), np.ones((3, 3))) * ~_enlarged(behind_dice))
+        self._marks = _middles(cv2.dilate(_thin_marks(learned.board), np.ones((3, 3))) * ~enlarged(behind_dice))
 
     def doubts(self, floor: Floor, light: Array, behind_dice: Flags) -> Array:
         """For each square, the sum of the signs that something is on it. Bare board stays under 1."""
         marks = floor.marks
         grain = np.median(marks[:, :: len(marks[0]) // 19].max(axis=1))  # what a twentieth of a usual square has
         new = np.clip((marks - np.maximum(self._marks, grain)) / thresholds.PLAIN_MARK, 0, 1)
-        doubts: Array = (new * ~_middles(_enlarged(behind_dice))).mean(axis=1) / thresholds.MARKED
+        doubts: Array = (new * ~_middles(enlarged(behind_dice))).mean(axis=1) / thresholds.MARKED
         doubts += _middles(self.bare_board.strangeness(floor.colours - light) * ~behind_dice).mean(axis=1)
         if self.lined:
             in_view = ~sample(behind_dice, PIECES) & self._dependable
@@ -76,7 +76,7 @@ def _thin_marks(view: Array) -> Array:
     return marks
 
 
-def _enlarged(mask: Flags) -> Flags:
+def enlarged(mask: Flags) -> Flags:
     return cv2.resize(mask.astype(np.uint8), (FLOOR_PIXELS,) * 2, interpolation=cv2.INTER_NEAREST) > 0
 
 

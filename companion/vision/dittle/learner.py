@@ -5,14 +5,15 @@ from collections.abc import Mapping
 import cv2
 import numpy as np
 
-from calibration.arrays import Point
-from calibration.dittle import DittleSet
+from calibration.arrays import Array, Point
+from calibration.dittle import DittleSet, examples_as_arrays
 from calibration.errors import CalibrationError, PictureError
 from calibration.profile import Profile
 from companion.phrases import phrase, sentences
-from companion.vision.base import Hints, LearnedSet, Learner, Progress, Step
+from companion.vision.base import Check, Hints, LearnedSet, Learner, Progress, Step, Truth
+from companion.vision.dittle.lessons import Marker
 from companion.vision.dittle.overlay import draw
-from companion.vision.dittle.sighting import START, BoardSighting
+from companion.vision.dittle.sighting import START, BoardSighting, rows_of
 from companion.vision.dittle.start import learn_set, locate
 from companion.vision.dittle.thresholds import SMALLEST_DIE
 from companion.vision.pips.finder import find_dice
@@ -65,6 +66,16 @@ class DittleLearner(Learner):
         overlay = draw(image, BoardSighting(START, corners=placement.corners))
         return LearnedSet(profile_of(learned, image), summary, overlay)
 
+    def study(self, profile: Profile, image: Image, truth: Truth) -> Mapping[str, Array]:
+        return examples_as_arrays(Marker(DittleSet.from_profile(profile)).examples(image, _position(truth)))
+
+    def checker(self, profile: Profile) -> Check:
+        marker = Marker(DittleSet.from_profile(profile))
+        return lambda image, truth: marker.mistakes(image, _position(truth))
+
+    def truth_of(self, picture: str) -> Truth:
+        return {"board": rows_of(BoardSighting(START).dice)}
+
     def aim(self, image: Image, hints: Hints) -> list[str]:
         dice = find_dice(image)
         if not dice:
@@ -92,6 +103,10 @@ class DittleLearner(Learner):
             except CalibrationError as error:
                 raise PictureError(PICTURE, str(error)) from error
         return self._last[2]
+
+
+def _position(truth: Truth) -> BoardSighting:
+    return BoardSighting.from_rows(truth["board"])
 
 
 def _where_white_sits(x: float, y: float) -> str:

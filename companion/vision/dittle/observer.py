@@ -1,5 +1,6 @@
 """Keeps track of the board from frame to frame, and reads it whenever it comes to rest."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from calibration.dittle import SIZE, DittleSet, Placement
 from calibration.errors import CalibrationError
-from calibration.profile import Profile
+from calibration.profile import Lesson, Profile
 from companion.vision.base import Observer
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.learner import profile_of
@@ -74,6 +75,11 @@ class DittleObserver(Observer[BoardSighting]):
     def take_refreshed_profile(self) -> Profile | None:
         profile, self._refreshed = self._refreshed, None
         return profile
+
+    def take_lessons(self, lessons: Sequence[Lesson]) -> None:
+        self._learned = self._learned.with_lessons(lessons)
+        self._reader = BoardReader(self._learned)
+        self._place(self._placement)
 
     def _take(self, learned: DittleSet) -> None:
         self._reader = BoardReader(learned)
@@ -184,7 +190,7 @@ class DittleObserver(Observer[BoardSighting]):
         learned = _learned_anew(image, guess)
         if learned is None:
             return None
-        self._take(learned)
+        self._take(replace(learned, examples=self._learned.examples))
         self._refreshed, self._fresh, self._opening = profile_of(learned, image), True, True
         return self._read_at_new_place(BoardPicture(image, learned.placement), learned.placement)
 

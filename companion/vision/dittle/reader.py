@@ -9,24 +9,24 @@ from calibration.dittle import CENTRE, CENTRES, DittleSet, Placement
 from companion.vision.core.illumination import without_shading
 from companion.vision.dittle import thresholds
 from companion.vision.dittle.cover import Cover, Floor, beside, out_of_picture
+from companion.vision.dittle.examples import Examples
 from companion.vision.dittle.lines import PIECES
 from companion.vision.dittle.picture import BoardPicture
-from companion.vision.dittle.sighting import EMPTY, SQUARES, UNKNOWN, BoardSighting
+from companion.vision.dittle.sighting import EMPTY, SIDES, SQUARES, UNKNOWN, BoardSighting
 from companion.vision.dittle.silhouettes import sample, silhouettes
 from companion.vision.dittle.tops import Top, TopsView, shade_distances
 from companion.vision.pips.faces import standardise
-
-SIDES = "WB"
 
 
 @dataclass(frozen=True, eq=False)
 class BoardReading:
     sighting: BoardSighting
+    placement: Placement
     tops: list[Top]
     shades: Array
     """Of each square's top, against the light, as DittleSet holds them."""
-    light: Array
-    """What this picture's light adds to a shade, in the middle of the board."""
+    lights: Array
+    """What this picture's light adds to a colour, all over the board."""
     drift: Matrix
     """The motion of the board that its lines suggest."""
     lines_in_place: float
@@ -35,11 +35,17 @@ class BoardReading:
     changed: int = 0
     """How many squares in view looked different from the reading before."""
 
+    @property
+    def light(self) -> Array:
+        """What it adds to a shade, in the middle of the board."""
+        return np.append(0, sample(self.lights, CENTRE))
+
 
 class BoardReader:
     def __init__(self, learned: DittleSet) -> None:
         self._shades = learned.shades
         self.cover = Cover(learned)
+        self._examples = Examples(learned.examples, learned.shades) if learned.examples else None
 
     def read(self, picture: BoardPicture, placement: Placement, last: BoardReading | None = None) -> BoardReading:
         """With the `last` reading at this placement, only squares that have changed go to the pip reader."""
@@ -50,9 +56,18 @@ class BoardReader:
         if len(doubtful) <= thresholds.SECOND_TRIES:
             tries = {index: view.read_again(index, tops) for index in doubtful if not tops[index].is_clear}
             if better := {index: top for index, top in tries.items() if top.is_clear}:
-                reading = self._interpret([better.get(at, top) for at, top in enumerate(tops)], thumbnails, floor)
+                reading = self._again(reading, better, floor)
+        if self._examples and (
+            known := self._examples.recognise(view, floor, reading.lights, reading.tops, reading.sighting)
+        ):
+            reading = self._again(reading, known, floor)
         hidden = reading.sighting.covered | (last.sighting.covered if last else set())
         return replace(reading, changed=sum(SQUARES[index] not in hidden for index in np.flatnonzero(changed)))
+
+    def _again(self, reading: BoardReading, better: dict[int, Top], floor: Floor) -> BoardReading:
+        return self._interpret(
+            [better.get(at, top) for at, top in enumerate(reading.tops)], reading.thumbnails, floor
+        )
 
     def _interpret(self, tops: list[Top], thumbnails: Array, floor: Floor) -> BoardReading:
         placement, centres = floor.placement, np.array([top.centre for top in tops])
@@ -69,7 +84,8 @@ class BoardReader:
         found = _apart(tops, clear, placement.die)
         dark_ones = np.array([top.value == 1 for top in tops]) & (shades[:, 0] < 0)
         wooden = self.cover.bare_board.could_be(shades[:, 1:], project(placement.lift, centres))
-        occupied = found & clear & ~(dark_ones & wooden)
+        taught = np.array([bool(top.taught) for top in tops])
+        occupied = found & clear & (taught | ~(dark_ones & wooden))
         unseen = silhouettes(placement, centres[occupied])
         doubts = self.cover.doubts(floor, light, unseen)
         needed = thresholds.KNOT * unlikeness + thresholds.GRAIN_ALONE
@@ -80,14 +96,14 @@ class BoardReader:
             doubts = self.cover.doubts(floor, light, unseen)
         centres[~occupied] = CENTRES[~occupied]
 
-        covered = ~occupied & (doubts > 1)
+        covered = ~occupied & ~taught & (doubts > 1)
         covered |= beside(covered) & np.where(occupied, ~clear, doubts > thresholds.NEAR_A_HAND)
         covered |= beside(covered) & occupied & [top.may_lack_pips for top in tops]
         covered |= out_of_picture(placement, centres)
         cells = [UNKNOWN if doubtful else EMPTY for doubtful in covered | occupied]
         one_side = unlikeness <= thresholds.CLEARLY_ONE_SIDE * distances.max(axis=1)
-        for index in np.flatnonzero(occupied & clear & one_side & ~covered):
-            cells[index] = f"{SIDES[distances[index].argmin()]}{tops[index].value}"
+        for index in np.flatnonzero(occupied & clear & (one_side | taught) & ~covered):
+            cells[index] = tops[index].taught or f"{SIDES[distances[index].argmin()]}{tops[index].value}"
         sighting = BoardSighting(
             tuple(cells),
             frozenset(SQUARES[index] for index in np.flatnonzero(covered)),
@@ -95,8 +111,7 @@ class BoardReader:
         )
         in_view = ~sample(unseen, PIECES)
         drift, in_place = floor.lines.correction(in_view), floor.lines.share_in_place(in_view)
-        middle = np.append(0, sample(light, CENTRE))
-        return BoardReading(sighting, tops, shades, middle, drift, in_place, thumbnails)
+        return BoardReading(sighting, placement, tops, shades, light, drift, in_place, thumbnails)
 
 
 def _apart(tops: list[Top], clear: Flags, die: float) -> Flags:

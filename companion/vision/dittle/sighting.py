@@ -8,6 +8,7 @@ from typing import NamedTuple
 from calibration.schema import json_fields
 
 SIZE = 7
+SIDES = "WB"
 EMPTY, UNKNOWN = ".", "?"
 SQUARES = tuple(f"{file}{rank}" for rank in range(SIZE, 0, -1) for file in "abcdefg")
 """In reading order as White sees the board: a7 first, g1 last."""

@@ -32,6 +32,18 @@ SAME_SHADE = 0.7
 CLEARLY_ONE_SIDE = 0.6
 """A die's distance from its own side's shade, over that from the other's."""
 
+# Lessons. A misfit is the largest difference between two faces, as a share of their contrast.
+SAME_FACE = 0.2
+"""The misfit up to which a top is the one in an example."""
+PLAIN_FACE = 0.22
+"""The misfit up to which a top is an ordinary face, and no lesson may change its value. Usually it is 0.07."""
+SAME_SQUARE = 0.25
+"""The largest contrast between a bare square and its example. A die's pip or edge makes more."""
+IN_VIEW = 0.5
+"""The share of a square that other dice must leave to compare."""
+ODD_SQUARES = 2
+"""Covered squares that one unknown die can account for. More at the board's edge are an arm."""
+
 # Signs that a square is not bare. Each is scaled so that it would reach 1 alone, and they are added.
 PLAIN_MARK = 0.1
 """The contrast, over that of the grain, at which a pixel counts wholly as a thin mark."""

@@ -34,6 +34,8 @@ class Top:
     shade: Array = field(default_factory=lambda: np.zeros(SHADE_FEATURES))
     """Log contrast of the pips to the body, then the body's log BGR."""
     scale: float = 1.0
+    taught: str = ""
+    """The cell that a lesson says this is."""
 
     @property
     def is_clear(self) -> bool:
@@ -57,20 +59,21 @@ class TopsView:
 
     def __init__(self, picture: BoardPicture, placement: Placement) -> None:
         self._die = placement.die
-        self._scale = _DIE_PIXELS / placement.die
-        side = round((SIZE + 2 * _MARGIN) * self._scale)
+        self.scale = _DIE_PIXELS / placement.die
+        """Pixels to a square."""
+        side = round((SIZE + 2 * _MARGIN) * self.scale)
         self._below_camera = project(np.linalg.inv(placement.floor), placement.nadir)
-        self._view = picture.cut(placement.tops @ from_view(self._scale, _MARGIN), side)
+        self._view = picture.cut(placement.tops @ from_view(self.scale, _MARGIN), side)
 
     def crop(self, centre: Points, side: int = FACE_SIZE) -> Image:
-        x, y = (centre + _MARGIN) * self._scale - 0.5
+        x, y = (centre + _MARGIN) * self.scale - 0.5
         return cv2.getRectSubPix(self._view, (side, side), (float(x), float(y)))
 
     def thumbnails(self) -> Image:
         """Each square's crop, at a quarter of its width."""
         whole = len(self._view) // 4 * 4
         small = cv2.resize(self._view[:whole, :whole], None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        places = (CENTRES + _MARGIN) * self._scale / 4 - 0.5
+        places = (CENTRES + _MARGIN) * self.scale / 4 - 0.5
         return np.array([cv2.getRectSubPix(small, (FACE_SIZE // 4,) * 2, at) for at in places.tolist()])
 
     def read(self, squares: Sequence[int]) -> list[Top]:
@@ -85,15 +88,15 @@ class TopsView:
 
     def _most_like(self, square: int, sixes: Sequence[Top]) -> Top:
         """Only sixes are matched, since any other face might be one with some pips hidden."""
-        reach = round(thresholds.OFF_CENTRE * self._scale)
+        reach = round(thresholds.OFF_CENTRE * self.scale)
         around = log_grey(self.crop(CENTRES[square], _FACE_PIXELS + 2 * reach))
         faces = [log_grey(self.crop(six.centre, _FACE_PIXELS)) for six in sixes]
         turned = faces + [cv2.rotate(face, cv2.ROTATE_90_CLOCKWISE) for face in faces]
         fits = np.max([cv2.matchTemplate(around, face, cv2.TM_CCOEFF_NORMED) for face in turned], axis=0)
         _, fit, _, at = cv2.minMaxLoc(fits)
         explained = max(0.0, fit) ** 2
-        centre = CENTRES[square] + np.subtract(at, reach) / self._scale
-        return self._describe(centre, np.array([1 - explained, 0, 0, 0, 0, 0, explained]), 1.0)
+        centre = CENTRES[square] + np.subtract(at, reach) / self.scale
+        return self.describe(centre, np.array([1 - explained, 0, 0, 0, 0, 0, explained]), 1.0)
 
     def _read_at(self, starts: Points, squares: Sequence[int]) -> list[Top]:
         glance = self._examine(starts)
@@ -104,7 +107,7 @@ class TopsView:
         centres += closer.shifts * self._die
         for index, centre, chances, scale in zip(likely, centres, closer.chances, closer.scales, strict=True):
             if np.abs(centre - CENTRES[squares[index]]).max() <= thresholds.OFF_CENTRE:
-                tops[index] = self._describe(centre, chances, float(scale))
+                tops[index] = self.describe(centre, chances, float(scale))
         return tops
 
     def _examine(self, centres: Points) -> Examination:
@@ -115,7 +118,7 @@ class TopsView:
         )
         return replace(seen, shifts=seen.shifts * np.where(upended[:, None], (1, -1), 1).astype(np.float32))
 
-    def _describe(self, centre: Points, chances: Array, scale: float) -> Top:
+    def describe(self, centre: Points, chances: Array, scale: float) -> Top:
         value = 1 + int(chances[1:].argmax())
         face = self.crop(centre, _FACE_PIXELS)
         marks = _marks(face)

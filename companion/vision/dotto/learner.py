@@ -4,19 +4,22 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 
+from calibration.arrays import Array
 from calibration.colour_labels import colour_label
 from calibration.colour_names import likely_missing
 from calibration.dotto import GRID_SIZES, DottoSet, Symbol
 from calibration.errors import CalibrationError, PictureError
 from calibration.profile import Profile
+from calibration.schema import to_json
 from companion.phrases import listed, phrase, plural, sentences
-from companion.vision.base import Hints, LearnedSet, Learner, Progress, Step
+from companion.vision.base import Check, Hints, LearnedSet, Learner, Progress, Step, Truth
 from companion.vision.core.plane import whole
 from companion.vision.dotto.aiming import advise, fault_in_empty
 from companion.vision.dotto.analysis import Analysis, other_size
 from companion.vision.dotto.analysis_cache import AnalysisCache
 from companion.vision.dotto.colours import USUAL_COLOURS, with_known_colours
 from companion.vision.dotto.faults import HAND, arm_hid_the_grid, practice_fault
+from companion.vision.dotto.lessons import study
 from companion.vision.dotto.observer import DottoObserver
 from companion.vision.dotto.search import search
 from companion.vision.dotto.sighting import PATTERN, REVERSE, SKIP, Judge
@@ -81,6 +84,21 @@ class DottoLearner(Learner):
 
     def inherit(self, relearned: Profile, old: Profile) -> Profile:
         return with_known_colours(DottoSet.from_profile(relearned), DottoSet.from_profile(old)).to_profile({})
+
+    def study(self, profile: Profile, image: Image, truth: Truth) -> Mapping[str, Array]:
+        return study(DottoSet.from_profile(profile), image, truth["complete"])
+
+    def checker(self, profile: Profile) -> Check:
+        observer = DottoObserver(profile, self._judge)
+
+        def mistakes(image: Image, truth: Truth) -> set[str]:
+            seen = to_json(observer.read(image))
+            return {key for key, value in truth.items() if seen[key] != value}
+
+        return mistakes
+
+    def truth_of(self, picture: str) -> Truth:
+        return {"complete": True} if picture.startswith(DONE) else {"card": None if picture == EMPTY else picture}
 
     def next_step(self, pictures: Mapping[str, Image], hints: Hints) -> Step | None:
         if EMPTY not in pictures:

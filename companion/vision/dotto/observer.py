@@ -1,5 +1,6 @@
 """Dotto's observer: one picture, or a stream of them, as a sighting."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import isqrt
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.dotto import DottoSet
-from calibration.profile import Profile
+from calibration.profile import Lesson, Profile
 from companion.vision import drawing
 from companion.vision.base import Observer
 from companion.vision.core.observation import Streak
@@ -83,6 +84,11 @@ class DottoObserver(Observer[DottoSighting]):
     def take_refreshed_profile(self) -> Profile | None:
         profile, self._refreshed = self._refreshed, None
         return profile
+
+    def take_lessons(self, lessons: Sequence[Lesson]) -> None:
+        self._take(self._learned.with_lessons(lessons))
+        if self._stream:
+            self._stream.learned = self._learned
 
     def _learn_a_colour(self, seen: DottoSighting, card: Reading, grid: Reading, t: float) -> None:
         """From a grid that has stood for a moment as a copy of its card, but for a colour with no name."""

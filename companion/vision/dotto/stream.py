@@ -27,7 +27,7 @@ _MOST_CARDS = 6
 
 class DottoStream:
     def __init__(self, learned: DottoSet, first: Frame, earlier: "DottoStream | None") -> None:
-        self._learned, self._image = learned, first.image
+        self.learned, self._image = learned, first.image
         self.watcher = Watcher(first, whole(first.image), _CELLS_ACROSS)
         self.grid = GridTracker(learned, self.watcher)
         self.piles: Piles = Piles(learned, self.watcher, earlier.piles if earlier else None)
@@ -52,16 +52,16 @@ class DottoStream:
     def _known_pitch(self) -> float | None:
         """The width of the grid's cells, as the newest card implies."""
         newest = self.piles.newest
-        return pitch_of(newest.face.seen, self._learned) / card_pitch(1, self._learned) if newest else None
+        return pitch_of(newest.face.seen, self.learned) / card_pitch(1, self.learned) if newest else None
 
     @property
     def _pitch(self) -> float:
         """As the card implies, or as last seen, or as at set-up."""
-        grid, usual = self.grid.reading, self._learned.dice.span * hypot(*self._image.shape[:2])
+        grid, usual = self.grid.reading, self.learned.dice.span * hypot(*self._image.shape[:2])
         return self._known_pitch or (grid.lattice.pitch if grid else usual)
 
     def _examine(self, patch: Patch) -> None:
-        grid, size = self.grid, self._learned.size
+        grid, size = self.grid, self.learned.size
         # Where the whole picture has changed, it is the camera or the light that did it.
         everything = 4 * cv2.countNonZero(patch.new) > patch.cells.size
         by_arm = patch.beside_an_arm and not everything
@@ -95,12 +95,12 @@ class DottoStream:
         cells = self._may_hold_grid & ~grown(grown(self.grid.zone)) if self.grid.placed else self._may_hold_grid
         if any_in(cells) and not self.grid.is_certain:
             self._sought_at = self.watcher.now
-            self._search_for_grid(self._box(cells, (), self._learned.size - 1))
+            self._search_for_grid(self._box(cells, (), self.learned.size - 1))
         self._may_hold_grid = np.zeros_like(cells)
 
     def _card_sized(self, cells: Mask) -> list[Mask]:
         """Beside the piles, a narrower change is only a die being moved, or the edge of a restless arm."""
-        width = card_pitch(self._pitch, self._learned) * self._learned.size / self.watcher.plane.cell
+        width = card_pitch(self._pitch, self.learned) * self.learned.size / self.watcher.plane.cell
         side = round(0.7 * width) | 1
         thick = cv2.morphologyEx(_filled(cells, side // 2 | 1), cv2.MORPH_OPEN, np.ones((side, side), np.uint8))
         count, labels = cv2.connectedComponents(cv2.dilate(thick, np.ones((side // 2 | 1,) * 2, np.uint8)))
@@ -128,7 +128,7 @@ class DottoStream:
             self._check_grid(self.grid.zone)
         if (newest := self.piles.newest) and (face is None or None in face.cells):
             for outline in self.piles.recheck(self._image, newest.face.zone, self.grid.white, beside_an_arm=True):
-                self._search_for_cards(self._box(None, outline, self._learned.size / 2))
+                self._search_for_cards(self._box(None, outline, self.learned.size / 2))
         lost = self.grid.reading and not grid and not self.grid.is_under_an_arm
         if wait > (1 if lost else 4) * thresholds.LOOK_AROUND and not (
             (grid or self.grid.expected) and self.piles.newest
@@ -141,12 +141,12 @@ class DottoStream:
             self._search_for_grid(self._box(change, self.grid.corners, 0.5))
 
     def _seek_empty_grid(self) -> None:
-        if corners := find_empty_grid(self._image, self._learned, self._pitch, self.piles.outlines_in_view):
+        if corners := find_empty_grid(self._image, self.learned, self._pitch, self.piles.outlines_in_view):
             self.grid.expect(corners)
 
     def _search_for_grid(self, box: Box) -> None:
         known = self.piles.outlines_in_view
-        found = search_for_grid(self._image, box, self._learned, self._pitch, self.grid.white, known)
+        found = search_for_grid(self._image, box, self.learned, self._pitch, self.grid.white, known)
         self.grid.offer(self._image, found, self.piles.zones)
 
     def _search_for_cards(self, box: Box) -> None:
@@ -155,20 +155,20 @@ class DottoStream:
             # What looks like a card may yet be the grid.
             self._search(box)
             return
-        for card in search_for_cards(self._image, box, self._learned, grid, self.piles.outlines_in_view):
+        for card in search_for_cards(self._image, box, self.learned, grid, self.piles.outlines_in_view):
             self.piles.find(self._image, card)
 
     def _search_everywhere(self) -> None:
         """The first search assumes nothing of sizes, in case the camera has been moved."""
         box = whole(self._image)
-        found = self._take(search(self._image, box, self._learned))
+        found = self._take(search(self._image, box, self.learned))
         for _ in range(_MOST_CARDS):
             found = found and self._search(box)
         if not (self.grid.reading or self.grid.expected):
             self._seek_empty_grid()
 
     def _search(self, box: Box) -> bool:
-        return self._take(search(self._image, box, self._learned, self._known_pitch, self.piles.outlines_in_view))
+        return self._take(search(self._image, box, self.learned, self._known_pitch, self.piles.outlines_in_view))
 
     def _take(self, scene: Findings) -> bool:
         """True if it has a card in full view."""
@@ -180,7 +180,7 @@ class DottoStream:
         return card is not None
 
     def _drop_grid_unless_it_suits(self, card: Reading | Sign) -> None:
-        plane, grid, learned = self.watcher.plane, self.grid.reading, self._learned
+        plane, grid, learned = self.watcher.plane, self.grid.reading, self.learned
         zone = plane.zone(project(plane.to_table, outline_of(card, learned)))
         misfit = abs(log(card_pitch(grid.lattice.pitch, learned) / pitch_of(card, learned))) if grid else 0
         if misfit > thresholds.SCALE_TOLERANCE or share(self.grid.zone, zone) > 0.5:

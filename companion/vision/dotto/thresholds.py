@@ -134,6 +134,22 @@ ALIKE = 8.0
 DISTINCT = 12.0
 """Groups further apart than this are two colours, however many the set then has."""
 
+# Lessons. Distances are in CIELAB units.
+NOISE = 3.0
+"""The distance by which a tint may miss its colour, once the light is allowed for."""
+ODD = 5.0
+"""Beyond this distance, a tint is a look of its own."""
+LEARNABLE = 7.0
+"""An odd look that is nearer than this to another colour is not learned."""
+LIGHT_DOUBT = 0.5
+"""The share of the distance that a light moves a colour by which it may be misjudged."""
+STRANGE_LIGHT = 5.0
+"""The cost of a light, for each unit of its squared change. A tint that misses by NOISE costs 0.7."""
+SETTLED = 2.0
+"""The cost by which the best naming of a card's colours must beat the next."""
+STANDS_OUT = 1.3
+"""A factor by which the wrong die is further from its supposed colour than any other is."""
+
 # Special cards
 SMALLEST_SIGN = 12
 """Pixels of radius. Anything smaller has too few pixels to match."""

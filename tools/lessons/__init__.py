@@ -1,0 +1,1 @@
+"""Measures what "Learn from it" cures, and what it spoils."""
