@@ -9,10 +9,13 @@ import pytest
 from calibration.schema import to_json
 from companion.games import game_named
 from companion.play.recording import Recording
+from companion.storage.damage import find_damage
+from companion.storage.database import SCHEMA_VERSION, reading
 from companion.storage.export import export_game, from_text
 from companion.storage.history import History
 from companion.storage.paths import Home
 from companion.storage.profiles import open_observer
+from companion.storage.restore import finish_restore, staged_restore
 from companion.storage.settings import Settings, load_settings
 from companion.vision.pictures import from_jpeg, load_picture
 from companion.web.phones import Phones
@@ -39,7 +42,18 @@ def test_each_profile_still_reads_its_set(home):
 
 def test_every_setting_keeps_its_meaning(home):
     settings = load_settings(home.settings)
-    assert settings == Settings(23, 24, "passive", 4, "usb:1", 10, 60, 8123, 50, settings.matches)
+    assert settings == Settings(
+        button_pin=23,
+        buzzer_pin=24,
+        buzzer_kind="passive",
+        gpio_chip=4,
+        camera_source="usb:1",
+        camera_fps=10,
+        camera_mains_hz=60,
+        page_port=8123,
+        journal_pictures_mb=50,
+        matches=settings.matches,
+    )
     assert settings.matches["dotto"].players == ("Ada", "Zoë")
     assert list(settings.matches["dotto"].rules["handicap"]) == [6, 0]
     assert settings.matches["clash"].rules["arrival_wins"]
@@ -63,6 +77,29 @@ def test_a_finished_game_rebuilds_to_its_stored_result(home, number, name):
     assert referee.outcome.winners == past.winners != ()
     assert json.loads(export_game(history, number, "json"))["events"][-1]["event"] == "game_over"
     assert from_jpeg(history.picture(1)).size
+
+
+def test_migrating_the_journal_changes_nothing_that_is_read_from_it(home):
+    def everything(history):
+        games = history.games()
+        return games, history.standings(), [history.events(past.id) for past in games], history.picture(1)
+
+    before = everything(History(home.journal))
+    Family(home.folder).controller.close()
+    with reading(home.journal) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (SCHEMA_VERSION,)
+    assert (everything(History(home.journal)), find_damage(home.journal)) == (before, None)
+    assert [past.status for past in before[0]] == ["playing", *["finished"] * 3]
+
+
+def test_the_first_backup_is_restored_with_its_phrases(tmp_path):
+    home = Home(tmp_path)
+    with staged_restore(home, FIRST.parent / "backup-1" / "table.backup"):
+        pass
+    finish_restore(home)
+    history = History(home.journal)
+    assert (find_damage(home.journal), load_settings(home.settings).page_port) == (None, 8123)
+    assert history.record(1)[-1].text.source == {"id": "{name} wins!", "values": {"name": "Zoë"}}
 
 
 def test_an_admitted_phone_is_still_admitted(home):

@@ -25,7 +25,9 @@ _COMMANDS = {
     "record": "play a game, and save it for an exact replay",
     "dice": "find loose dice in pictures",
     "moves": "list the legal moves in Dittle or Clash",
-    "history": "list past games, or export one",
+    "history": "list past games, or export one or the standings",
+    "backup": "save the history, set-ups and settings as one file",
+    "restore": "put a backup in their place",
     "doctor": "check the camera, button, buzzer, disk and profiles",
     "card": "make the printable card with the table's address",
 }

@@ -12,6 +12,7 @@ from companion.cli.keyboard import KEYS, listen
 from companion.errors import CompanionError
 from companion.service.devices import camera_opener, live_loop
 from companion.storage.paths import Home
+from companion.storage.restore import finish_restore
 from companion.storage.settings import salvage_settings
 from companion.web.address import EVERY_ADDRESS, network_numbers, url_for
 from companion.web.server import PageServer
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int | None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     home, watchdog = Home.find(), Watchdog.from_environment()
+    finish_restore(home)
     settings = salvage_settings(home.settings)
     port = settings.page_port if args.port is None else args.port
     with live_loop(home, settings, camera_opener(settings)) as loop, ExitStack() as stack:

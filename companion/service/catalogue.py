@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from calibration.colour_labels import colour_label
 from calibration.errors import CalibrationError
-from calibration.profile import Profile, load_profile, save_profile
+from calibration.profile import Profile, count_lessons, load_profile, save_profile
 from calibration.schema import to_json
 from calibration.versions import go_back, previous_of
 from companion.core.events import Json, Sound
@@ -14,6 +15,7 @@ from companion.core.match import Match
 from companion.errors import CompanionError
 from companion.games import all_games, game_named
 from companion.games.game import Game
+from companion.phrases import phrase
 from companion.service.notices import Notices
 from companion.storage.history import History
 from companion.storage.paths import Home
@@ -43,13 +45,19 @@ class Catalogue:
     def __init__(self, home: Home, settings: Settings, history: History, notices: Notices) -> None:
         self._home = home
         self._notices = notices
+        self._settings = settings
+        self._history = history
         # In the order of last play, newest first.
         self._usual: dict[str, Match] = {game.name: settings.match(game) for game in all_games()}
-        with suppress(CompanionError):
-            played = [past for name in self._usual if (past := history.latest(name))]
-            for past in sorted(played, key=lambda past: past.id):
-                self._put_first(settings.matches.get(past.match.game, past.match))
         self.catalogue: list[Json] = []
+        self.recall()
+
+    def recall(self) -> None:
+        """Read from the history who last played each game."""
+        with suppress(CompanionError):
+            played = [past for name in self._usual if (past := self._history.latest(name))]
+            for past in sorted(played, key=lambda past: past.id):
+                self._put_first(self._settings.matches.get(past.match.game, past.match))
         self.take_stock()
 
     def take_stock(self) -> None:
@@ -62,6 +70,8 @@ class Catalogue:
         return resumed_match(replace(usual, rules={**defaults, **usual.rules}))
 
     def note_played(self, match: Match) -> None:
+        if match.is_practice:
+            match = self._usual[match.game]
         if match is not next(iter(self._usual.values())):
             self._put_first(match)
             self.take_stock()
@@ -89,7 +99,10 @@ class Catalogue:
             looked_for.add(game.set_name)
         if looked_for:
             raise CompanionError(
-                "No game that has been set up is on the table. Lay one out and tap again, or start it on the page."
+                phrase(
+                    "No game that has been set up is on the table. "
+                    "Lay one out and tap again, or start it on the page."
+                )
             )
         return next(game for game in games if not game.needs_camera)
 
@@ -99,7 +112,7 @@ class Catalogue:
         with suppress(CalibrationError):
             stored = load_profile(path, profile.kind)
             if profile.pictures and profile.pictures != stored.pictures:
-                profile = replace(profile, edition=game.learner().edition)
+                profile = replace(profile, edition=game.learner().edition, lessons=stored.lessons)
             else:
                 profile = replace(stored, facts=profile.facts, arrays=profile.arrays)
             save_profile(profile, path)
@@ -109,7 +122,7 @@ class Catalogue:
     def go_back(self, game: Game) -> None:
         go_back(self._home.profile(game.set_name), game.set_name)
         self._notices.clear(f"profile-{game.set_name}")
-        self._notices.say(f"{game.title} is back to its previous set-up.", Sound.ACCEPTED)
+        self._notices.say(phrase("{game} is back to its previous set-up.", game=game.title), Sound.ACCEPTED)
         self.take_stock()
 
     def rename_colours(self, game: Game, names: dict[str, str]) -> None:
@@ -133,7 +146,7 @@ class Catalogue:
         with suppress(CalibrationError):
             if game.colours:
                 swatches = game.colours.swatches(load_profile(self._home.profile(game.set_name), game.set_name))
-                return [{"name": name, "css": css} for name, css in swatches.items()]
+                return [{"name": name, "label": colour_label(name), "css": css} for name, css in swatches.items()]
         return []
 
     def _describe(self, game: Game) -> Json:
@@ -150,6 +163,7 @@ class Catalogue:
             "loads_text": game.notation is not None,
             "set_up": self._is_set_up(game),
             "has_previous": self._has_previous(game),
+            "lessons": count_lessons(self._home.profile(game.set_name)),
             "colours": self._colours(game),
             "usual": shown_match(game, self._usual[game.name]),
         }

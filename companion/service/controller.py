@@ -22,8 +22,9 @@ from companion.service.notices import Notices
 from companion.service.safe_journal import SafeJournal
 from companion.service.upgrades import Upgrades
 from companion.storage.export import from_text
-from companion.storage.history import MAX_ID, PastGame
+from companion.storage.history import MAX_ID
 from companion.storage.paths import Home
+from companion.storage.rows import PastGame
 from companion.storage.settings import Settings
 from companion.vision.light import COVERED, is_covered
 from hardware.buzzer import Buzzer
@@ -53,7 +54,7 @@ class Controller:
         self.settings = settings
         self.buzzer = LastSound(buzzer)
         self.notices = Notices(self.buzzer)
-        self.journal = SafeJournal(home.journal, self.notices, picture_bytes=settings.journal_pictures_mb * 10**6)
+        self.journal = SafeJournal(home, self.notices, worker, picture_bytes=settings.journal_pictures_mb * 10**6)
         self.journal.open()
         self.catalogue = Catalogue(home, settings, self.journal.history, self.notices)
         self.upgrades = Upgrades(home, worker)
@@ -69,17 +70,19 @@ class Controller:
         self.make_table: Callable[..., Table] = Table
         self._home = home
         self.button = ButtonActions(self)
-        self.history_changed = 0
         self.phones_changed = 0
-        """Counters, by which every phone knows to fetch those lists again."""
+        """A counter, by which every phone knows to fetch that list again."""
         self._chance = chance
         self._worker = worker
         self._tables_cleared = self._obeyed = 0
-        self._was_over = False
         if settings.problems:
             self.notices.warn(
                 "settings", sentences(settings.problems[0], phrase("Until then, the default is used."))
             )
+
+    @property
+    def history_changed(self) -> int:
+        return self.journal.changes
 
     @property
     def mode(self) -> Mode:
@@ -133,6 +136,9 @@ class Controller:
         if self.setup and self.setup.poll(now):
             self.catalogue.take_stock()
             self.notices.clear(f"profile-{self.setup.game.set_name}")
+        if self.journal.poll(now) and not self.table:
+            self.offer = self.journal.unfinished()
+            self.catalogue.recall()
         if self.lessons.poll(self.table) or (self.between_games and self.upgrades.poll()):
             self.catalogue.take_stock()
 
@@ -191,12 +197,6 @@ class Controller:
                         command=repr(command.name[:40]),
                     )
                 )
-
-    def replace_damaged_journal(self) -> None:
-        self.journal.replace_damaged()
-        self.offer = None
-        if self.table:
-            self.journal.save(self.table, [])
 
     def close(self) -> None:
         self._clear_table()
@@ -262,9 +262,6 @@ class Controller:
 
     def _tell(self, table: Table, events: Sequence[Event]) -> None:
         self.journal.save(table, events)
-        if table.referee.outcome.over or self._was_over:
-            self.history_changed += 1
-        self._was_over = table.referee.outcome.over
         self.catalogue.note_played(table.match)
         for listener in self.listeners:
             listener(table, events)
@@ -274,7 +271,6 @@ class Controller:
             self.table.close()
         self.table = None
         self._tables_cleared += 1
-        self.history_changed += 1
 
     def _put_away(self) -> None:
         self._clear_table()
@@ -288,7 +284,6 @@ class Controller:
         if current and self.mode is Mode.PLAYING:
             raise CompanionError(phrase("That game is being played. Put it away first."))
         self.journal.delete(game_id)
-        self.history_changed += 1
         if current:
             self._clear_table()
         if self.offer and game_id in (None, self.offer.id):

@@ -12,7 +12,9 @@ from typing import Any
 
 from companion.service.controller import Controller
 from companion.service.loop import Loop
+from companion.storage.lock import sole_use
 from companion.storage.paths import Home
+from companion.storage.restore import finish_restore
 from companion.storage.settings import Settings
 from hardware.button import Button
 from hardware.buzzer import Buzzer, open_bell, open_buzzer
@@ -64,7 +66,8 @@ def live_loop(
         except HardwareError as error:
             faults[subject] = str(error)
 
-    with ExitStack() as stack:
+    finish_restore(home)
+    with sole_use(home), ExitStack() as stack:
         buzzer: Buzzer | None = None
         with surviving("buzzer"):
             if pins is None and is_pi():

@@ -17,7 +17,7 @@ from companion.games import all_games
 from companion.games.game import Game
 from companion.play.sounds import TUNES
 from companion.service.devices import buzzer_for, camera_opener, pins_for
-from companion.storage.journal import is_sound
+from companion.storage.damage import find_damage
 from companion.storage.paths import Home
 from companion.storage.profiles import open_observer
 from companion.storage.settings import salvage_settings
@@ -192,10 +192,9 @@ class Doctor:
     def _check_journal(self) -> Finding:
         if not _exists(self._home.journal):
             return Finding("journal", Result.OK, "No game has been stored yet.")
-        if is_sound(self._home.journal):
-            return Finding("journal", Result.OK, "No damage was found.")
-        cure = "Start the companion again: it sets the file aside and begins a new one."
-        return Finding("journal", Result.PROBLEM, f"{self._home.journal} is damaged. {cure}")
+        if damage := find_damage(self._home.journal):
+            return Finding("journal", Result.PROBLEM, damage)
+        return Finding("journal", Result.OK, "No damage was found.")
 
     def _check_profile(self, game: Game) -> Finding:
         path = self._home.profile(game.set_name)

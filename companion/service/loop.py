@@ -20,7 +20,7 @@ from companion.service.controller import Controller, Mode
 from companion.service.feed import CameraFeed
 from companion.service.moment import Moment
 from companion.service.snapshot import Snapshots
-from companion.storage.journal import is_sound
+from companion.storage.damage import is_sound
 from companion.vision.light import advise
 from hardware.camera import Camera, Frame, Image
 from hardware.errors import CameraError, CameraStuckError
@@ -161,7 +161,7 @@ class Loop:
 
     def check_journal(self) -> None:
         if not is_sound(self.controller.journal.path):
-            self._inbox.put(self.controller.replace_damaged_journal)
+            self._inbox.put(self.controller.journal.mend)
 
     def _receive(self, item: Frame | CameraError) -> None:
         self._frames.append(item)

@@ -35,5 +35,27 @@ class Home:
     def journal(self) -> Path:
         return self.folder / "journal.sqlite"
 
+    @property
+    def profiles(self) -> Path:
+        return self.folder / "profiles"
+
+    @property
+    def user_note(self) -> Path:
+        """Names the process that is using the folder."""
+        return self.folder / "in-use"
+
     def profile(self, set_name: str) -> Path:
-        return self.chosen_profiles.get(set_name) or self.folder / "profiles" / f"{set_name}.profile"
+        return self.chosen_profiles.get(set_name) or self.profiles / f"{set_name}.profile"
+
+    def before_restore(self, number: int) -> Path:
+        return self.folder / f"before-restore-{number}"
+
+    def journal_copies(self) -> list[Path]:
+        """Every other file in the folder that may hold games."""
+        patterns = (
+            "journal-*.sqlite*",
+            ".journal*.draft*",
+            "before-restore-*/journal.sqlite*",
+            ".restore-draft/j*",
+        )
+        return [path for pattern in patterns for path in self.folder.glob(pattern)]

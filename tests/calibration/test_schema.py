@@ -11,8 +11,7 @@ from companion.core.events import Choice, Command, Event
 from companion.core.match import Match, Switch
 from companion.errors import CompanionError
 from companion.rules.ditto import Card
-from companion.storage.history import PastGame
-from companion.storage.journal import Status
+from companion.storage.rows import PastGame, Status
 from companion.vision.ditto.sighting import DittoSighting, SeenCard
 from companion.vision.dotto.sighting import DottoSighting, Grid
 

@@ -4,7 +4,7 @@ from calibration.schema import to_json
 from companion.core.events import Sound
 from companion.play.sounds import TUNES
 from companion.storage.history import History
-from companion.storage.journal import Status
+from companion.storage.rows import Status
 
 # Events that report no decision, so the players have no truth to set beside them.
 _COMMENTARY = {"start", "deal", "countdown", "tally", "seats", "removed", "pass", "out"}

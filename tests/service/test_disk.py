@@ -1,11 +1,17 @@
 """A full, read-only or damaged disk brings a warning, and play goes on."""
 
+import json
+import shutil
 import sqlite3
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from companion.core.events import Sound
 from companion.storage.settings import salvage_settings
+from tests.service import small_disk
 from tests.support import Family
 
 
@@ -53,33 +59,19 @@ def test_a_home_that_cannot_be_made_still_plays(tmp_path):
     assert "not being saved" in family.warnings["disk"]
 
 
-def test_each_damaged_journal_is_set_aside_and_none_is_overwritten(tmp_path):
-    for damage in (b"first" * 99, b"second" * 99):
-        (tmp_path / "journal.sqlite").write_bytes(damage)
-        family = start(tmp_path)
-        assert "journal-damaged" in family.warnings["journal"]
-        assert len(family.controller.journal.history.games()) == 1
-        family.controller.close()
-    assert [path.read_bytes()[:5] for path in sorted(tmp_path.glob("*damaged*.sqlite"))] == [b"first", b"secon"]
+@pytest.mark.parametrize("scenario", small_disk.SCENARIOS, ids=lambda scenario: scenario.__name__)
+def test_on_a_real_small_disk(on_small_disk, scenario):
+    assert on_small_disk[scenario.__name__] == "passed"
 
 
-def test_deep_damage_found_mid_game_moves_the_game_to_a_new_journal(tmp_path):
-    start(tmp_path).controller.close()
-    path = tmp_path / "journal.sqlite"
-    db = sqlite3.connect(path)
-    page = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'pictures_by_age'").fetchone()[0]
-    db.close()
-    with path.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
-    family = start(tmp_path)
-    family.lose_round(2)
-    family.loop.check_journal()
-    family.wait(0.1)
-    assert "damaged" in family.warnings["journal"]
-    later = Family(tmp_path)
-    later.ask("resume")
-    assert later.tokens == [9, 8, 9]
+@pytest.fixture(scope="module")
+def on_small_disk(tmp_path_factory):
+    """In a mount namespace of its own, where a user may mount a tmpfs."""
+    unshare = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare") or subprocess.run([*unshare, "true"], capture_output=True).returncode:
+        pytest.skip("needs a mount namespace")
+    command = [*unshare, sys.executable, "-m", small_disk.__name__, tmp_path_factory.mktemp("disk")]
+    return json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[2]))
 
 
 def test_damaged_settings_and_profile_are_named_and_the_timer_still_runs(tmp_path):

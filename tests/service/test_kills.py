@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from companion.storage.journal import is_sound
+from companion.storage.damage import is_sound
 from tests.support import Family
 
 ROOT = Path(__file__).parents[2]

@@ -2,16 +2,20 @@ import csv
 import io
 import json
 import sqlite3
+from dataclasses import replace
 
 import pytest
 
 from companion.core.events import UNDO, Event
+from companion.core.match import Switch
 from companion.errors import CompanionError
 from companion.games import game_named
+from companion.phrases import listed, phrase, plural, to_stored
 from companion.referee.base import GameResult
-from companion.storage.export import export_game
+from companion.storage.export import export_game, export_standings
 from companion.storage.history import History
-from companion.storage.journal import Journal, Status
+from companion.storage.journal import Journal
+from companion.storage.rows import Status
 
 HOSTILE = ["=1+1", "'); DROP TABLE games;--"]
 
@@ -92,3 +96,62 @@ def test_a_newer_journal_is_refused_untouched(journal, path):
         with pytest.raises(CompanionError, match="newer"):
             use()
     assert path.read_bytes() == before
+
+
+def test_an_event_is_read_back_as_the_phrase_that_it_was(journal, path):
+    text = plural(
+        "{who} has {count} token.", "{who} have {count} tokens.", 2, who=listed(["Ann", phrase("White")])
+    )
+    events = [Event(0.0, "turn", text, seq=1), Event(-0.0, "turn", "Plain.", seq=2)]
+    game = journal.write(None, game_named("dotto").match(), events, GameResult(), {})
+    assert [to_stored(event.text) for event in History(path).record(game)] == [to_stored(text), "Plain."]
+
+
+def test_practice_gives_times_but_is_no_lost_game(journal, path):
+    add_game(journal, ["Оля"], GameResult(True, (), {1: [2.5]}))
+    add_game(journal, ["ОЛЯ", "Player 2"], GameResult(True, (1,), {1: [3.5]}))
+    (row,) = History(path).standings()
+    assert (row["name"], row["played"], row["won"], row["best_seconds"]) == ("ОЛЯ", 1, 1, 2.5)
+
+
+def test_games_against_the_table_stand_apart_by_level(journal, path, monkeypatch):
+    switches = (
+        Switch("table_plays", "", "nobody", choices=("nobody", "white", "black")),
+        Switch("level", "", 1, limits=(1, 5)),
+    )
+    game = replace(game_named("clash"), switches=switches)
+    monkeypatch.setattr("companion.games.dittle.CLASH", game)
+    for side, level in (("nobody", 3), ("black", 3), ("black", 3), ("white", 5)):
+        match = game.match(["Ann", "Bob"], {"table_plays": side, "level": level})
+        journal.write(None, match, [], GameResult(True, (1,)), {})
+    assert [(row["division"], row["name"], row["won"], row["played"]) for row in History(path).standings()] == [
+        ("", "Ann", 1, 1),
+        ("", "Bob", 0, 1),
+        ("table-3", "Ann", 2, 2),
+        ("table-5", "Bob", 0, 1),
+    ]
+    assert "Dittle Clash: Against the table, level 3\n  Ann: Won 2 of 2 games." in export_standings(
+        History(path), "txt"
+    )
+
+
+@pytest.mark.parametrize("separator", [None, "comma", "semicolon"])
+@pytest.mark.parametrize("name", ["=1+1", "a;=1+1", "a, @SUM(1)", 'a";"-1+1', "+1;;+1"])
+def test_no_cell_is_a_formula_however_the_lines_are_split(journal, path, name, separator):
+    game, history = add_game(journal, [name, "Bob"], GameResult(True, (1,))), History(path)
+    text = export_game(history, game, "csv", separator=separator) + export_standings(
+        history, "csv", separator=separator
+    )
+    for delimiter in ",;":
+        cells = [cell for row in csv.reader(io.StringIO(text), delimiter=delimiter) for cell in row]
+        assert [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))] == []
+
+
+def test_csv_suits_programs_and_both_kinds_of_spreadsheet(journal, path):
+    game, history = add_game(journal, ["Zoë", "Bob"]), History(path)
+    day = history.game(game).date
+    assert [export_game(history, game, "csv", separator=each) for each in (None, "comma", "semicolon")] == [
+        f"seconds,event,text,game,date\r\n1.5,turn,Zoë's turn,dotto,{day}\r\n",
+        f"\ufeffseconds,event,text,game,date\r\n1.5,turn,Zoë's turn,dotto,{day}\r\n",
+        f"\ufeffseconds;event;text;game;date\r\n1,5;turn;Zoë's turn;dotto;{day}\r\n",
+    ]

@@ -117,9 +117,11 @@ def memory(folder: Path, home: Home) -> str:
 def history(folder: Path, home: Home) -> str:
     """With a long history stored."""
     journal = Journal(home.journal, picture_bytes=0)
-    events = [Event(seq, "turn", "Complete! Ann's turn.", {"player": 1}, seq=seq) for seq in range(_EVENTS_A_GAME)]
+    events = [
+        Event(seq, "turn", "Complete! Ann's turn.", {"player": 1}, seq=seq + 1) for seq in range(_EVENTS_A_GAME)
+    ]
     for number in range(GAMES_STORED):
-        match = game_named("dotto").match([f"Player {(number + seat) % 8}" for seat in range(3)])
+        match = game_named("dotto").match([f"Ann {(number + seat) % 8}" for seat in range(3)])
         journal.write(None, match, events, GameResult(True, (1,), {1: [4.0, 6.0]}), {})
     journal.close()
     past = History(home.journal)
