@@ -1,7 +1,8 @@
-"""Plays Dotto, prints each event as the page shows it, and is killed at its Nth SQL statement."""
+"""Plays Dotto, prints each event as the page shows it, and is killed at its Nth SQL statement that writes."""
 
 import json
 import os
+import re
 import signal
 import sqlite3
 import sys
@@ -10,12 +11,15 @@ from pathlib import Path
 
 from tests.support import Family
 
+_READS = re.compile(r"\s*(SELECT|BEGIN|PRAGMA (locking_mode|user_version$))")
+
 
 def play(folder, fatal, shown):
     statements, connect = count(1), sqlite3.connect
 
-    def die_in_time(_):
-        if next(statements) == fatal:
+    def die_in_time(statement):
+        # A kill before a statement that only reads leaves what a kill before the next one does.
+        if not _READS.match(statement) and next(statements) == fatal:
             os.kill(os.getpid(), signal.SIGKILL)
 
     def watched(*args, **kwargs):
