@@ -1,7 +1,7 @@
 """What every whole game is held to."""
 
 from calibration.schema import to_json
-from companion.core.events import Sound
+from companion.core.events import Sound, standing
 from companion.play.sounds import TUNES
 from companion.storage.history import History
 from companion.storage.rows import Status
@@ -16,7 +16,7 @@ def kinds(simulation, kind):
 
 def assert_calls_match_the_players(simulation):
     """Event for event: nothing missed, nothing invented, no question asked."""
-    calls = [to_json(event) for event in simulation.events if event.kind not in _COMMENTARY]
+    calls = [to_json(event) for event in standing(simulation.events) if event.kind not in _COMMENTARY]
     told = [
         {key: call.get(key) for key in truth}
         for call, truth in zip(calls, simulation.scene.happened, strict=False)
@@ -33,7 +33,8 @@ def assert_finished_and_remembered(simulation, home):
     assert [(event.kind, event.text) for event in history.record(past.id)] == [
         (e.kind, e.text) for e in simulation.events
     ]
-    assert history.picture_ids(past.id).keys() == {event.seq for event in simulation.events if event.call}
+    first_made = {event.seq for event in simulation.events if event.call and event.first_seq == event.seq}
+    assert history.picture_ids(past.id).keys() == first_made
     assert times_sounded(simulation, Sound.WIN) == 1
     assert simulation.panel.hertz == 0
 

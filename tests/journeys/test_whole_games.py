@@ -55,17 +55,30 @@ def test_dittle_clash_with_fouls_and_dice_taken_off(set_up, home):
     )
 
 
-def test_three_player_ditto_with_duels_on_another_day(set_up, home):
+def test_three_player_ditto_on_another_day_needs_no_press_after_the_start(set_up, home, monkeypatch):
     simulation = set_up("ditto", 2, fps=4)
-    simulation.scene.move_house(5)
-    simulation.play(["Ada", "Ben", "Cleo"])
+    scene, panel = simulation.scene, simulation.panel
+    scene.move_house(5)
+    scene.folding_chance = 0
+    simulation.run(scene.start(panel, scene.family, {}))
+    for touch in ("press", "ask"):
+        monkeypatch.setattr(panel, touch, lambda *args, **_: pytest.fail(f"The players had to send {args}."))
+    simulation.run(scene.play(panel))
     assert_calls_match_the_players(simulation)
     assert_finished_and_remembered(simulation, home)
-    assert all(reveal.data["seen"] for reveal in kinds(simulation, "reveal"))
     assert {len(reveal.data["duellists"]) for reveal in kinds(simulation, "reveal")} == {0, 2, 3}
-    assert kinds(simulation, "wager")
-    assert kinds(simulation, "fold")
-    assert times_sounded(simulation, Sound.COUNTDOWN) == len(kinds(simulation, "reveal"))
+    opened = [wager.data for wager in kinds(simulation, "wager") if wager.call]
+    assert {wager["player"] for wager in opened} == {1, 2, 3}
+    assert {wager["cards"] for wager in opened} >= {1, 2}
+
+
+def test_ditto_asks_who_folded_and_plays_on(set_up, home):
+    simulation = set_up("ditto", 0, fps=4)
+    simulation.scene.cards_each, simulation.scene.folding_chance = 8, 1
+    simulation.play()
+    assert_calls_match_the_players(simulation)
+    assert_finished_and_remembered(simulation, home)
+    assert kinds(simulation, "who_folded")
 
 
 def test_the_terminal_demo_prints_a_whole_game_and_keeps_nothing(capsys, monkeypatch, tmp_path):

@@ -1,122 +1,141 @@
 """What the page and the terminal show of a game, and the commands they offer."""
 
-from dataclasses import dataclass
+from companion.core.events import Choice, Command, Json
+from companion.phrases import phrase, sentences
+from companion.referee.ditto import corrections, duel, words
+from companion.referee.ditto.calls import DittoCalls
+from companion.referee.ditto.follower import DittoFollower
+from companion.rules.ditto import Card
 
-from companion.core.events import Choice, Command, Event, Json, instead_of
-from companion.core.match import Match
-from companion.referee.ditto import words
-from companion.referee.ditto.record import DittoRecord
-from companion.referee.ditto.reveal_watch import RevealWatch
-from companion.rules.ditto import Card, DittoState
+_REVEALING = ("countdown", "looking", "asking")
 
 
-@dataclass(frozen=True)
 class Display:
-    match: Match
-    record: DittoRecord
-    reveal_watch: RevealWatch | None
-    sighted: bool
+    """Of one moment."""
+
+    def __init__(self, calls: DittoCalls, follower: DittoFollower) -> None:
+        self._match, self._record, self._follower = calls.match, calls.record, follower
+        self.state = follower.as_wagered
+        self.phase = self._phase()
 
     @property
-    def known(self) -> dict[int, Card]:
-        """The cards of the coming reveal so far. What players say beats what the camera reads."""
-        seen = self.reveal_watch.readings if self.reveal_watch else {}
-        players = self.record.state.to_reveal
-        return {player: card for player, card in seen.items() if card and player in players} | self.record.told
+    def revealing(self) -> bool:
+        return self.phase in _REVEALING
 
-    @property
-    def unknown(self) -> list[int]:
-        known = self.known
-        return [player for player in self.record.state.to_reveal if player not in known]
-
-    @property
-    def phase(self) -> str:
-        state, reveal_watch = self.record.state, self.reveal_watch
+    def _phase(self) -> str:
+        follower, state = self._follower, self.state
         if state.over:
             return "over"
+        if follower.watch.counting:
+            return "countdown"
+        if follower.unknown and (follower.asking or self._record.told):
+            return "asking"
+        # One new card does not end the wagers.
+        if follower.watch.began is not None or len(follower.readings) > bool(state.to_wager):
+            return "looking"
         if state.to_wager:
             return "wager"
-        if reveal_watch is None:
-            return "asking" if self.record.told else "ready"
-        if reveal_watch.counting:
-            return "countdown"
-        return "asking" if reveal_watch.asked else "looking"
-
-    def question(self) -> str:
-        player = self.unknown[0]
-        name, reveal_watch = self.match.name(player), self.reveal_watch
-        if not self.sighted or reveal_watch is None:
-            return f"What did {name} play?"
-        if player not in self.record.seats:
-            return f"I cannot tell whose card is whose. What did {name} play?"
-        if player in reveal_watch.readings:
-            return f"I am not sure of {name}'s card. Straighten it, or tell me what it is."
-        return f"I cannot see {name}'s card. Lay it at their place, or tell me what it is."
+        return "question" if self._record.unanswered else "ready"
 
     def answers(self) -> list[Choice]:
         """What one tap, two taps and so on stand for."""
-        state = self.record.state
-        if self.phase == "asking":
-            player = self.unknown[0]
-            return [_card_choice(self.match, player, card) for card in Card]
-        wagers = [cards for cards in state.legal_wagers if cards or state.stake is not None]
-        return [_wager_choice(state, cards) for cards in wagers]
+        match self.phase:
+            case "asking":
+                player = self._follower.unknown[0]
+                cards = [corrections.card_choice(self._match, "card", player, card) for card in Card]
+                return cards + self._concessions()
+            case "looking":
+                return self._concessions()
+            case "wager":
+                return [choice for choice in self._wagers() if choice.command.args["cards"] or self.state.wagers]
+            case "question":
+                return self._late_answers()
+        return []
 
     def counted(self) -> Choice | None:
-        answers, taps = self.answers(), self.record.taps
+        answers, taps = self.answers(), self._record.taps
         return answers[taps - 1] if 0 < taps <= len(answers) else None
 
     def choices(self) -> list[Choice]:
-        state, cancel = self.record.state, Choice("Call it off", Command("cancel"))
-        match self.phase:
-            case "ready":
-                look = [Choice("Read the cards on the table", Command("look"))] if self.sighted else []
-                return [Choice("Count down", Command("countdown")), *look]
-            case "countdown" | "looking":
-                return [cancel]
-            case "asking":
-                return [*self.answers(), cancel]
-            case "wager":
-                fold = (
-                    [] if state.stake is None else [Choice("Fold", Command("fold", {"player": state.to_wager[0]}))]
-                )
-                return [_wager_choice(state, cards) for cards in state.legal_wagers] + fold
-        return []
+        countdown = Choice(phrase("Count down"), Command("countdown"))
+        if self.revealing:
+            choices = [*self.answers(), Choice(phrase("Call it off"), Command("cancel"))]
+        elif self.phase == "wager":
+            fold = Choice(phrase("Fold"), Command("fold", {"player": self.state.to_wager[0]}))
+            choices = [*self._wagers(), *([] if self.state.stake is None else [fold]), countdown]
+        elif self.phase == "over":
+            choices = []
+        else:
+            look = Choice(phrase("Read the cards on the table"), Command("look"))
+            choices = [countdown, look] if self._follower.sighted else [countdown]
+        return self._late_answers() + choices
+
+    def _wagers(self) -> list[Choice]:
+        state = self.state
+        return [
+            Choice(words.wager_label(n, state.stake), Command("wager", {"player": state.to_wager[0], "cards": n}))
+            for n in state.legal_wagers
+        ]
+
+    def _concessions(self) -> list[Choice]:
+        """For a duellist whose card does not come, when the others can go on alone."""
+        follower = self._follower
+        if not self.state.duellists or len(follower.known) < 2:
+            return []
+        return [
+            Choice(words.folded(self._match.name(player)), Command("concede", {"player": player}))
+            for player in follower.unknown
+            if player not in follower.readings
+        ]
+
+    def _late_answers(self) -> list[Choice]:
+        asked = self._record.unanswered
+        return corrections.alternatives(self._match, asked) if asked else []
 
     def _prompt(self) -> tuple[str, str]:
         """The headline, and what the button does."""
-        state = self.record.state
+        match, state, follower, record = self._match, self.state, self._follower, self._record
+        call_off = phrase("Hold to call it off.")
         match self.phase:
             case "over":
-                return words.game_result(self.match, state), ""
+                return words.game_result(match, state), ""
             case "wager":
-                return words.wager_prompt(self.match, state)
+                return words.wager_prompt(match, state)
             case "countdown":
-                return "Three, two, one, go!", "Hold to call it off."
+                return phrase("Three, two, one, go!"), call_off
             case "looking":
-                return "Lay your cards down and let go.", "Hold to call it off."
+                awaited = [player for player in follower.unknown if player not in follower.readings]
+                if not follower.readings or not awaited:
+                    return phrase("Lay your cards down and let go."), call_off
+                button = phrase("If they folded, tap, then hold.") if self.answers() else call_off
+                return phrase("Waiting for {names}.", names=words.names(match, awaited)), button
             case "asking":
-                return self.question(), "Tap until it is the right card, then hold. Only hold to call it off."
+                button = phrase("Tap until it is the right card, then hold. Only hold to call it off.")
+                return follower.question(), button
+            case "question" if record.unanswered:
+                return record.unanswered.text, phrase("Tap until it is the right answer, then hold.")
+        button = phrase("Just play, or tap to count down.") if follower.just_play else phrase("Tap to count down.")
         if state.duellists:
-            return f"{words.names(self.match, state.duellists)}, choose your next card.", "Tap to count down."
-        result = f"{words.round_result(self.match, state)} " if self.record.rounds else ""
-        return f"{result}Choose a card.", "Tap to count down."
+            return phrase("{names}, choose your next card.", names=words.names(match, state.duellists)), button
+        result = words.round_result(match, state) if state.taker or (record.latest and record.rounds) else ""
+        return sentences(result, phrase("Choose a card.")), button
 
     def view(self) -> Json:
-        record, state, phase = self.record, self.record.state, self.phase
+        record, state = self._record, self.state
         headline, button = self._prompt()
-        revealing = phase in ("countdown", "looking", "asking")
-        cards, counted = self.known if revealing else record.shown, self.counted()
+        cards, counted = self._follower.known if self.revealing else record.shown, self.counted()
         return {
             "headline": headline,
-            "button": f"{counted.label}? Hold to say yes." if counted else button,
-            "phase": phase,
+            "button": phrase("{answer}? Hold to say yes.", answer=counted.label) if counted else button,
+            "phase": self.phase,
+            "just_play": self._follower.just_play,
             "round": record.rounds + (not state.over),
             "flipped": state.flipped,
-            "verdict": "" if revealing else record.said,
+            "verdict": record.latest.text if record.latest and not self.revealing else "",
+            "question": record.unanswered.text if record.unanswered else "",
             "players": [self._player(player, cards.get(player)) for player in range(1, len(state.holdings) + 1)],
             "to_reveal": list(state.to_reveal),
-            "asking": self.unknown if phase == "asking" else [],
+            "asking": self._follower.unknown if self.phase == "asking" else [],
             "duellists": list(state.duellists),
             "to_wager": state.to_wager[0] if state.to_wager else None,
             "stake": state.stake,
@@ -126,11 +145,11 @@ class Display:
         }
 
     def _player(self, player: int, card: Card | None) -> Json:
-        state, seat = self.record.state, self.record.seats.get(player)
+        state, seat = self.state, self._record.seats.get(player)
         holding = state.holdings[player - 1]
         return {
             "player": player,
-            "name": self.match.name(player),
+            "name": self._match.name(player),
             "cards": holding.left,
             "deck": holding.deck,
             "hand": holding.hand,
@@ -138,67 +157,24 @@ class Display:
             "wager": state.wagers[player - 1] if state.wagers else 0,
             "out": not holding.left,
             "card": card.value if card else None,
+            "tap": self._tap(player, card),
             "seat": list(seat) if seat else None,
         }
 
+    def _tap(self, player: int, card: Card | None) -> str | None:
+        """The command that a tap on this player's card leads to."""
+        if card and not self.revealing:
+            return "correct_card"
+        return "card" if player in duel.due(self.state) and self.phase != "wager" else None
+
     def sketch(self) -> str:
         view = self.view()
-        width = max(map(len, self.match.players))
+        width = max(map(len, self._match.players))
         lines = [f"Round {view['round']}: {'lowest' if view['flipped'] else 'highest'} wins"]
         for row in view["players"]:
-            card = view["card_names"].get(row["card"], "")
-            duel = "  (duelling)" if row["player"] in view["duellists"] else ""
-            lines.append(f"{row['name']:<{width}}  {words.count(row['cards']):>8}  {card}{duel}".rstrip())
+            card, left = view["card_names"].get(row["card"], ""), row["cards"]
+            duelling = "  (duelling)" if row["player"] in view["duellists"] else ""
+            lines.append(
+                f"{row['name']:<{width}}  {left:>2} card{'s' if left != 1 else ' '}  {card}{duelling}".rstrip()
+            )
         return "\n".join([*lines, f"{view['headline']} {view['button']}".rstrip()])
-
-
-def _card_choice(match: Match, player: int, card: Card) -> Choice:
-    label = f"{match.name(player)} played {words.title(card)}"
-    return Choice(label, Command("card", {"player": player, "card": card.value}))
-
-
-def _wager_choice(state: DittoState, cards: int) -> Choice:
-    return Choice(words.wager_label(state, cards), Command("wager", {"player": state.to_wager[0], "cards": cards}))
-
-
-def wager_data(before: DittoState, cards: int) -> Json:
-    """A wager or a fold, with what else was open to the player, which an overrule offers."""
-    return {
-        "player": before.to_wager[0],
-        "cards": cards,
-        "stake": before.stake,
-        "legal": list(before.legal_wagers),
-    }
-
-
-def overrules(match: Match, call: Event) -> list[Choice]:
-    return [Choice(choice.label, instead_of(call, choice.command)) for choice in _alternatives(match, call)]
-
-
-def _alternatives(match: Match, call: Event) -> list[Choice]:
-    data = call.data
-    if call.kind == "reveal":
-        return _other_reveals(match, data["cards"])
-    if call.kind not in ("wager", "fold"):
-        return []
-    name, folded = match.name(data["player"]), call.kind == "fold"
-    choices = [
-        Choice(f"{name} wagered {words.count(cards)}", Command("wager", {"cards": cards}))
-        for cards in data["legal"]
-        if folded or cards != data["cards"]
-    ]
-    if not folded and data["stake"] is not None:
-        choices.append(Choice(f"{name} folded", Command("fold")))
-    return choices
-
-
-def _other_reveals(match: Match, cards: list[str | None]) -> list[Choice]:
-    return [
-        Choice(
-            _card_choice(match, seat + 1, card).label,
-            Command("reveal", {"cards": [*cards[:seat], card.value, *cards[seat + 1 :]]}),
-        )
-        for seat, shown in enumerate(cards)
-        for card in Card
-        if shown not in (None, card)
-    ]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from companion.phrases import listed, phrase
 from companion.rules.ditto.ranking import Card, DittoVerdict, judge
 from companion.rules.errors import IllegalMoveError, PositionError
 
@@ -19,6 +20,8 @@ class DittoRules:
     raises: bool = False
     short_must_fold: bool = False
     """Too few cards to match means folding, rather than matching with them all."""
+    lowest_seat_opens: bool = False
+    """The duellist in the lowest seat always wagers first, rather than each in turn."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +57,22 @@ class DittoState:
     """Who had to discard a hand after the latest reveal, once for each Gotcha! that reached them."""
     taker: int | None = None
     """Who took the round that has just ended, if anybody did."""
+    openers: tuple[int, ...] = ()
+    """Who has opened a wager, each once, with the most recent last."""
 
     @classmethod
     def start(cls, players: int, rules: DittoRules | None = None, *, cards: int = DECK_SIZE) -> "DittoState":
         if players not in PLAYERS:
-            raise PositionError(f"Ditto! is for {PLAYERS[0]} to {PLAYERS[-1]} players, not {players}.")
+            raise PositionError(
+                phrase(
+                    "Ditto! is for {low} to {high} players, not {count}.",
+                    low=PLAYERS[0],
+                    high=PLAYERS[-1],
+                    count=players,
+                )
+            )
         if cards < 1:
-            raise PositionError("Each player needs at least one card.")
+            raise PositionError(phrase("Each player needs at least one card."))
         return cls((drawn(Holding(cards)),) * players, rules or DittoRules())
 
     new = start  # its earlier name
@@ -104,9 +116,13 @@ class DittoState:
     def reveal(self, cards: Mapping[int, Card]) -> "DittoState":
         """Each player of `to_reveal` shows a card, and draws at once."""
         if not self.to_reveal:
-            raise IllegalMoveError("The game is over." if self.over else "Finish the wagers before revealing.")
+            raise IllegalMoveError(
+                phrase("The game is over.") if self.over else phrase("Finish the wagers first.")
+            )
         if set(cards) != set(self.to_reveal):
-            raise IllegalMoveError(f"Reveal one card for each of players {', '.join(map(str, self.to_reveal))}.")
+            raise IllegalMoveError(
+                phrase("Reveal one card for each of players {players}.", players=listed(self.to_reveal))
+            )
         verdict = judge(cards, flipped=self.flipped)
         reached = self.players_in if self.rules.gotcha_hits_all else self.to_reveal
         gotchas = [player for player, card in cards.items() if card == Card.GOTCHA]
@@ -121,14 +137,17 @@ class DittoState:
         going_on = verdict.leaders
         if len(going_on) > 1:
             going_on = tuple(player for player in going_on if state._holding(player).hand)
-        return replace(state, to_wager=going_on, wagers=())._narrowed_to(going_on)
+        return replace(state, to_wager=self._in_wagering_order(going_on), wagers=())._narrowed_to(going_on)
 
     def wager(self, cards: int) -> "DittoState":
         """The first of `to_wager` opens, matches or raises, so that they have wagered `cards` in all."""
         player, legal = self._wagerer(), self.legal_wagers
+        if not legal:
+            raise IllegalMoveError(phrase("Player {player} has too few cards, and must fold.", player=player))
         if cards not in legal:
-            cure = f"Wager {' or '.join(map(str, legal))}." if legal else "They must fold."
-            raise IllegalMoveError(f"Player {player} cannot wager {cards}. {cure}")
+            raise IllegalMoveError(
+                phrase("That wager is not allowed. Wager {legal}.", legal=listed(legal, either=True))
+            )
         wagers = list(self.wagers or [0] * len(self.holdings))
         added, wagers[player - 1] = cards - wagers[player - 1], cards
         waiting = self.to_wager[1:]
@@ -137,19 +156,38 @@ class DittoState:
             waiting = self.duellists[place + 1 :] + self.duellists[:place]
         held = self._holding(player)
         state = self._with(player, replace(held, deck=held.deck - added, in_play=held.in_play + added))
+        if self.stake is None:
+            state = replace(state, openers=(*_without(player, self.openers), player))
         return replace(state, wagers=tuple(wagers), to_wager=waiting)
 
     def fold(self) -> "DittoState":
         """The first of `to_wager` gives up the duel rather than match."""
         player = self._wagerer()
         if self.stake is None:
-            raise IllegalMoveError("The first duellist cannot fold, but may wager no cards.")
-        others = tuple(other for other in self.duellists if other != player)
-        return replace(self, to_wager=self.to_wager[1:])._narrowed_to(others)
+            raise IllegalMoveError(phrase("The first duellist cannot fold, but may wager no cards."))
+        return self.concede(player)
+
+    def concede(self, player: int) -> "DittoState":
+        """Any duellist gives up, in turn or not."""
+        if player not in self.duellists:
+            raise IllegalMoveError(phrase("Player {player} is not in a duel.", player=player))
+        state, others = replace(self, to_wager=_without(player, self.to_wager)), _without(player, self.duellists)
+        if self.stake is None and len(others) == 1:
+            # The one who is left must have opened.
+            state = state.wager(0)
+        return state._narrowed_to(others)
+
+    def _in_wagering_order(self, duellists: tuple[int, ...]) -> tuple[int, ...]:
+        """Clockwise from the one who opened least recently."""
+        if self.rules.lowest_seat_opens or not duellists:
+            return duellists
+        never_opened = [player for player in duellists if player not in self.openers]
+        place = duellists.index(never_opened[0] if never_opened else min(duellists, key=self.openers.index))
+        return duellists[place:] + duellists[:place]
 
     def _wagerer(self) -> int:
         if not self.to_wager:
-            raise IllegalMoveError("Nobody has to wager or fold just now.")
+            raise IllegalMoveError(phrase("Nobody has to wager or fold just now."))
         return self.to_wager[0]
 
     def _holding(self, player: int) -> Holding:
@@ -169,6 +207,10 @@ class DittoState:
         if len(going_on) > 1:
             return replace(state, duellists=going_on)
         return replace(state, duellists=(), to_wager=(), wagers=(), taker=going_on[0] if going_on else None)
+
+
+def _without(player: int, players: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(other for other in players if other != player)
 
 
 def drawn(holding: Holding) -> Holding:

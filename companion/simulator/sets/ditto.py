@@ -1,13 +1,14 @@
-"""Ditto!: a deck for each player, and players who reveal on the count and wager by the button."""
+"""Ditto!: a deck for each player, and players who just play, with face-down wagers and no button."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import replace
 from random import Random
 from typing import cast
 
 from companion.core.events import Json
 from companion.rules.ditto import Card, DittoState
-from companion.simulator.lens import Lamp, Spot, Viewpoint, toward
+from companion.simulator.artwork import Art, turned
+from companion.simulator.lens import HEIGHT, WIDTH, Lamp, Spot, Viewpoint, toward
 from companion.simulator.motion import Script, together
 from companion.simulator.painter import Room
 from companion.simulator.panel import Panel
@@ -21,15 +22,21 @@ _DECK_THICKNESS = 12.0
 _UNTIL_GO_SECONDS = 1.7
 _READING_SECONDS = 2.0
 _PATIENCE_SECONDS = 8.0
-_FOLDING_CHANCE = 0.15
+_LATE_CHANCE, _LATE_SECONDS = 0.15, 2.0
+_SETTLING_SECONDS = 0.8
+# Each place for a wagered card: mm further out than the played card, mm to its side, and how far it is turned.
+_BESIDE, _BEHIND = (12.0, -74.0, 0.0), (80.0, 0.0, 90.0)
+_PILE_MARGIN = 115  # pixels
 
 
 class DittoScene(Scene):
     home = Room(Viewpoint(520, lean=10), Lamp(warmth=0.15), WALNUT, grain=8)
-    hint = "Press the button, and lay the cards on the count. Drag a card to move it, or click to change it."
+    hint = "Lay the cards, with no button. Drag a card to move it, or click to change it."
     setup_steps = ("empty", *Card, "back")
     cards_each = len(_DECK)
     """Fewer make a shorter game. The players then correct their counts on the phone."""
+    folding_chance = 0.2
+    """The table may have to ask who folded, and the players then answer on the phone."""
 
     def unpack(self, look: Random) -> None:
         self.set = DrawnDittoSet.drawn(look) if self.seed else DrawnDittoSet()
@@ -72,32 +79,45 @@ class DittoScene(Scene):
                 yield from panel.ask("recount", player=player, cards=self.cards_each)
                 self.happened.append({"event": "recount", "player": player})
         decks = {player: self._shuffled() for player in state.players_in}
+        quitter = None
+        yield from self.wait(_SETTLING_SECONDS)
         while not state.over:
             if state.to_wager:
-                cards = self._choose_wager(state)
-                yield from self._wager(panel, state, cards)
-                state = state.fold() if cards is None else state.wager(cards)
-                continue
+                state, quitter = yield from self._duel(state)
             shown = {player: next(decks[player]) for player in state.to_reveal}
-            self.caption = (
-                f"{'The duellists reveal' if state.duellists else 'Everyone reveals'} on the count of three."
-            )
-            yield from self._count_and_reveal(panel, shown)
-            state = state.reveal(shown)
+            yield from self._reveal(panel, shown, duel=bool(state.duellists))
+            if quitter:
+                self.caption = "The table asks who folded, and they answer on the phone."
+                yield from self.wait(_READING_SECONDS)
+                yield from panel.ask("folded", player=quitter)
+            state, quitter = state.reveal(shown), None
             cards_by_seat = [shown.get(player) for player in decks]
             self.happened.append({"event": "reveal", "cards": cards_by_seat, "duellists": list(state.duellists)})
-            self.caption = "The camera reads the cards, and the phone says who won and why."
-            yield from self._wait_for_the_verdict(panel, shown)
+            yield from self.wait(_READING_SECONDS)
+            yield from self._clear_up(state)
         self.happened.append({"event": "game_over", "winner": state.winner})
 
     def stunts(self, panel: Panel) -> dict[str, Callable[[], Script]]:
-        def dealt() -> dict[int, Card]:
-            players = panel.view.get("to_reveal") or range(1, len(self.seats) + 1)
-            return {player: self.chance.choice(_DECK) for player in players if player <= len(self.seats)}
+        def seated(players: Iterable[int]) -> list[int]:
+            return [player for player in players if player <= len(self.seats)]
+
+        def reveal(*, counting: bool) -> Script:
+            view = panel.view
+            players = seated(view.get("duellists") or view.get("to_reveal") or self._players)
+            yield from self._clear(wagers=not view.get("duellists"))
+            yield from self.wait(_SETTLING_SECONDS)
+            if counting:
+                yield from panel.ask("countdown")
+                yield from self.wait(_UNTIL_GO_SECONDS)
+            yield from self.lay_cards({player: self.chance.choice(_DECK) for player in players})
+
+        def wager() -> Script:
+            return together(*(self._lay_wager(player, 1) for player in seated(panel.view.get("duellists", ()))))
 
         return {
-            "Count and reveal": lambda: self._count_and_reveal(panel, dealt()),
-            "Lay cards": lambda: self.lay_cards(dealt()),
+            "Lay cards": lambda: reveal(counting=False),
+            "Count and reveal": lambda: reveal(counting=True),
+            "Wager a card": wager,
             "Clear the cards": self._clear,
         }
 
@@ -111,73 +131,146 @@ class DittoScene(Scene):
         slab, cards = cast(Slab, self.pieces[key]), list(Card)
         return replace(slab, face=self._faces[cards[(cards.index(self._card_on(slab)) + 1) % len(cards)]])
 
-    def _wait_for_the_verdict(self, panel: Panel, shown: Mapping[int, Card]) -> Script:
-        """If the camera cannot read a card, its owner names it on the phone."""
+    @property
+    def _players(self) -> range:
+        return range(1, len(self.seats) + 1)
 
-        def judged() -> bool:
-            return panel.view.get("phase") not in ("countdown", "looking", "asking")
-
-        yield from self.wait_until(judged, _PATIENCE_SECONDS)
-        for player, card in shown.items():
-            if not judged():
-                yield from panel.ask("card", player=player, card=card.value)
-        yield from self.wait(_READING_SECONDS)
+    @property
+    def _wager_places(self) -> tuple[tuple[float, float, float], ...]:
+        """As many as there is room for."""
+        return (_BESIDE, _BEHIND)[: max(0, 5 - len(self.seats))]
 
     def _shuffled(self) -> Iterator[Card]:
         while True:
             yield from self.chance.sample(_DECK, len(_DECK))
 
-    def _choose_wager(self, state: DittoState) -> int | None:
-        """None is a fold."""
-        legal = state.legal_wagers
-        if state.stake is None:
-            return self.chance.choice(legal[len(legal) // 2 :])
-        return None if self.chance.random() < _FOLDING_CHANCE else legal[0]
+    def _reveal(self, panel: Panel, shown: Mapping[int, Card], *, duel: bool) -> Script:
+        """If the camera cannot read a card, its owner names it on the phone."""
+        before, late = _progress(panel), None
+        self.caption = "The duellists reveal." if duel else "Everyone lays a card. Nobody presses anything."
+        if self.chance.random() < _LATE_CHANCE:
+            late, self.caption = self.chance.choice(list(shown)), "One card is late, and the table waits for it."
+        yield from together(*(self._lay(p, card, _LATE_SECONDS * (p == late)) for p, card in shown.items()))
+        self.caption = "The camera reads the cards, and the phone says who won and why."
 
-    def _wager(self, panel: Panel, state: DittoState, cards: int | None) -> Script:
-        player = state.to_wager[0]
-        if state.stake is None and cards is not None:
-            self.caption = "A duel! The first duellist taps once for each card wagered, then holds."
-            for _ in range(cards):
-                yield from panel.tap(self)
-            yield from panel.hold(self)
-        else:
-            self.caption = "A tap matches the wager, and a hold folds."
-            yield from panel.hold(self) if cards is None else panel.tap(self)
-        self.happened.append({"event": "fold" if cards is None else "wager", "player": player})
-        yield from self.wait(0.8)
+        def judged() -> bool:
+            return _progress(panel) != before and panel.view.get("phase") not in ("looking", "asking")
 
-    def _count_and_reveal(self, panel: Panel, cards: Mapping[int, Card]) -> Script:
-        yield from self._clear()
-        yield from self.wait(0.7)
-        yield from panel.tap(self)
-        yield from self.wait(_UNTIL_GO_SECONDS)
-        yield from self.lay_cards(cards)
+        yield from self.wait_until(judged, _PATIENCE_SECONDS)
+        for player, card in shown.items():
+            if not judged():
+                yield from panel.ask("card", player=player, card=card.value)
+
+    def _duel(self, state: DittoState) -> Generator[None, None, tuple[DittoState, int | None]]:
+        """The wagers. Returns the state after them, and whoever ended the duel by folding."""
+        self.caption = "A duel! The wagers are laid face down, and the camera counts them."
+        most = min(len(self._wager_places), state.legal_wagers[-1])
+        stake = self.chance.randint(min(1, most), most)
+        quitter = self._choose_quitter(state, stake)
+        if not stake and state.duellists == state.players_in:
+            # With no wager, clearing the tie looks like a fold. Nobody folded, so nobody need answer.
+            self.happened.append({"event": "who_folded"})
+        elif not stake:
+            self.caption = "A duel with no wager. The tied cards are slid aside."
+            yield from together(*map(self._slide_aside, state.duellists))
+        while state.to_wager:
+            player = state.to_wager[0]
+            if player == quitter or not state.legal_wagers:
+                state = state.fold()
+                self.happened.append({"event": "fold", "player": player})
+                continue
+            cards = stake if state.stake is None else state.legal_wagers[0]
+            yield from self._lay_wager(player, cards)
+            state = state.wager(cards)
+            self.happened.append({"event": "wager", "player": player, "cards": cards})
+        yield from self.wait(_SETTLING_SECONDS)
+        if not state.duellists:
+            self.caption = "One duellist folds, and the cards are cleared away."
+        yield from self._clear(wagers=not state.duellists)
+        yield from self.wait(_SETTLING_SECONDS)
+        return state, None if state.duellists else quitter
+
+    def _choose_quitter(self, state: DittoState, stake: int) -> int | None:
+        all_can_match = all(state.holdings[player - 1].deck >= stake for player in state.duellists)
+        folding = stake and all_can_match and self.chance.random() < self.folding_chance
+        return self.chance.choice(state.to_wager[1:]) if folding else None
 
     def lay_cards(self, cards: Mapping[int, Card]) -> Script:
-        yield from self._clear()
+        yield from self._clear(wagers=False)
         yield from together(*(self._lay(player, card) for player, card in cards.items()))
 
-    def _lay(self, player: int, card: Card) -> Script:
+    def _lay(self, player: int, card: Card, late_by: float = 0.0) -> Script:
         slab = self._played(player, card)
-        held = replace(slab, at=toward(self.seats[player - 1], 380), flip=180)
-        self.pieces[_key(player)] = held
-        yield from self.wait(self.chance.uniform(0, 0.15))
-        yield from self.carry(player, _key(player), slab, 0.45)
+        yield from self.wait(late_by + self.chance.uniform(0, 0.15))
+        yield from self._bring(player, _key(player), slab, flip=180)
         yield from self.withdraw(player)
 
-    def _clear(self) -> Script:
-        yield from together(*(self._take_back(player) for player in range(1, len(self.seats) + 1)))
+    def _lay_wager(self, player: int, cards: int) -> Script:
+        free = [place for place in self._wager_places if _side_key(player, place) not in self.pieces]
+        for place in free[:cards]:
+            yield from self._bring(player, _side_key(player, place), self._aside(player, self._back, place))
+        yield from self.withdraw(player)
 
-    def _take_back(self, player: int) -> Script:
-        if slab := self.pieces.get(_key(player)):
-            yield from self.carry(player, _key(player), replace(slab, at=toward(self.seats[player - 1], 400)), 0.4)
-            del self.pieces[_key(player)]
-            yield from self.withdraw(player)
+    def _slide_aside(self, player: int) -> Script:
+        key, slab = _side_key(player, _BESIDE), cast(Slab, self.pieces.pop(_key(player)))
+        self.pieces[key] = slab
+        yield from self.carry(player, key, self._aside(player, slab.face, _BESIDE), 0.4, hop=0)
+        yield from self.withdraw(player)
+
+    def _bring(self, player: int, key: str, slab: Slab, flip: float = 0.0) -> Script:
+        self.pieces[key] = replace(slab, at=toward(self.seats[player - 1], 380), flip=flip)
+        yield from self.carry(player, key, slab, 0.45)
+
+    def _clear_up(self, state: DittoState) -> Script:
+        """After a verdict. Only the tied cards stay."""
+
+        def tidy(player: int) -> Script:
+            if player not in (*state.duellists, state.taker):
+                yield from self._discard(player)
+            yield from self._take_back(player, card=player not in state.duellists, wagers=True)
+
+        yield from together(*map(tidy, self._players))
+        yield from self.wait(_SETTLING_SECONDS)
+
+    def _discard(self, player: int) -> Script:
+        """Onto a face-up pile, for those who have room for one."""
+        seat, key = self.seats[player - 1], _key(player)
+        spots = (toward(seat - 42, reach) for reach in (215, 200, 185))
+        at = next((spot for spot in spots if self._is_in_view(spot)), None)
+        if at and key in self.pieces and len(self.seats) < 4:
+            angle = seat + 48 + self.chance.uniform(-4, 4)
+            yield from self.carry(player, key, replace(self.pieces[key], at=at, angle=angle, z=1), 0.4)
+            self.pieces[f"discards {player}"] = replace(self.pieces.pop(key), z=0)
+
+    def _is_in_view(self, spot: Spot) -> bool:
+        x, y = self.room.lens.project([*spot, 0])
+        return bool(min(x, y, WIDTH - x, HEIGHT - y) > _PILE_MARGIN)
+
+    def _clear(self, *, wagers: bool = True) -> Script:
+        yield from together(*(self._take_back(player, card=True, wagers=wagers) for player in self._players))
+
+    def _take_back(self, player: int, *, card: bool, wagers: bool) -> Script:
+        keys = [_key(player)] * card + [_side_key(player, place) for place in (_BESIDE, _BEHIND)] * wagers
+        for key in filter(self.pieces.__contains__, keys):
+            yield from self.carry(
+                player, key, replace(self.pieces[key], at=toward(self.seats[player - 1], 400)), 0.4
+            )
+            del self.pieces[key]
+        yield from self.withdraw(player)
+
+    def _aside(self, player: int, art: Art, place: tuple[float, float, float]) -> Slab:
+        seat, (out, across, turn) = self.seats[player - 1], place
+        at = turned((self._reach + out, across), seat)
+        return Slab(art, at=at, angle=seat + 90 + turn + self.chance.uniform(-4, 4))
+
+    @property
+    def _reach(self) -> float:
+        """How far from the middle the cards are played."""
+        return 56 + 9 * len(self.seats)
 
     def _played(self, player: int, card: Card) -> Slab:
         seat = self.seats[player - 1]
-        x, y = (at + self.chance.uniform(-6, 6) for at in toward(seat, 56 + 9 * len(self.seats)))
+        x, y = (at + self.chance.uniform(-6, 6) for at in toward(seat, self._reach))
         return Slab(self._faces[card], self._back, at=(x, y), angle=seat + 90 + self.chance.uniform(-20, 20))
 
     def _card_on(self, piece: Piece) -> Card:
@@ -186,6 +279,16 @@ class DittoScene(Scene):
 
 def _key(player: int) -> str:
     return f"card {player}"
+
+
+def _side_key(player: int, place: tuple[float, float, float]) -> str:
+    return f"{'beside' if place == _BESIDE else 'behind'} {player}"
+
+
+def _progress(panel: Panel) -> object:
+    """Changes with every verdict."""
+    view = panel.view
+    return view.get("verdict"), view.get("round"), [player["in_play"] for player in view.get("players", ())]
 
 
 SCENE = DittoScene

@@ -2,89 +2,22 @@ import json
 from contextlib import suppress
 from random import Random
 
-import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from calibration.schema import to_json
-from companion.core.events import UNDO, Command, Sound, standing
+from companion.core.events import UNDO, Command, QuestionError, Sound
 from companion.errors import CompanionError
 from companion.games.ditto import DITTO
 from companion.play.table import Table
-from companion.vision.ditto.sighting import DittoSighting, SeenCard
-from hardware.camera import Frame
-
-LIT = np.arange(192, dtype=np.uint8).reshape(8, 8, 3)
-PLACES = ((640, 760), (380, 320), (900, 320))
-
-
-def card(name, x, y):
-    corners = ((x - 70, y - 100), (x + 70, y - 100), (x + 70, y + 100), (x - 70, y + 100))
-    return SeenCard(None if name == "?" else name, corners)
-
-
-def laid(names, dx=0):
-    """A name for each seat: "?" cannot be read, and "-" is not there."""
-    return [card(name, x + dx, y) for name, (x, y) in zip(names.split(), PLACES, strict=True) if name != "-"]
-
-
-class ToldObserver:
-    spread = None
-
-    def watch(self, frame):
-        return self.spread
-
-
-class Play:
-    def __init__(self, sighted=True, **rules):
-        match = DITTO.match(["Ann", "Bo", "Cy"], rules)
-        self.observer = ToldObserver()
-        self.table = Table(DITTO, match, observer=self.observer, chance=Random(0), listener=lambda *_: None)
-        self.table.begin(0, sighted=sighted)
-        self.referee, self.t = self.table.referee, 0
-
-    def send(self, *names, **args):
-        for name in names:
-            self.table.obey(Command(name, args), self.t)
-
-    def show(self, cards, seconds=0.5, still=True):
-        for _ in range(round(seconds * 10)):
-            self.t += 0.1
-            self.observer.spread = DittoSighting((1280, 960), tuple(cards), still=still)
-            self.table.see(Frame(LIT, self.t))
-            self.table.tick(self.t)
-
-    def reveal(self, cards, old=(), seconds=0.5):
-        self.show(old)
-        self.send("tap")
-        self.show(old, 2.5)
-        self.show([*old, *cards], seconds)
-
-    def events(self, kind):
-        return [event for event in standing(self.table.record) if event.kind == kind]
-
-    @property
-    def verdicts(self):
-        return [" ".join(name or "-" for name in event.data["cards"]) for event in self.events("reveal")]
-
-    @property
-    def view(self):
-        return self.referee.view()
-
-    @property
-    def counts(self):
-        return [player["cards"] for player in self.view["players"]]
-
-    def overrule(self, kind, label):
-        (choice,) = [c for c in self.table.overrules(self.events(kind)[-1]) if c.label == label]
-        self.table.obey(choice.command, self.t)
+from tests.referee.ditto.told import Play, card, laid
 
 
 @pytest.fixture
 def play():
     """After a first round, which Bo took."""
-    play = Play()
+    play = Play(just_play=False)
     play.reveal(laid("2 4 3"))
     return play
 
@@ -103,7 +36,7 @@ def test_the_verdict_says_why_who_discards_and_who_duels(play):
     play.reveal(laid("1 5 gotcha"))
     assert play.view["verdict"] == (
         "Flipped, so lowest wins, but a 5 takes a 1. Gotcha! ties with it. "
-        "Gotcha! Ann and Bo discard their hands and draw again. Bo and Cy duel."
+        "Gotcha! Ann and Bo, discard your hands and draw again. Bo and Cy duel. Bo wagers first."
     )
 
 
@@ -284,12 +217,14 @@ def test_running_out_ends_the_game(play):
 
 
 NAMES = "tap hold countdown look cancel card reveal wager fold swap_seats forget_seats recount undo shuffle"
+NAMES += " correct_card folded no_fold wagered concede redo"
 values = st.one_of(st.integers(-1, 6), st.sampled_from(["1", "ditto", None, True, ["1", "1", "2"], [[], 1, "x"]]))
 arguments = st.fixed_dictionaries(dict.fromkeys(("player", "other", "card", "cards"), values))
 commands = st.builds(Command, st.sampled_from(NAMES.split()), arguments)
 tables = st.lists(st.sampled_from(["1", "5", "ditto", "gotcha", "?", "-"]), min_size=3, max_size=3).map(" ".join)
 
 
+@settings(phases=[Phase.generate])  # Shrinking such long games takes minutes.
 @given(st.lists(st.one_of(commands, tables, st.integers(0, 9)), min_size=20, max_size=50), st.booleans())
 def test_whatever_happens_a_refusal_changes_nothing_and_the_record_rebuilds_the_game(steps, switched):
     play = Play(raises=switched, short_must_fold=switched, gotcha_hits_all=switched)
@@ -301,7 +236,8 @@ def test_whatever_happens_a_refusal_changes_nothing_and_the_record_rebuilds_the_
             play.show(laid(step), 3.5)
         elif isinstance(step, int):
             if choices := play.referee.choices():
-                play.table.obey(choices[step % len(choices)].command, play.t)
+                with suppress(QuestionError):
+                    play.table.obey(choices[step % len(choices)].command, play.t)
         else:
             before = play.view
             try:
@@ -310,6 +246,7 @@ def test_whatever_happens_a_refusal_changes_nothing_and_the_record_rebuilds_the_
                 assert play.view == before and not play.referee.take_events()
     with suppress(CompanionError):
         play.send("cancel")
+    play.table.lose_sight()
     json.dumps([play.view, *(to_json(event) for event in play.table.record)])
     resumed = Table(DITTO, play.table.match, observer=None, chance=Random(0), listener=lambda *_: None)
     resumed.resume(play.table.record, 0, sighted=False)

@@ -9,7 +9,11 @@ from companion.errors import CompanionError
 from companion.rules.ditto import Card, DittoRules, DittoState, Holding
 
 house_rules = st.builds(
-    DittoRules, gotcha_hits_all=st.booleans(), raises=st.booleans(), short_must_fold=st.booleans()
+    DittoRules,
+    gotcha_hits_all=st.booleans(),
+    raises=st.booleans(),
+    short_must_fold=st.booleans(),
+    lowest_seat_opens=st.booleans(),
 )
 
 
@@ -36,9 +40,33 @@ def test_a_duel_is_for_the_tied_players_and_the_winner_takes_back_every_stake():
     state = reveal(game(20, 20, 20), "4 2 4")
     assert (state.duellists, state.to_wager, state.to_reveal, left(state)) == ((1, 3), (1, 3), (), [20, 19, 20])
     state = reveal(state.wager(3).wager(3), "2 ditto")
-    assert (state.to_wager, state.stake) == ((1, 3), None)
+    assert (state.to_wager, state.stake) == ((3, 1), None)
     state = reveal(state.wager(1).wager(1), "2 3")
     assert (state.taker, left(state)) == (3, [13, 19, 20])
+
+
+def wagering_orders(state, *ties):
+    for tie in ties:
+        state = reveal(state, tie)
+        yield state.to_wager
+        while state.duellists:
+            state = state.wager(0).fold() if state.stake is None else state.fold()
+
+
+def test_the_duellist_who_opened_least_recently_opens_and_the_others_follow_clockwise():
+    orders = wagering_orders(game(20, 20, 20), "4 4 2", "4 4 4", "4 4 2", "4 4 4", "4 2 4", "4 4 4")
+    assert list(orders) == [(1, 2), (2, 3, 1), (1, 2), (3, 1, 2), (1, 3), (2, 3, 1)]
+
+
+def test_the_lowest_seat_always_opens_if_switched():
+    assert list(wagering_orders(game(20, 20, lowest_seat_opens=True), "4 4", "4 4")) == [(1, 2), (1, 2)]
+
+
+def test_any_duellist_may_concede():
+    duel = reveal(game(20, 20, 20), "4 4 4")
+    assert duel.concede(1).to_wager == (2, 3)
+    state = duel.wager(2).concede(3).concede(1)
+    assert (state.taker, left(state)) == (2, [17, 20, 19])
 
 
 def test_folding_loses_only_what_is_in_play():
@@ -108,6 +136,7 @@ def test_the_last_players_going_out_together_draw():
         lambda: DittoState.start(2).wager(1),
         lambda: DittoState.start(2).fold(),
         lambda: reveal(game(9, 9), "3 3").fold(),
+        lambda: reveal(game(9, 9, 9), "3 3 2").concede(3),
         lambda: reveal(game(20, 20), "3 3").wager(6),
         lambda: reveal(game(5, 9), "3 3").wager(2),
         lambda: reveal(game(9, 9), "3 3").reveal({1: Card.ONE, 2: Card.TWO}),
