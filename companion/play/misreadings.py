@@ -22,6 +22,10 @@ class Misreading:
     truth: Json
     """What the frame really showed, shaped as `read --json`."""
 
+    @classmethod
+    def of(cls, call: Event, image: Image, truth: Json) -> "Misreading":
+        return cls(call, to_jpeg(image, quality=_QUALITY), truth)
+
     @property
     def image(self) -> Image:
         return from_jpeg(self.jpeg)

@@ -74,14 +74,21 @@ class Table:
         self._publish()
 
     def resume(self, record: Sequence[Event], now: float, *, sighted: bool) -> None:
-        self.record = [replace(event, seq=seq) for seq, event in enumerate(record, 1)]
-        self._timeline = Timeline(self.record)
+        self._restore(record, sighted=sighted)
         t = self._last_event_time
         self._origin = now - t
-        self.referee.sighted = sighted and self.observer is not None
-        self.referee.restore(self._timeline.standing)
         self.referee.on_resume(t)
         self._publish()
+
+    def rejoin(self, record: Sequence[Event], t: float, alarms: Sequence[float]) -> None:
+        """Replay from the middle of a game, with later times given on the game's own clock."""
+        self._restore(record, sighted=True)
+        self._origin = 0.0
+        self.referee.on_rejoin(t, alarms)
+        self._publish()
+
+    def game_time(self, now: float) -> float:
+        return now - self._origin
 
     def see(self, frame: Frame) -> None:
         if self.observer is None:
@@ -114,8 +121,7 @@ class Table:
         elif call := self.referee.call_corrected_by(command, self._timeline.standing):
             self._correct(correcting(call, command), t)
         else:
-            self.referee.on_command(command, t)
-            self._publish()
+            self._pass_on(command, t)
 
     @property
     def can_undo(self) -> bool:
@@ -168,6 +174,21 @@ class Table:
     @property
     def _last_event_time(self) -> float:
         return max((event.t for event in self.record), default=0.0)
+
+    def _restore(self, record: Sequence[Event], *, sighted: bool) -> None:
+        self.record = [replace(event, seq=seq) for seq, event in enumerate(record, 1)]
+        self._timeline = Timeline(self.record)
+        self.referee.sighted = sighted and self.observer is not None
+        self.referee.restore(self._timeline.standing)
+
+    def _pass_on(self, command: Command, t: float) -> None:
+        known = len(self.record)
+        self.referee.on_command(command, t)
+        self._publish()
+        call = next((event for event in self.record[known:] if event.call), None)
+        seen = self._newest if self.referee.sighted else None
+        if call and seen and (truth := self.referee.truth_now(command, seen.sighting)):
+            self.misreading = Misreading.of(call, seen.image, truth)
 
     def _call_named_by(self, command: Command) -> Event:
         calls = {event.seq: event for event in self._timeline.standing if event.call}

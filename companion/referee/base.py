@@ -83,6 +83,14 @@ class Referee(ABC, Generic[SightingT]):
     def on_resume(self, t: float) -> None:
         """The record was restored into a new referee, after a restart or from a game text."""
 
+    def can_rejoin(self) -> bool:
+        """Whether the record alone tells all that is being watched, so that a replay could begin here."""
+        return True
+
+    def on_rejoin(self, t: float, alarms: Sequence[float]) -> None:
+        """A replay begins in the middle of a game. `alarms` are those that rang from then on."""
+        self.on_resume(t)
+
     def on_undo(self, t: float) -> None:
         """The record was restored without its last calls. The table may still look as it did."""
 
@@ -158,4 +166,8 @@ class Referee(ABC, Generic[SightingT]):
 
     def truth(self, call: Event, command: Command, sighting: SightingT) -> Json | None:
         """If this correction shows that the call's frame was misread: what it held, shaped as `read --json`."""
+        return None
+
+    def truth_now(self, command: Command, sighting: SightingT) -> Json | None:
+        """The same for the newest frame, if a command just obeyed told what the camera could not read in it."""
         return None

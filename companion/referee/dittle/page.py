@@ -31,6 +31,7 @@ def view(record: DittleRecord, seen: BoardSighting | None, *, arranging: bool, a
         "verdict": record.verdict,
         "phase": phase,
         "board": rows_of(position.layout),
+        "faces": {square: [die.up, die.south, die.east] for square, die in position.board.dice.items()},
         "turn": position.turn.value if position.turn and not record.result else None,
         "ply": record.ply,
         "last_move": step and calls.move_data(step),

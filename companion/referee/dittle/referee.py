@@ -27,7 +27,7 @@ from companion.referee.dittle.record import DRAW, SEATS, DittleRecord, as_begun,
 from companion.referee.dittle.words import TITLES
 from companion.rules.dittle import Side
 from companion.vision.core.observation import Streak
-from companion.vision.dittle.sighting import NO_BOARD, BoardSighting, RolledDie, diagram, rows_of
+from companion.vision.dittle.sighting import NO_BOARD, SQUARES, BoardSighting, RolledDie, diagram, rows_of
 
 SECOND_HOLD_SECONDS = 10.0
 RESTING_ARM_SQUARES = 7
@@ -164,6 +164,17 @@ class DittleReferee(Referee[BoardSighting]):
 
     def truth(self, call: Event, command: Command, sighting: BoardSighting) -> Json | None:
         return corrections.truth(self.record, call, command, sighting) if "board" in call.data else None
+
+    def truth_now(self, command: Command, sighting: BoardSighting) -> Json | None:
+        seen = self.record.as_told(sighting)
+        if (
+            command.name not in ("move", "top")
+            or seen == sighting
+            or seen.covered
+            or out_of_step(self.record, seen)
+        ):
+            return None
+        return {"board": rows_of(dict(zip(SQUARES, seen.cells, strict=True)))}
 
     @property
     def outcome(self) -> GameResult:

@@ -20,6 +20,7 @@ from companion.referee.dotto.timer import LATENCY, LEAD_IN, PHOTO_FINISH, Covera
 from companion.rules.dotto import DottoState
 from companion.vision.dotto.sighting import REVERSE, DottoSighting
 
+_NEVER = 86400.0  # seconds, for a replayed round that never reached its buzzer
 _COMMANDS = ("pass", "reverse", "done", "set_turn", "set_loser")
 
 
@@ -33,7 +34,8 @@ class DottoReferee(Referee[DottoSighting]):
         self._coverage = Coverage(0.0)
         self._buzzed_at = -inf
         self._now = 0.0
-        self._replayed_deadline: float = match.rules["buzz_at"]
+        self._replayed_deadlines: list[float] = [match.rules["buzz_at"]] if match.rules["buzz_at"] else []
+        self._rejoined = False
         self._swatches: Mapping[str, str] = {}
 
     def reset(self) -> None:
@@ -52,6 +54,15 @@ class DottoReferee(Referee[DottoSighting]):
     def on_resume(self, t: float) -> None:
         if self._record.phase is Phase.RUNNING:
             self._abandon(t, phrase("The round was cut off."))
+
+    def can_rejoin(self) -> bool:
+        return self._follower.card is None
+
+    def on_rejoin(self, t: float, alarms: Sequence[float]) -> None:
+        self._rejoined, self._replayed_deadlines = True, list(alarms)
+        if self._record.phase is Phase.RUNNING:
+            # Its buzzer may have rung already, with the verdict still to come.
+            self._start_timer(t, after=t - PHOTO_FINISH - LATENCY)
 
     def on_undo(self, t: float) -> None:
         if self._timer is None:
@@ -168,16 +179,21 @@ class DottoReferee(Referee[DottoSighting]):
         self.announce(Event(t, self._holdup, words.holdup_text(self.match, self._holdup, player), data, sound))
 
     def _start_round(self, t: float) -> None:
-        rules = self.match.rules
-        if self._replayed_deadline:
-            self._timer, self._replayed_deadline = Timer(max(t, self._replayed_deadline), fixed=True), 0.0
-        else:
-            self._timer = Timer.drawn(self.chance.uniform(rules["timer_min"], rules["timer_max"]), t)
-        self._coverage = Coverage(t)
+        self._start_timer(t, after=t)
         self._announce_start(t, t + LEAD_IN, Sound.START)
         self._give_head_start(t)
         for passed in self._follower.begin_round(t):
             self._pass_turn(passed, t)
+
+    def _start_timer(self, t: float, *, after: float) -> None:
+        rules, replayed = self.match.rules, self._replayed_deadlines
+        if self._rejoined:
+            self._timer = Timer(min((at for at in replayed if at > after), default=t + _NEVER), fixed=True)
+        elif replayed:
+            self._timer = Timer(max(t, replayed.pop()), fixed=True)
+        else:
+            self._timer = Timer.drawn(self.chance.uniform(rules["timer_min"], rules["timer_max"]), t)
+        self._coverage = Coverage(t)
 
     def _announce_start(self, t: float, timer_starts: float, sound: Sound | None) -> None:
         number, player = self._record.round + 1, self._standing.turn
@@ -342,6 +358,12 @@ class DottoReferee(Referee[DottoSighting]):
         # After an unseen pattern, the frame already shows the next card.
         missed = call.data["because"] != "unseen" and sighting.comparison and not sighting.complete
         return {"complete": True} if missed else None
+
+    def truth_now(self, command: Command, sighting: DottoSighting) -> Json | None:
+        """A tap that passes a watched turn has answered the question whether the grid matches."""
+        turn = self._record.last_turn
+        answered = command.name == TAP.name and turn and turn.data["because"] in (TOLD, COUNTED)
+        return {"complete": True} if answered and sighting.comparison and not sighting.complete else None
 
     @property
     def outcome(self) -> GameResult:

@@ -47,6 +47,7 @@ def test_a_die_that_cannot_be_read_can_be_given_its_top():
     players = Players().shift("d1-d2=3")
     players.wait(10, unsure="d2")
     players.choose("The die on d2 shows 3")
+    assert players.table.misreading.truth == {"board": rows_of(players.dice)}
     assert kinds(players.shift("a7-a6=3").wait(unsure="d2")) == ["move"]
 
 

@@ -52,6 +52,10 @@ class Players:
         record, self.table = self.table.record, self._table(self.table.match, 1)
         self.table.resume(record, self.now, sighted=self.camera)
 
+    def rejoin(self, alarms):
+        record, self.table = self.table.record, self._table(self.table.match, 1)
+        self.table.rejoin(record, self.now, alarms)
+
     def wait(self, seconds):
         for _ in range(round(seconds / FRAME)):
             self.now += FRAME

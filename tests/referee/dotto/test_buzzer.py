@@ -172,3 +172,13 @@ def test_a_buzzer_too_near_to_put_off_costs_a_handicapped_player_nothing():
     assert table.deadline == deadline
     table.wait(1)
     assert table.verdict == ("handicap", None)
+
+
+def test_a_replay_that_begins_mid_round_keeps_the_round_and_its_buzzer():
+    table = Players()
+    table.finish("red")
+    table.rejoin([table.now + 3])
+    table.wait(2.5)
+    assert table.view["phase"] == "running"
+    table.wait(1.5)
+    assert table.verdict == ("time", 2)

@@ -77,6 +77,7 @@ def test_a_colour_that_cannot_be_told_is_asked_about_once_and_a_tap_answers():
     table.obey(TAP)
     table.obey(TAP)
     assert table.turns == [("told", 2)]
+    assert table.table.misreading.truth == {"complete": True}
 
 
 def test_a_colour_where_the_card_has_none_is_simply_wrong():
