@@ -23,16 +23,16 @@ def ask_before_losing(lost: Sequence[Event], correction: Command) -> None:
 
 def linked(retold: Sequence[Event], call: Event, later: Sequence[Event]) -> list[Event]:
     """The first call corrects `call`. Any other event repeats, silently, the later one of its time and kind."""
-    originals: dict[tuple[float, str], list[Event]] = defaultdict(list)
+    originals: dict[tuple[float, str, bool], list[Event]] = defaultdict(list)
     for event in later:
-        originals[event.t, event.kind].append(event)
+        originals[event.t, event.kind, event.call].append(event)
     correction = next((event for event in retold if event.call), None)
     events = []
     for event in retold:
         data = {key: value for key, value in event.data.items() if key not in (REPEATS, CORRECTS)}
         if event is correction:
             events.append(replace(event, data={**data, CORRECTS: call.first_seq}))
-        elif alike := originals[event.t, event.kind]:
+        elif alike := originals[event.t, event.kind, event.call]:
             events.append(replace(event, data={**data, REPEATS: alike.pop(0).first_seq}, sound=None))
         else:
             events.append(replace(event, data=data))
