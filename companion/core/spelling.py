@@ -1,4 +1,4 @@
-"""Words in messages: a list of them, and what a mistyped one probably meant."""
+"""What a mistyped word probably meant."""
 
 from collections.abc import Iterable
 
@@ -12,8 +12,3 @@ def cure_for(word: str, known: Iterable[str]) -> str:
     if close := get_close_matches(word, options, n=1):
         return phrase('Did you mean "{word}"?', word=close[0])
     return phrase("Use one of: {words}.", words=", ".join(options)) if options else phrase("Leave it out.")
-
-
-def listed(words: Iterable[object], joiner: str = "and") -> str:
-    *first, last = map(str, words)
-    return f"{', '.join(first)} {joiner} {last}" if first else last

@@ -8,6 +8,8 @@ from companion.referee.ditto.follower import DittoFollower
 from companion.rules.ditto import Card
 
 _REVEALING = ("countdown", "looking", "asking")
+# Cards by which the count may be too high, after wagers that the camera missed.
+_MAY_BE_OUT = 20
 
 
 class Display:
@@ -43,9 +45,9 @@ class Display:
             case "asking":
                 player = self._follower.unknown[0]
                 cards = [corrections.card_choice(self._match, "card", player, card) for card in Card]
-                return cards + self._concessions()
+                return cards + self._absences()
             case "looking":
-                return self._concessions()
+                return self._absences()
             case "wager":
                 return [choice for choice in self._wagers() if choice.command.args["cards"] or self.state.wagers]
             case "question":
@@ -77,15 +79,19 @@ class Display:
             for n in state.legal_wagers
         ]
 
-    def _concessions(self) -> list[Choice]:
-        """For a duellist whose card does not come, when the others can go on alone."""
-        follower = self._follower
-        if not self.state.duellists or len(follower.known) < 2:
+    def _absences(self) -> list[Choice]:
+        """Why a card may never come: its player has folded, or has fewer cards than were counted."""
+        follower, state, name = self._follower, self.state, self._match.name
+        awaited = [player for player in follower.unknown if player not in follower.readings]
+        if state.duellists:
+            folding = awaited if len(follower.known) > 1 else []
+            return [Choice(words.folded(name(p)), Command("concede", {"player": p})) for p in folding]
+        if not follower.readings or self._record.told or follower.watch.began is not None:
             return []
         return [
-            Choice(words.folded(self._match.name(player)), Command("concede", {"player": player}))
-            for player in follower.unknown
-            if player not in follower.readings
+            Choice(phrase("{name} has no cards left", name=name(p)), Command("recount", {"player": p, "cards": 0}))
+            for p in awaited
+            if state.holdings[p - 1].left <= _MAY_BE_OUT
         ]
 
     def _late_answers(self) -> list[Choice]:
@@ -107,7 +113,7 @@ class Display:
                 awaited = [player for player in follower.unknown if player not in follower.readings]
                 if not follower.readings or not awaited:
                     return phrase("Lay your cards down and let go."), call_off
-                button = phrase("If they folded, tap, then hold.") if self.answers() else call_off
+                button = phrase("If they will lay no card, tap, then hold.") if self.answers() else call_off
                 return phrase("Waiting for {names}.", names=words.names(match, awaited)), button
             case "asking":
                 button = phrase("Tap until it is the right card, then hold. Only hold to call it off.")

@@ -7,6 +7,7 @@ from companion.phrases import phrase
 from companion.referee.ditto import duel
 from companion.referee.ditto.calls import DittoCalls, Reveal
 from companion.referee.ditto.table_watch import Showing, TableWatch
+from companion.referee.ditto.thresholds import PATIENCE
 from companion.rules.ditto import Card, DittoState
 from companion.vision.ditto.sighting import DittoSighting
 
@@ -24,11 +25,12 @@ class DittoFollower:
     def _start_afresh(self) -> None:
         self.readings: dict[int, Card | None] = {}
         """Of the players who are due. None is a card that cannot be named."""
-        self._pixels: dict[int, list[int]] = {}
+        self.pixels: dict[int, list[int]] = {}
         self.face_down: dict[int, int | None] = {}
         """A wager stays counted when it is moved out of the way."""
         self.asking = False
         self._asked_for_wager = False
+        self._unclear_since: dict[int, float] = {}
         self._folds_at: float | None = None
         self._settled = self._calls.record.settled
         self._must_look = False
@@ -61,7 +63,12 @@ class DittoFollower:
 
     @property
     def wakes_at(self) -> float | None:
-        return min((t for t in (self.watch.wakes_at, self._folds_at) if t is not None), default=None)
+        times = (
+            self.watch.wakes_at,
+            self._folds_at,
+            *(since + PATIENCE for since in self._unclear_since.values()),
+        )
+        return min((t for t in times if t is not None), default=None)
 
     def question(self) -> str:
         player = self.unknown[0]
@@ -121,14 +128,14 @@ class DittoFollower:
     def judge(self, cards: dict[int, Card], t: float, *, seen: bool) -> None:
         calls = self._calls
         if calls.finish_wagers(self.face_down, t):
-            calls.reveal(Reveal(cards, seen, self._pixels), t)
+            calls.reveal(Reveal(cards, seen, self.pixels), t)
         self.spend()
 
     def consider(self, t: float) -> None:
         """Give the verdict if the camera and the players between them have named every card."""
         self._must_look, folds_at, self._folds_at = False, self._folds_at, None
         if self._calls.state.over or not (self.just_play or self.watch.began is not None):
-            self.readings, self.asking = {}, False
+            self.readings, self._unclear_since, self.asking = {}, {}, False
             return
         showing = self._showing(t)
         self._count_wagers(showing, t)
@@ -156,20 +163,28 @@ class DittoFollower:
             calls.seat(showing.seats, t)
             showing = now()
         self.readings = {player: card for player, card in showing.cards.items() if player in due}
-        self._pixels = {player: [round(v) for v in showing.seen[player].at] for player in self.readings}
+        self.pixels = {player: [round(v) for v in showing.seen[player].at] for player in self.readings}
         return showing
 
     def _count_wagers(self, showing: Showing, t: float) -> None:
-        calls = self._calls
-        in_view = (
-            self.sighted and not self.watch.counting and calls.record.seats.keys() >= set(calls.state.duellists)
-        )
+        calls, unclear_since, self._unclear_since = self._calls, self._unclear_since, {}
+        state = calls.state
+        in_view = self.sighted and not self.watch.counting and calls.record.seats.keys() >= set(state.duellists)
         # The question must not change under somebody who is tapping in its answer.
-        if not (in_view and calls.state.to_wager) or (calls.record.taps and not self.readings):
+        if not (in_view and state.to_wager) or (calls.record.taps and not self.readings):
             return
-        self.face_down |= {player: count for player, count in showing.face_down.items() if count != 0}
-        uncounted = [player for player in calls.state.to_wager if self.face_down.get(player, 0) is None]
-        if uncounted and self.as_wagered.stake is None and not self._asked_for_wager:
+        for player, count in showing.face_down.items():
+            if count:
+                self.face_down[player] = count
+            elif count is None and self.face_down.get(player, 0) is not None:
+                # Nothing can be counted while a hand is on it, so that must last before it matters.
+                since = unclear_since.get(player, t)
+                if t >= since + PATIENCE or (showing.complete and player not in self.face_down):
+                    self.face_down[player] = None
+                else:
+                    self._unclear_since[player] = since
+        uncounted = [player for player in state.to_wager if self.face_down.get(player, 0) is None]
+        if uncounted and self.as_wagered.stake is None and not (self._asked_for_wager or showing.complete):
             self._asked_for_wager = True
             name = calls.match.name(uncounted[0])
             text = phrase("I cannot count {name}'s wager. Spread the cards out, or tell me how many.", name=name)

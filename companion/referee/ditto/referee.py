@@ -11,7 +11,7 @@ from companion.errors import CompanionError
 from companion.phrases import listed, phrase, sentences
 from companion.referee.base import GameResult, Referee
 from companion.referee.ditto import corrections, duel, truth, words
-from companion.referee.ditto.calls import DittoCalls
+from companion.referee.ditto.calls import DittoCalls, Reveal
 from companion.referee.ditto.display import Display
 from companion.referee.ditto.follower import DittoFollower
 from companion.referee.ditto.record import DittoRecord, by_player
@@ -24,6 +24,8 @@ class DittoReferee(Referee[DittoSighting]):
     def __init__(self, match: Match, chance: Random) -> None:
         self._calls = DittoCalls(match, self.announce)
         self._follower = DittoFollower(self._calls, sighted=lambda: self.sighted)
+        self._just_told: Reveal | None = None
+        """The card that the latest command named, and where it lay."""
         super().__init__(match, chance)
 
     def reset(self) -> None:
@@ -131,7 +133,11 @@ class DittoReferee(Referee[DittoSighting]):
     def truth(self, call: Event, command: Command, sighting: DittoSighting) -> Json | None:
         return truth.misread_cards(call, command, sighting)
 
+    def truth_now(self, command: Command, sighting: DittoSighting) -> Json | None:
+        return truth.misread_in(self._just_told, sighting) if self._just_told else None
+
     def on_command(self, command: Command, t: float) -> None:
+        self._just_told = None
         actions = {
             "tap": self._tap,
             "hold": self._hold,
@@ -212,6 +218,7 @@ class DittoReferee(Referee[DittoSighting]):
         player, card = command.number("player", calls.players), Card(command.word("card", Card))
         if player not in duel.due(self._state):
             raise CompanionError(phrase("{name} has no card in this reveal.", name=self.match.name(player)))
+        self._just_told = Reveal({player: card}, at=follower.pixels)
         cards = follower.known | {player: card}
         if len(cards) == len(duel.due(self._state)):
             follower.judge(cards, t, seen=cards.keys() != self._record.told.keys() | {player})

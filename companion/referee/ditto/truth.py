@@ -17,6 +17,11 @@ def misread_cards(call: Event, correction: Command, sighting: DittoSighting) -> 
         return None
     reveal = Reveal.of(call)
     cards = {**reveal.cards, correction.arg("player", int): Card(correction.word("card", Card))}
+    return misread_in(Reveal(cards, at=reveal.at), sighting)
+
+
+def misread_in(reveal: Reveal, sighting: DittoSighting) -> Json | None:
+    cards = reveal.cards
     misread = [
         {"card": cards[player].value, "at": list(at)}
         for player, at in reveal.at.items()

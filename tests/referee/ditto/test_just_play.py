@@ -41,11 +41,19 @@ def test_a_late_card_is_waited_for_and_the_old_verdict_goes(play):
     assert play.verdicts[1:] == ["5 2 3"] and not play.events("question")
 
 
+def test_a_player_who_ran_out_sooner_than_was_counted_is_not_waited_for_in_vain(play):
+    play.send("recount", player=2, cards=4)
+    play.lay("5 - 3")
+    play.send("tap", "hold")
+    assert (play.verdicts[1:], play.counts) == (["5 - 3"], [52, 0, 51])
+
+
 def test_an_unsure_card_is_asked_about(play):
     play.lay("5 ? 3")
     play.show(laid("5 ? 3"), 8)
     assert len(play.events("question")) == 1
     play.choose("Bo played 2")
+    assert play.table.misreading.truth == {"cards": [{"card": "2", "at": [380, 320]}]}
     assert play.verdicts[1:] == ["5 2 3"]
 
 
@@ -73,6 +81,12 @@ def test_face_down_cards_are_the_wager_however_slowly_they_come(duel):
     assert [player["wager"] for player in duel.view["players"]] == [2, 2, 0]
     duel.lay("5 2 -", wagers(2, 2))
     assert (wagered(duel), duel.counts) == ([(1, 2), (2, 2)], [52, 49, 51])
+
+
+def test_a_wager_that_is_unclear_for_a_moment_is_not_asked_about(duel):
+    duel.show(laid("4 4 -"), 1, backs=wagers("?"))
+    duel.show(laid("4 4 -"), 5, backs=wagers(1))
+    assert (duel.view["stake"], duel.events("uncounted")) == (1, [])
 
 
 def test_duellists_who_simply_reveal_again_have_wagered_nothing_and_take_turns(duel):
