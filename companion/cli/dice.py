@@ -10,9 +10,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    for path, image, target in stills.each_picture(args):
+    for path, image, scale, target in stills.each_picture(args):
         dice = find_dice(image)
         if target:
             save_picture(annotate(image, dice), target)
-        listed = [{"value": die.value or "?", "at": [round(die.at[0]), round(die.at[1])]} for die in dice]
+        listed = [{"value": die.value or "?", "at": [round(v * scale) for v in die.at]} for die in dice]
         stills.report(args, path, {"dice": listed}, " ".join(str(die["value"]) for die in listed) or "no dice")

@@ -15,8 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     game = game_named(args.game)
     observer = open_observer(game, options.home_from(args).profile(game.set_name))
-    for path, image, target in stills.each_picture(args):
+    for path, image, scale, target in stills.each_picture(args):
         sighting = observer.read(image)
         if target:
             save_picture(observer.annotate(image, sighting), target)
-        stills.report(args, path, to_json(sighting), sighting.describe())
+        as_given = observer.enlarged(sighting, scale)
+        stills.report(args, path, to_json(as_given), as_given.describe())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from companion.cli import options, output
 from companion.core.events import Json
-from companion.vision.pictures import SUFFIXES, load_picture
+from companion.vision.pictures import SUFFIXES, load_with_scale
 from hardware.camera import Image
 
 
@@ -21,10 +21,10 @@ def add_pictures(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def each_picture(args: argparse.Namespace) -> Iterator[tuple[Path, Image, Path | None]]:
-    """Each picture, with where its annotated copy goes."""
+def each_picture(args: argparse.Namespace) -> Iterator[tuple[Path, Image, float, Path | None]]:
+    """Each picture, with how many times smaller than its file it is, and where its annotated copy goes."""
     for path, target in output.counted(zip(args.images, _targets(args), strict=True), "picture", len(args.images)):
-        yield path, load_picture(path), target
+        yield path, *load_with_scale(path), target
 
 
 def report(args: argparse.Namespace, path: Path, result: Json, description: str) -> None:

@@ -133,13 +133,9 @@ class Learner(ABC):
     def learn(self, pictures: Mapping[str, Image], hints: Hints, progress: Progress) -> LearnedSet:
         """Raises CalibrationError, saying what is missing, unless the profile reads its own pictures."""
 
-    def extra_step(self, pictures: Mapping[str, Image]) -> Step | None:
-        """A picture that is not asked for, but that the owner may add."""
-        return None
-
     def extra_steps(self, pictures: Mapping[str, Image]) -> Sequence[Step]:
         """Pictures that are not asked for, but that the owner may add."""
-        return [step] if (step := self.extra_step(pictures)) else []
+        return ()
 
     def grid_found(self) -> int | None:
         """The size of the grid in the pictures last studied."""

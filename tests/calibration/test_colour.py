@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from calibration.colour import Palette, cluster, css, encode, linear, misfits, tint, veiled
-from calibration.colour_names import likely_missing, name_colours
+from calibration.colour_labels import colour_label
+from calibration.colour_names import _EVERYDAY, likely_missing, name_colours
+from hardware.phrases import Phrase
 
 INKS = {
     "red": (50, 40, 210),
@@ -67,3 +69,8 @@ def test_what_is_missing_is_named():
 
 def test_css_is_red_green_blue():
     assert css(TINTS[0]) == "#d22832"
+
+
+def test_built_in_names_can_be_translated_and_an_owners_own_stay_as_typed():
+    assert all(isinstance(colour_label(name), Phrase) and colour_label(name) == name for name in _EVERYDAY)
+    assert type(colour_label("Cherry")) is str

@@ -1,5 +1,6 @@
 import os
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from calibration import profile as profile_file
 from calibration.errors import CalibrationError
-from calibration.profile import Profile, load_profile, save_profile
+from calibration.profile import Lesson, Profile, count_lessons, load_profile, save_profile
 
 PROFILE = Profile("dotto", {"grid": 3}, {"corners": np.eye(3, dtype=np.float32)}, {"empty": b"jpeg"})
 
@@ -23,6 +24,20 @@ def test_a_profile_comes_back_whole(path):
     loaded = load_profile(path, "dotto")
     assert (loaded.facts, loaded.pictures) == (PROFILE.facts, PROFILE.pictures)
     assert (loaded.arrays["corners"] == np.eye(3)).all()
+
+
+def test_lessons_come_back_whole_and_apart_from_the_set_up(path, monkeypatch):
+    assert count_lessons(path) == count_lessons(path.with_name("missing")) == 0
+    lessons = tuple(Lesson(b"jpeg", {"complete": True}, {"corners": np.full(2, number)}) for number in range(2))
+    save_profile(replace(PROFILE, lessons=lessons), path)
+    loaded = load_profile(path, "dotto")
+    assert [(one.picture, one.truth, one.arrays["corners"][0]) for one in loaded.lessons] == [
+        (b"jpeg", {"complete": True}, number) for number in range(2)
+    ]
+    assert (count_lessons(path), loaded.pictures, loaded.arrays["corners"].shape) == (2, PROFILE.pictures, (3, 3))
+    monkeypatch.setattr(profile_file, "LESSONS_VERSION", 0)
+    with pytest.raises(CalibrationError, match="newer companion"):
+        load_profile(path, "dotto")
 
 
 def test_a_failed_write_leaves_the_old_profile_and_no_litter(path, monkeypatch):

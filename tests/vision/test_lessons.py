@@ -95,7 +95,7 @@ def test_dittle_does_not_learn_a_correction_that_the_picture_belies(claimed):
 
 def test_dittle_does_not_learn_an_arm_as_the_dice_under_it():
     table = one_die_showing(3, (1, 2))
-    with pytest.raises(CalibrationError):
+    with pytest.raises(CalibrationError, match="nothing to learn"):
         DITTLE.learner().teach(
             profile(), table.with_arm(table.scene.picture(), "c3", (120, 150, 210)), table.scene.truth()
         )

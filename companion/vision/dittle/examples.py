@@ -9,7 +9,7 @@ import numpy as np
 from calibration.arrays import Array, Flags, Points
 from calibration.dittle import CENTRES, FLOOR_SCALE, SIZE, Example
 from companion.vision.dittle import thresholds
-from companion.vision.dittle.cover import Floor, enlarged
+from companion.vision.dittle.cover import Floor, beside, enlarged
 from companion.vision.dittle.likeness import SIDE, FaceBank, grey, plain_faces, smoothed
 from companion.vision.dittle.picture import logarithm
 from companion.vision.dittle.sighting import EMPTY, SIDES, SQUARES, UNKNOWN, BoardSighting
@@ -32,7 +32,7 @@ class Examples:
         self, view: TopsView, floor: Floor, light: Array, tops: Sequence[Top], seen: BoardSighting
     ) -> dict[int, Top]:
         """By square, the tops that an example explains better than the reader did."""
-        found, hidden = {}, under_an_arm(seen)
+        found, hidden = {}, under_an_arm(seen, tops)
         for index, (top, cell) in enumerate(zip(tops, seen.cells, strict=True)):
             if hidden[index] or top.taught:
                 continue
@@ -84,15 +84,14 @@ def plain_misfit(view: TopsView, centre: Points, other_than: int) -> float:
     return faces.best(smoothed(grey(view.crop(centre, SIDE + 2 * _CENTRE_DOUBT))), values != other_than).misfit
 
 
-def under_an_arm(seen: BoardSighting) -> Flags:
-    """The covered squares that reach in from the board's edge, and are too many for one odd die to explain."""
-    if len(seen.covered) <= thresholds.ODD_SQUARES:
-        return np.zeros(len(SQUARES), bool)
-    covered = np.array([square in seen.covered for square in SQUARES], np.uint8).reshape(SIZE, SIZE)
-    groups = cv2.connectedComponents(covered, connectivity=4)[1]
+def under_an_arm(seen: BoardSighting, tops: Sequence[Top]) -> Flags:
+    """The covered squares that reach in from the board's edge, and are too many for an odd die to explain."""
+    covered = np.array([square in seen.covered for square in SQUARES])
+    no_die = (covered & [top.presence < thresholds.PRESENT for top in tops]).reshape(SIZE, SIZE)
+    groups = cv2.connectedComponents(no_die.astype(np.uint8), connectivity=4)[1]
     at_edge = np.isin(groups, np.r_[groups[[0, -1]].ravel(), groups[:, [0, -1]].ravel()])
     large = np.bincount(groups.ravel())[groups] > thresholds.ODD_SQUARES
-    return np.asarray((covered > 0) & at_edge & large).ravel()
+    return np.asarray(covered & beside(no_die & at_edge & large))
 
 
 def square_of(view: Array, index: int) -> Array:

@@ -33,16 +33,16 @@ class Marker:
 
     def mistakes(self, image: Image, truth: BoardSighting) -> set[int]:
         read = self._read(image, truth)
-        return set(_misread(read[1].sighting, truth) if read else range(len(SQUARES)))
+        return set(_misread(read[1], truth) if read else range(len(SQUARES)))
 
     def examples(self, image: Image, truth: BoardSighting) -> list[Example]:
         if not (read := self._read(image, truth)):
             raise CalibrationError(NOTHING_LEARNED)
         picture, reading = read
         reader, examples = self._reader, []
-        # Dice first and one at a time, since an unknown die puts the squares beside it in doubt too.
-        while misread := _misread(reading.sighting, truth):
-            index = min(misread, key=lambda at: truth.cells[at] == EMPTY)
+        # Doubted dice first and one at a time, since an unknown die puts the squares beside it in doubt too.
+        while misread := _misread(reading, truth):
+            index = min(misread, key=lambda at: (truth.cells[at] == EMPTY, reading.tops[at].is_clear))
             if len(examples) == thresholds.SECOND_TRIES or any(old.square == index for old in examples):
                 raise CalibrationError(NOTHING_LEARNED)
             examples.append(self._example(picture, reading, index, truth.cells[index]))
@@ -86,8 +86,9 @@ class Marker:
         return Example(index, cell, read_as, view.crop(centre), shade)
 
 
-def _misread(seen: BoardSighting, truth: BoardSighting) -> Sequence[int]:
-    squares = enumerate(zip(seen.cells, truth.cells, under_an_arm(seen), strict=True))
+def _misread(reading: BoardReading, truth: BoardSighting) -> Sequence[int]:
+    seen = reading.sighting
+    squares = enumerate(zip(seen.cells, truth.cells, under_an_arm(seen, reading.tops), strict=True))
     return [index for index, (cell, true, hidden) in squares if true not in (cell, UNKNOWN) and not hidden]
 
 

@@ -78,8 +78,9 @@ class DittleObserver(Observer[BoardSighting]):
 
     def take_lessons(self, lessons: Sequence[Lesson]) -> None:
         self._learned = self._learned.with_lessons(lessons)
-        self._reader = BoardReader(self._learned)
-        self._place(self._placement)
+        self._reader, self._reading = BoardReader(self._learned), None
+        if self._squares:
+            self._squares.stale = np.ones(len(SQUARES), bool)
 
     def _take(self, learned: DittleSet) -> None:
         self._reader = BoardReader(learned)

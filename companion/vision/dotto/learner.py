@@ -1,6 +1,6 @@
 """Dotto's set-up: the empty table, practice cards until every colour is seen, and the special cards."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -76,8 +76,8 @@ class DottoLearner(Learner):
             return _practice_step(picture)
         return next((step for step in _FIXED_STEPS if step.picture == picture), None)
 
-    def extra_step(self, pictures: Mapping[str, Image]) -> Step | None:
-        return _next_practice(pictures) if 0 < len(_practice_pictures(pictures)) < MOST_PRACTICES else None
+    def extra_steps(self, pictures: Mapping[str, Image]) -> Sequence[Step]:
+        return [_next_practice(pictures)] if 0 < len(_practice_pictures(pictures)) < MOST_PRACTICES else []
 
     def grid_found(self) -> int | None:
         return self._cache.latest.size if self._cache.latest else None
