@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 from PIL import Image as Pillow
+from PIL.PngImagePlugin import PngImageFile
 
 _ROWS = 256
 _PNG_SIGNATURE_BYTES, _PNG_CHECKSUM_BYTES = 8, 4
@@ -40,7 +41,7 @@ def _cut_strips(picture: Pillow.Image) -> Iterator[Pillow.Image]:
 
 def _is_plain_png(picture: Pillow.Image) -> bool:
     """Eight bits a channel, with its rows in order."""
-    if picture.format != "PNG" or picture.info.get("interlace"):
+    if not isinstance(picture, PngImageFile) or picture.info.get("interlace"):
         return False
     return picture.mode in _PLAIN_PNG_MODES and picture.tile[0][3] == picture.mode
 

@@ -24,14 +24,14 @@ DITTLE = game_named("dittle")
 
 
 @cache
-def worn_five():
-    scene = one_die_showing(5, (1, 2)).scene
-    return HARD["worn fives"](scene), scene.truth()
+def marked_two():
+    scene = one_die_showing(2, (1, 2)).scene
+    return HARD["pen on twos"](scene), scene.truth()
 
 
 class Learners(Family):
     def correct(self, truth=None):
-        image, shown = worn_five()
+        image, shown = marked_two()
         self.controller.table.misreading = Misreading(None, to_jpeg(image, quality=92), truth or shown)
 
     def learn(self):
@@ -40,8 +40,8 @@ class Learners(Family):
         self.wait(0.1)
 
     @property
-    def reads_the_five(self):
-        return self.controller.table.observer.read(worn_five()[0]).dice.get("b3") == "W5"
+    def reads_the_two(self):
+        return self.controller.table.observer.read(marked_two()[0]).dice.get("b3") == "W2"
 
     @property
     def lessons(self):
@@ -63,39 +63,42 @@ def family(tmp_path, path):
 
 
 def test_one_tap_teaches_the_running_game_and_another_takes_it_back(family):
-    assert not family.page["game"]["can_learn"] and not family.reads_the_five
+    assert not family.page["game"]["can_learn"] and not family.reads_the_two
     family.correct()
     assert family.page["game"]["can_learn"]
     family.ask("learn")
     with pytest.raises(CompanionError, match="nothing new"):
         family.ask("learn")
     family.wait(0.1)
-    assert family.reads_the_five and family.lessons == {"dittle": 1, "clash": 1}
+    assert family.reads_the_two and family.lessons == {"dittle": 1, "clash": 1}
     assert not family.page["game"]["can_learn"]
     family.ask("unlearn", game="dittle")
-    assert not family.reads_the_five and family.lessons == {}
+    assert not family.reads_the_two and family.lessons == {}
     with pytest.raises(CompanionError, match="no lesson"):
         family.ask("unlearn", game="dittle")
 
 
 def test_a_lesson_that_fails_says_why_and_changes_nothing(family, path):
     before = path.read_bytes()
-    family.correct({"board": [row.replace("B6", "B4") for row in worn_five()[1]["board"]]})
+    family.correct({"board": [row.replace("B6", "B4") for row in marked_two()[1]["board"]]})
     family.ask("learn")
     family.wait(0.1)
     assert "really looks like another die" in family.page["notice"]["text"] and path.read_bytes() == before
 
 
 def test_play_does_not_wait_for_a_lesson_and_a_refresh_meanwhile_is_not_lost(family, path, monkeypatch):
-    worker, pending = family.controller.lessons._worker, Future()
+    worker, pending, finished = family.controller.lessons._worker, Future(), []
+
+    def held_back(job, *args):
+        finished.append(job(*args))
+        return pending
+
     with monkeypatch.context() as patch:
-        patch.setattr(
-            worker, "submit", lambda *job: (setattr(pending, "done_early", job[0](*job[1:])), pending)[1]
-        )
+        patch.setattr(worker, "submit", held_back)
         family.learn()
     assert family.lessons == {}
     save_profile(replace(load_profile(path, "dittle"), edition=7), path)
-    pending.set_result(pending.done_early)
+    pending.set_result(finished[0])
     family.wait(0.2)
     stored = load_profile(path, "dittle")
     assert (stored.edition, len(stored.lessons)) == (7, 1)
@@ -109,7 +112,7 @@ def test_lessons_outlast_a_refresh_and_a_relearn_but_not_a_new_set_up(family, pa
     assert refreshed.pictures != taught.pictures and len(refreshed.lessons) == 1
     main(["profile", "dittle", "--profile", str(path), "--relearn"])
     assert "corrected calls: 1" in capsys.readouterr().out
-    assert profiles.open_observer(DITTLE, path).read(worn_five()[0]).dice["b3"] == "W5"
+    assert profiles.open_observer(DITTLE, path).read(marked_two()[0]).dice["b3"] == "W2"
     profiles.learn(DITTLE.learner(), {"start": start}, Hints(), path, lambda _: None)
     assert load_profile(path, "dittle").lessons == ()
     for flag, lessons in (("--go-back", 1), ("--unlearn", 0)):

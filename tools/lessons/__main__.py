@@ -96,7 +96,7 @@ def measure(hardship: Hardship, seed: int) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", metavar="NAME", help="games or hardships")
-    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2])
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1])
     args, totals = parser.parse_args(), dict[str, Counter[str]]()
     for hardship in HARDSHIPS:
         if not args.only or {hardship.game, hardship.name} & set(args.only):

@@ -39,7 +39,7 @@ class Marker:
         if not (read := self._read(image, truth)):
             raise CalibrationError(NOTHING_LEARNED)
         picture, reading = read
-        reader, examples = self._reader, []
+        examples: list[Example] = []
         # Doubted dice first and one at a time, since an unknown die puts the squares beside it in doubt too.
         while misread := _misread(reading, truth):
             index = min(misread, key=lambda at: (truth.cells[at] == EMPTY, reading.tops[at].is_clear))

@@ -88,7 +88,7 @@ def _drawn(value: int, spread: float, radius: float) -> Array:
 
 def _turned(face: Array, degrees: float) -> Array:
     middle = (len(face) - 1) / 2
-    warp = cv2.getRotationMatrix2D((middle, middle), degrees, 1)
+    warp: Array = cv2.getRotationMatrix2D((middle, middle), degrees, 1)
     warp[:, 2] -= (len(face) - SIDE) / 2
     return cv2.warpAffine(face, warp, (SIDE, SIDE))
 

@@ -76,12 +76,6 @@ class DittleObserver(Observer[BoardSighting]):
         profile, self._refreshed = self._refreshed, None
         return profile
 
-    def take_lessons(self, lessons: Sequence[Lesson]) -> None:
-        self._learned = self._learned.with_lessons(lessons)
-        self._reader, self._reading = BoardReader(self._learned), None
-        if self._squares:
-            self._squares.stale = np.ones(len(SQUARES), bool)
-
     def _take(self, learned: DittleSet) -> None:
         self._reader = BoardReader(learned)
         self._search = BoardSearch(learned, lined=self._reader.cover.lined)
@@ -92,6 +86,12 @@ class DittleObserver(Observer[BoardSighting]):
         self._placement = placement
         self._squares: SquareWatcher | None = None
         self._reading: BoardReading | None = None
+
+    def take_lessons(self, lessons: Sequence[Lesson]) -> None:
+        self._learned = self._learned.with_lessons(lessons)
+        self._reader, self._reading = BoardReader(self._learned), None
+        if self._squares:
+            self._squares.stale = np.ones(len(SQUARES), bool)
 
     def _wants_second_look(self, squares: SquareWatcher) -> bool:
         """Noise must not leave a still board in doubt for good."""

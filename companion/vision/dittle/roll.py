@@ -4,8 +4,7 @@ import numpy as np
 
 from calibration.arrays import Array, project
 from calibration.dittle import CENTRES, SIZE, Placement
-from companion.vision.dittle.reader import SIDES
-from companion.vision.dittle.sighting import EMPTY, START, UNKNOWN, BoardSighting, RolledDie
+from companion.vision.dittle.sighting import EMPTY, SIDES, START, UNKNOWN, BoardSighting, RolledDie
 from companion.vision.dittle.silhouettes import BASE_ROWS
 from companion.vision.dittle.tops import loose_shade, shade_distances
 from companion.vision.pips.finder import find_dice

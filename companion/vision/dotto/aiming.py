@@ -42,7 +42,8 @@ def advise(image: Image, size: int) -> list[str]:
     if len(squares) <= 2 * size * size + 10:
         clusters += find_clusters(dots + squares, size, Widths())
     cut_off = any(_is_cut_off(cluster, image, size, die_dot) for cluster in clusters)
-    return [TOO_FAR] * (die_dot < thresholds.SMALLEST_DIE_DOT) + [CUT_OFF] * cut_off
+    faults = {TOO_FAR: die_dot < thresholds.SMALLEST_DIE_DOT, CUT_OFF: cut_off}
+    return [advice for advice, due in faults.items() if due]
 
 
 def fault_in_empty(image: Image, size: int) -> str:
