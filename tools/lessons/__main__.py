@@ -55,8 +55,11 @@ def set_up(game: str, seed: int) -> Profile:
     ).profile
 
 
-def _next_position(scene: Scene, photograph: Callable[[Scene], Image]) -> Shot:
+def _next_position(scene: Scene, photograph: Callable[[Scene], Image], *, finished: bool) -> Shot:
+    """Dotto is seldom misjudged unless its grid is `finished`."""
     scene.scatter()
+    while finished and scene.truth().get("complete") is False:
+        scene.scatter()
     return Shot(photograph(scene), scene.truth())
 
 
@@ -71,7 +74,7 @@ def measure(hardship: Hardship, seed: int) -> Counter[str]:
     profile = set_up(game.name, seed)
     before = after = game.observer(profile)
     for _ in range(PLAYED):
-        shot = _next_position(scene, hardship.photograph)
+        shot = _next_position(scene, hardship.photograph, finished=True)
         if not shot.faults(after)[0]:
             continue
         counts["corrected"] += 1
@@ -82,8 +85,8 @@ def measure(hardship: Hardship, seed: int) -> Counter[str]:
         after = game.observer(profile)
         counts["kept"] += 1
         counts["gone in the next frame"] += not _another_frame(scene, hardship.photograph).faults(after)[0]
-    for photograph in [hardship.photograph] * UNTAUGHT + [Scene.picture] * ORDINARY:
-        shot = _next_position(scene, photograph)
+    for number, photograph in enumerate([hardship.photograph] * UNTAUGHT + [Scene.picture] * ORDINARY):
+        shot = _next_position(scene, photograph, finished=number % 3 > 0)
         (was_misread, was_wrong), (misread, wrong) = shot.faults(before), shot.faults(after)
         counts.update({"other positions": 1, "misread before": int(was_misread), "misread after": int(misread)})
         counts.update(

@@ -58,7 +58,8 @@ class Examples:
         if die.cell == cell or plain_misfit(view, centre, other_than=value) < thresholds.PLAIN_FACE:
             return None
         top = view.describe(centre, np.eye(7)[value], 1.0)
-        shade = top.shade - np.append(0, sample(light, centre))
+        # The contrast of a mark that is no pip is measured unsteadily, and the match has shown its sign.
+        shade = np.append(die.shade[0], top.shade[1:] - sample(light, centre))
         own, other = shade_distances(np.array([die.shade, self._shades[1 - SIDES.index(die.cell[0])]]), shade)
         if max(own, thresholds.SAME_SHADE / 2) > thresholds.CLEARLY_ONE_SIDE * other:
             return None

@@ -41,13 +41,13 @@ def test_a_die_that_the_pip_reader_cannot_see_is_known_by_the_others_in_its_row(
 
 @pytest.mark.parametrize("squares", [[43], [1, 45], [1, 43, 45]])
 def test_two_dice_that_are_hard_to_read_are_let_off_but_not_three(squares, monkeypatch):
-    describe = tops.TopsView._describe
+    describe = tops.TopsView.describe
 
     def doubtful_there(view, centre, *rest):
         top = describe(view, centre, *rest)
         return replace(top, sureness=0.5) if 7 * int(centre[1]) + int(centre[0]) in squares else top
 
-    monkeypatch.setattr(tops.TopsView, "_describe", doubtful_there)
+    monkeypatch.setattr(tops.TopsView, "describe", doubtful_there)
     image = Watched().scene.picture()
     if len(squares) > 2:
         with pytest.raises(CalibrationError, match="b7 cannot be read"):
