@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Flags
+from calibration.ditto import NAMES, card_of
 from companion.vision.ditto import thresholds
 from companion.vision.ditto.patches import Aligner, Pyramid, outline_in, signature
 from companion.vision.ditto.quads import Quad, mapped, mapping
-from companion.vision.ditto.verification import Differences, least_agreement, weakest_verification
+from companion.vision.ditto.verification import Differences, differences, least_agreement, weakest_verification
 from hardware.camera import Image
 
 _COARSE_WIDTH, _FINE_WIDTH = 32, 72
@@ -20,12 +21,16 @@ _RUNNERS_UP = 3
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    name: str
+    face: str
     quad: Quad
     likeness: float = 0.0
     """From -1 to 1."""
     middle: float = 0.0
     """The likeness of its middle alone, since any straight edge looks somewhat like a card's border."""
+
+    @property
+    def name(self) -> str:
+        return card_of(self.face)
 
 
 class _ArtworkAtSize:
@@ -63,8 +68,13 @@ class _ArtworkAtSize:
             fits.append(Fit(self._names[index // 2], np.roll(moved, 2 * (index % 2), axis=0), middle=score))
         return sorted(fits, key=lambda fit: -fit.middle)[:_RUNNERS_UP]
 
+    def ranked(self, face: str) -> list[tuple[str, int]]:
+        """Every face, turned by so many corners, from the most like this one to the least."""
+        scores = self._signatures @ self._signatures[2 * self._names.index(face)]
+        return [(self._names[index // 2], 2 * (index % 2)) for index in np.argsort(-scores).tolist()]
+
     def aligned(self, picture: Pyramid, fit: Fit) -> Fit:
-        return self.likeliest(picture, self.aligners[fit.name].align(picture, fit.quad))
+        return self.likeliest(picture, self.aligners[fit.face].align(picture, fit.quad))
 
 
 class Artwork:
@@ -84,62 +94,67 @@ class Artwork:
         """Improve a rough guess, which may turn out to be another card."""
         rough = self._coarse.aligned(picture, guess)
         if rough.likeness < thresholds.WORTH_A_CLOSER_LOOK and not guess.likeness:
-            return Fit(rough.name, rough.quad)
-        if rough.name != guess.name:
+            return Fit(rough.face, rough.quad)
+        if rough.face != guess.face:
             rough = self._coarse.aligned(picture, rough)
         # A fine pattern, as on many backs, is lost at the coarse size and misleads the alignment there.
         start = likest([self._fine.likeliest(picture, fit.quad) for fit in (rough, guess)])
         if start.likeness < thresholds.WORTH_A_CLOSER_LOOK:
             return start
         best = self._fine.aligned(picture, start)
-        if best.name != start.name:
+        if best.face != start.face:
             best = self._fine.aligned(picture, best)
         if best.likeness < thresholds.WORTH_COMPARING or best.middle > thresholds.BEYOND_IMPROVING:
             return best
         others = self._fine.by_middle(picture, best.quad)
         return likest([best, *(self._fine.aligned(picture, fit) for fit in others)])
 
+    def fitted_as(self, face: str, picture: Pyramid, quad: Quad) -> Fit:
+        """The best fit when this face, either way up, is laid on the outline."""
+        starts = (self._coarse.aligners[face].align(picture, np.roll(quad, turn, axis=0)) for turn in (0, 2))
+        return likest([self._fine.aligned(picture, Fit(face, start)) for start in starts])
+
     def verification(self, picture: Pyramid, fit: Fit, covers: Sequence[Quad] = ()) -> float:
         """From 0 to 1. `covers` are the outlines of other cards, which may lie on this one."""
-        size, differences = self._fine.size, self._rivals_of(fit.name)
+        size, rivals = self._fine.size, self._rivals_of(fit.face)
         in_view = _in_view(picture, fit.quad, covers, size)
-        return weakest_verification(
-            picture.cut(fit.quad, size), self._fine.patches[fit.name], differences, in_view
-        )
+        return weakest_verification(picture.cut(fit.quad, size), self._fine.patches[fit.face], rivals, in_view)
 
-    def twin_of(self, name: str) -> str | None:
-        """Another card that this one cannot be told from."""
-        art = self._fine.patches[name]
+    def twin_of(self, face: str) -> str | None:
+        """Another card that this face cannot be told from."""
+        art = self._fine.patches[face]
         twins = (
-            way
-            for way in self._others(name)
-            if least_agreement(art, self._laid_over(name, *way)) > thresholds.TWINS
+            other
+            for other, turn in self._likest_others(face)
+            if least_agreement(art, self._laid_over(face, other, turn)) > thresholds.TWINS
         )
-        return next((other for other, _ in twins), None)
+        return next(map(card_of, twins), None)
 
     def prepare_one(self) -> None:
         """Use an idle moment for comparisons that the first sight of some card would otherwise wait on."""
-        if name := next((name for name in self._art if name not in self._rivals), None):
-            self._rivals_of(name)
+        if face := next((face for face in self._art if face in NAMES and face not in self._rivals), None):
+            self._rivals_of(face)
 
-    def _others(self, name: str) -> list[tuple[str, int]]:
-        return [(other, turn) for other in self._art if other != name for turn in (0, 2)]
+    def _likest_others(self, face: str) -> list[tuple[str, int]]:
+        """The faces of other cards, each turned by so many corners, that could be taken for this one."""
+        others = [way for way in self._coarse.ranked(face) if card_of(way[0]) != card_of(face)]
+        return others[: thresholds.MOST_RIVALS]
 
-    def _rivals_of(self, name: str) -> list[Differences]:
-        if name not in self._rivals:
-            art = self._fine.patches[name]
-            self._rivals[name] = [
-                Differences.between(art, self._laid_over(name, *way)) for way in self._others(name)
-            ]
-        return self._rivals[name]
+    def _rivals_of(self, face: str) -> list[Differences]:
+        if face not in self._rivals:
+            art = self._fine.patches[face]
+            self._rivals[face] = differences(
+                art, [self._laid_over(face, *way) for way in self._likest_others(face)]
+            )
+        return self._rivals[face]
 
-    def _laid_over(self, name: str, other: str, turn: int) -> Image:
+    def _laid_over(self, face: str, other: str, turn: int) -> Image:
         """Another artwork, turned by so many corners, and slid until what it shares with this one coincides."""
         picture, quad = self._art[other], np.roll(self._frame, turn, axis=0)
-        aligned = self._coarse.aligners[name].align(picture, quad)
-        likeness = signature(picture.cut(aligned, self._coarse.size)) @ signature(self._coarse.patches[name])
+        aligned = self._coarse.aligners[face].align(picture, quad)
+        likeness = signature(picture.cut(aligned, self._coarse.size)) @ signature(self._coarse.patches[face])
         if likeness > thresholds.WORTH_COMPARING:
-            aligned = self._fine.aligners[name].align(picture, aligned)
+            aligned = self._fine.aligners[face].align(picture, aligned)
             if np.abs(aligned - quad).max() < thresholds.MOST_MISFIT * self._frame[2, 0]:
                 quad = aligned
         return picture.cut(quad, self._fine.size)

@@ -3,22 +3,23 @@
 import cv2
 
 from calibration.arrays import Array
+from companion.phrases import phrase
 from companion.vision.ditto import quads, thresholds
-from companion.vision.ditto.lone_card import LARGEST, SMALLEST, card_shapes, outermost, reaches_edge
-from companion.vision.ditto.patches import Pyramid, print_of
+from companion.vision.ditto.outlines import LARGEST, SMALLEST, card_shapes, has_print, reaches_edge
+from companion.vision.ditto.patches import Pyramid
 from companion.vision.ditto.quads import Quad
 from hardware.camera import Image
 
-CUT_OFF = "A card is cut off by the edge of the picture. Move it toward the middle, or raise the camera."
-TOO_FAR = "The cards look too small to read. Bring the camera closer."
-TOO_NEAR = "The camera is too close to see everyone's cards. Raise it."
+CUT_OFF = phrase("A card is cut off by the edge of the picture. Move it toward the middle, or raise the camera.")
+TOO_FAR = phrase("The cards look too small to read. Bring the camera closer.")
+TOO_NEAR = phrase("The camera is too close to see everyone's cards. Raise it.")
 
 _EDGE_SLACK = 4
 _SQUARE = 0.25
 
 
 def framing_advice(picture: Pyramid) -> list[str]:
-    shapes = outermost(card_shapes(picture))
+    shapes = _outermost(card_shapes(picture))
     sizes = [quads.extent(quad) for quad in shapes if has_print(picture, quad)]
     if cards := [
         (width, length)
@@ -36,10 +37,12 @@ def framing_advice(picture: Pyramid) -> list[str]:
     return [CUT_OFF] if any(_is_cut_card(outline, half) for outline in outlines) else []
 
 
-def has_print(picture: Pyramid, quad: Quad) -> bool:
-    """Unlike a check on a tablecloth, or a card that glare has washed out."""
-    inside = picture.cut(quad, (48, 64), rim=-0.1)
-    return bool(print_of(inside).std() > thresholds.BLANK_NOISE + thresholds.BLANK * inside.mean())
+def _outermost(outlines: list[Quad]) -> list[Quad]:
+    return [
+        quad
+        for index, quad in enumerate(outlines)
+        if not any(quads.contains(larger, quad.mean(axis=0)) for larger in outlines[:index])
+    ]
 
 
 def _is_cut_card(outline: Array, image: Image) -> bool:

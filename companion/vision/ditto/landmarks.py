@@ -22,6 +22,7 @@ _MAX_SIZE = 900
 _TILE, _TILE_MARGIN = 320, 24
 _NEIGHBOURS = 4
 _MAX_VOTES, _MAX_GUESSES = 400, 8
+_SLANTS, _FORESHORTENING, _GUESSES_A_SLANT = (90, 0, 45, 135), 0.65, 5
 
 
 class Landmarks:
@@ -58,8 +59,6 @@ class Landmarks:
 
     def guesses(self, picture: Pyramid, length: float, wanted: Mask) -> Iterator[Fit]:
         """Best supported first. `wanted` masks where to look, at any size, and cards are about `length` long."""
-        if not wanted.any():
-            return
         scale = min(1.0, _CARD_LENGTH / length, _MAX_SIZE / max(picture.level(0).shape))
         grey = shrink(cv2.cvtColor(picture.level(0), cv2.COLOR_BGR2GRAY), scale * max(picture.level(0).shape))
         grey = cv2.convertScaleAbs(grey, alpha=220 / max(20.0, float(np.percentile(grey[::4, ::4], 99.5))))
@@ -88,6 +87,18 @@ class Landmarks:
         for _, votes in sorted(groups, key=lambda group: -group[0]):
             quad = self._outline(self._places[there[votes]], places[here[votes]] / scale, turns[votes].mean())
             yield Fit(self._names[self._cards[there[votes[0]]]], quad)
+
+    def slanted_guesses(self, picture: Pyramid, length: float) -> Iterator[Fit]:
+        """For cards seen from the side: the picture is narrowed each way in turn, until they look square on."""
+        image, centre = picture.level(0), picture.frame.mean(axis=0)
+        for angle in np.radians(_SLANTS):
+            across = np.array([np.cos(angle), np.sin(angle)])
+            narrowing = np.eye(2) - (1 - _FORESHORTENING) * np.outer(across, across)
+            matrix = np.column_stack([narrowing, centre - narrowing @ centre])
+            narrowed = Pyramid(cv2.warpAffine(image, matrix, image.shape[1::-1], borderMode=cv2.BORDER_REPLICATE))
+            found = self.guesses(narrowed, length * _FORESHORTENING, np.ones((1, 1), np.uint8))
+            for guess in islice(found, _GUESSES_A_SLANT):
+                yield Fit(guess.face, cv2.transform(guess.quad[None], cv2.invertAffineTransform(matrix))[0])
 
     def _in_tiles(self, grey: Image, mask: Mask) -> Sequence[Array]:
         found = [(np.empty(0, complex), np.empty(0, complex), np.empty((0, 128), np.float32))]

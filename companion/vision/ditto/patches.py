@@ -7,6 +7,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from companion.vision.core.plane import straighten
+from companion.vision.ditto import thresholds
 from companion.vision.ditto.quads import Quad, area, box, could_be_rectangle, mapped, mapping
 from companion.vision.pictures import shrink
 from hardware.camera import Image
@@ -55,6 +56,11 @@ def strongest(colours: Array) -> Array:
     """Each pixel's greatest channel. numpy's own `max` is many times slower along so short an axis."""
     greatest: Array = np.maximum(np.maximum(colours[..., 0], colours[..., 1]), colours[..., 2])
     return greatest
+
+
+def weakest(colours: Array) -> Array:
+    least: Array = np.minimum(np.minimum(colours[..., 0], colours[..., 1]), colours[..., 2])
+    return least
 
 
 def print_of(patch: Array) -> Array:
@@ -109,7 +115,7 @@ class Aligner:
             step = np.linalg.solve(weighted @ self._slopes.T + self._damping, weighted @ error)
             moved = mapped(unit_edge, np.linalg.inv(np.eye(3) + np.append(1.5 * step, 0).reshape(3, 3)))
             better = mapped(moved, mapping(unit_edge, quad))
-            if not could_be_rectangle(better):
+            if not could_be_rectangle(better, thresholds.SLANT):
                 break
             quad = better
             if np.abs(moved - unit_edge).max() * self._size[0] / 2 < _SETTLED:

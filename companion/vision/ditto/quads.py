@@ -36,6 +36,11 @@ def shared_area(one: Quad, other: Quad) -> float:
     return float(cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
 
 
+def overlap(one: Quad, other: Quad) -> float:
+    """As a share of the smaller."""
+    return shared_area(one, other) / max(1.0, min(area(one), area(other)))
+
+
 def contains(quad: Quad, point: Points) -> bool:
     return cv2.pointPolygonTest(quad.astype(np.float32), (float(point[0]), float(point[1])), False) >= 0
 
@@ -63,14 +68,14 @@ def upright(quad: Quad) -> Quad:
     return np.roll(quad, 1, axis=0) if width > height else quad
 
 
-def could_be_rectangle(quad: Quad) -> bool:
-    """As a camera that looks roughly down would see one."""
+def could_be_rectangle(quad: Quad, slack: float = 1.0) -> bool:
+    """As a camera that looks roughly down would see one, or with `slack` over 1, one that looks from the side."""
     sides = _sides(quad)
     if not all(1 < abs(side) < math.inf for side in sides):
         return False
     return all(
-        abs(math.cos(cmath.phase(sides[index] / sides[index - 1]))) < thresholds.MOST_SKEW
-        and abs(sides[index] / sides[index - 2]) < thresholds.MOST_STRETCH
+        abs(math.cos(cmath.phase(sides[index] / sides[index - 1]))) < slack * thresholds.MOST_SKEW
+        and abs(sides[index] / sides[index - 2]) < slack * thresholds.MOST_STRETCH
         for index in range(4)
     )
 

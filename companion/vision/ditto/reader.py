@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Mask
-from calibration.ditto import BACK, CardSet
+from calibration.ditto import BACK, RULES, CardSet
 from companion.vision.ditto import quads, thresholds
 from companion.vision.ditto.artwork import Artwork, Fit, likest
 from companion.vision.ditto.landmarks import Landmarks
@@ -17,6 +18,7 @@ from companion.vision.ditto.quads import Quad
 from hardware.camera import Image
 
 _MAX_TRIES = 24
+_REACH = 1.2  # card lengths
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +30,19 @@ class Found:
 class CardReader:
     def __init__(self, cards: CardSet) -> None:
         self.artwork = Artwork(cards.art)
-        self._landmarks = Landmarks(cards.art)
+        self._art = cards.art
         self._length = cards.length
+
+    @cached_property
+    def _landmarks(self) -> Landmarks:
+        return Landmarks(self._art)
 
     def read(self, picture: Pyramid, before: Sequence[Found] = (), changed: Mask | None = None) -> list[Found]:
         """Given what was found `before` and a mask, of any size, of what has `changed`, look only there."""
+        return [one for one in self.find(picture, before, changed) if not (one.sure and one.fit.name == RULES)]
+
+    def find(self, picture: Pyramid, before: Sequence[Found] = (), changed: Mask | None = None) -> list[Found]:
+        """As `read`, with the rules cards too."""
         length = self._length * max(picture.level(0).shape)
         wanted: Image = np.ones(picture.level(2).shape[:2], np.uint8)
         if changed is not None:
@@ -43,15 +53,44 @@ class CardReader:
         fits += self._settle(picture, [one.fit for one in before if one.fit not in kept], fits)
         if plain := [fit for fit in fits if _is_plain(fit)]:
             length = float(np.median([quads.extent(fit.quad)[1] for fit in plain]))
-        fits += self._settle(picture, self._landmarks.guesses(picture, length, _unexplained(wanted, plain)), fits)
+        if (left := _unexplained(wanted, plain)).any():
+            fits += self._settle(picture, self._landmarks.guesses(picture, length, left), fits)
+        # Too slow for a stream, whose camera looks down in any case.
+        if changed is None and fits and not any(fit.middle > thresholds.NAMED_LIKENESS for fit in fits):
+            slanted = self._settle(picture, self._landmarks.slanted_guesses(picture, length), fits)
+            # These begin far out, so the best of them has further to slide.
+            fits += self._settle(picture, sorted(slanted, key=lambda fit: -fit.likeness)[:1], [])
         fits = _distinct([fit for fit in fits if self._is_card(picture, fit, length)])
         found = [kept.get(fit) or Found(fit, self._is_sure(picture, fit, fits)) for fit in fits]
         return [one for one in found if one.sure or _stands_alone(one.fit, fits)]
 
+    def read_at(self, picture: Pyramid, outline: Quad) -> Found | None:
+        """The card that lies by itself at about this upright outline, if it is beyond doubt."""
+        fit = self.artwork.settle(picture, self.artwork.glance(picture, outline))
+        return (
+            Found(fit, True) if _is_plain(fit) and fit.name != RULES and self._is_sure(picture, fit, ()) else None
+        )
+
+    def could_be_card(self, picture: Pyramid, quad: Quad, length: float | None = None) -> bool:
+        """By its size and shape. Cards are about `length` long, or else as at set-up."""
+        size = quads.extent(quad)[1] / (length or self._length * max(picture.level(0).shape))
+        return (
+            thresholds.SIZES[0] < size < thresholds.SIZES[1]
+            and self._is_shaped(quad)
+            and quads.could_be_rectangle(quad)
+        )
+
     def _outlined(self, picture: Pyramid, length: float, wanted: Mask) -> list[Fit]:
         smallest, largest = ((size * length / 2) ** 2 / self.artwork.aspect for size in thresholds.SIZES)
+        # A card that the change only touches lies within its own length of it.
+        x, y, width, height = (2 * side for side in cv2.boundingRect(wanted))
+        reach = round(_REACH * length / 2)
+        left, top = max(0, x - reach), max(0, y - reach)
+        part = picture.level(1)[top : y + height + reach, left : x + width + reach]
         guesses = []
-        for outline in (2 * quad for quad in quads.find_quads(picture.level(1), smallest, largest)):
+        for outline in (
+            2 * (quad + np.array([left, top], np.float32)) for quad in quads.find_quads(part, smallest, largest)
+        ):
             ways = [quad for quad in (outline, np.roll(outline, 1, axis=0)) if self._is_shaped(quad)]
             if ways and quads.touches(wanted, outline, picture.frame):
                 cards = [self._grown(way, inset) for way in ways for inset in thresholds.FRAME_INSETS]
@@ -82,10 +121,8 @@ class CardReader:
         return 1 / thresholds.MOST_STRETCH < height / width / self.artwork.aspect < thresholds.MOST_STRETCH
 
     def _is_card(self, picture: Pyramid, fit: Fit, length: float) -> bool:
-        if not (
-            thresholds.SIZES[0] < quads.extent(fit.quad)[1] / length < thresholds.SIZES[1]
-            and self._is_shaped(fit.quad)
-        ):
+        slanted = _is_plain(fit) and thresholds.SIZES[0] < quads.extent(fit.quad)[1] / length < thresholds.SIZES[1]
+        if not (slanted or self.could_be_card(picture, fit.quad, length)):
             return False
         if min(fit.likeness, fit.middle) > thresholds.CARD_LIKENESS:
             return fit.name == BACK or quads.contains(picture.frame, fit.quad.mean(axis=0))
@@ -97,12 +134,15 @@ class CardReader:
     def _is_sure(self, picture: Pyramid, fit: Fit, fits: Sequence[Fit]) -> bool:
         if min(fit.likeness, fit.middle) < thresholds.NAMED_LIKENESS:
             return False
+        if fit.name in (BACK, RULES):
+            return True
         covers = [
             other.quad
             for other in fits
             if other.likeness > fit.likeness and quads.shared_area(other.quad, fit.quad) > 0
         ]
-        return fit.name == BACK or self.artwork.verification(picture, fit, covers) > thresholds.LEAST_VERIFICATION
+        least = max(thresholds.LEAST_VERIFICATION, thresholds.CONVINCING - fit.middle)
+        return self.artwork.verification(picture, fit, covers) > least
 
 
 def _is_plain(fit: Fit) -> bool:
@@ -119,18 +159,18 @@ def _unexplained(wanted: Mask, cards: Sequence[Fit]) -> Image:
     return cv2.morphologyEx(left, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
 
 
-def _overlap(one: Fit, other: Fit) -> float:
-    return quads.shared_area(one.quad, other.quad) / min(quads.area(one.quad), quads.area(other.quad))
-
-
 def _distinct(fits: list[Fit]) -> list[Fit]:
     kept: list[Fit] = []
     for fit in sorted(fits, key=lambda fit: -fit.likeness):
-        if all(_overlap(fit, other) < thresholds.SAME_CARD for other in kept):
+        if all(quads.overlap(fit.quad, other.quad) < thresholds.SAME_CARD for other in kept):
             kept.append(fit)
     return kept
 
 
 def _stands_alone(fit: Fit, fits: Sequence[Fit]) -> bool:
     """A doubtful fit across a better one is only a second look at the same card."""
-    return all(_overlap(fit, other) < thresholds.SAME_PLACE for other in fits if other.likeness > fit.likeness)
+    return all(
+        quads.overlap(fit.quad, other.quad) < thresholds.SAME_PLACE
+        for other in fits
+        if other.likeness > fit.likeness
+    )

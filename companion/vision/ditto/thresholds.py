@@ -9,6 +9,8 @@ MOST_SKEW = 0.55
 """The cosine of a corner, as a camera that looks roughly down sees it."""
 MOST_STRETCH = 1.4
 """A factor between opposite sides, or on a card's shape, for the same camera."""
+SLANT = 1.3
+"""Times those two, for a card seen from the side. It counts only if it fits plainly."""
 FRAME_INSETS = (0.0, 0.05, 0.1)
 """Card widths. An outline may be a frame that is printed so far inside the edge."""
 SIZES = (0.4, 2.5)
@@ -53,8 +55,28 @@ SAME_PLACE = 0.3
 # Verification. Marks are shares of the contrast between a card's ink and its paper.
 LEAST_VERIFICATION = 0.72
 """The share of the marks that tell a card from each rival that must show."""
+CONVINCING = 1.45
+"""That share and the likeness of its middle together, so that a card is not named with both only just enough."""
 FOREIGN = 0.3
 """A stronger mark that the card lacks is something lying on it."""
+BOLD = 0.45
+"""A mark as strong as print, which the edge of a shadow is not."""
+STRAY_PRINT = 8
+"""Pixels of bold marks that the card lacks. With more, it is a card that was never taught."""
+MARGIN = 0.14
+"""Card widths. A mark that comes so near the edge may be something lying on the card."""
+SHARP = 0.55
+"""Of the steepness of the card's own print, for a pale mark to be print and not glare."""
+SHEEN = 0.3
+"""Of the way to white. Amid so much glare, a pale mark is more of it."""
+WASHED_OUT = 0.75
+"""Of the way to white. Under more glare, a mark might not show."""
+BARE = 0.6
+"""Of the card's own white. Paper is lighter than this in every channel, under any lamp."""
+OUTSHINES = 1.12
+"""Times the card's own white, for a spot to be a lamp's reflection."""
+MOST_RIVALS = 8
+"""Faces, either way up, that each is told from. Less alike ones differ wherever these do."""
 DIFFERENCE = 0.2
 """A mark that tells two cards apart."""
 FAINT_DIFFERENCE = 0.07
@@ -65,14 +87,6 @@ GRAIN = 0.05
 """Two pictures of one card differ by this."""
 LEAST_CONTRAST = 12
 """Grey levels, so that a blank card's noise is not taken for ink."""
-
-# Streams
-REST = 0.35
-"""Seconds. A hand that is laying a card stops for less."""
-FIDGET_SHARE = 0.1
-"""Of the picture. Somebody's hand is always moving at the edge of a real table."""
-FIDGET_WAIT = 1.5
-"""Seconds for which so small a movement holds up a reading."""
 
 # Set-up
 LEAST_WIDTH = 48
@@ -111,5 +125,33 @@ FAINT_EDGE = 0.04
 """The same for an edge that shows in brightness, which JPEG does not smear."""
 LEAST_STEP = 3.0
 """Grey levels. A fainter edge is noise."""
-SIZE_SPREAD = 1.5
-"""A factor between the cards of one set-up. Beyond it, one is not a card."""
+SIZE_SPREAD = 2.2
+"""A factor between the cards of one set-up, with a phone held by hand. Beyond it, one is not a card."""
+MOST_SHAPES = 8
+"""Outlines of each kind that are tried in one set-up picture."""
+CRISP = 0.35
+"""The share of the change across a card's edge that comes at once."""
+SEE_THROUGH = 0.6
+"""A likeness to the empty table from which a shape is only light or shade on it."""
+BROKEN = 0.3
+"""Of the step across a card's edge. Where less is left, something lies over it."""
+SHADE_TINT = 0.25
+"""As a logarithm: how much more a shadow can dim one channel than another."""
+OWN_TINT = 0.5
+"""The same, from which something has a colour of its own even under a coloured lamp."""
+DEEPEST_SHADE = 1.1
+"""As a logarithm: a third of the light."""
+UNEVEN_LIGHT = 0.15
+"""As a logarithm: how much lighter than its middling level a table is in places."""
+BLACK = 16
+"""Grey levels added before colours are divided, so that noise on black is no hue."""
+OVER_GRAIN = 2.2
+"""Times the steps in the table's grain, for a line to be taken for a card's edge."""
+PROMINENT = 1.6
+"""The same for the faintest of a card's four sides, once they are found."""
+MOST_NOISE = 3.0
+"""Grey levels between two pictures of one table. With more, the camera has moved."""
+
+# Lessons
+LEAST_PRINT = 0.55
+"""Of the boldness of a card's middle at set-up, for a corrected card to become a further face."""

@@ -4,7 +4,7 @@ Likeness alone would call five pips with a finger on the middle one a 4, and is 
 have in common.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -12,11 +12,13 @@ import numpy as np
 
 from calibration.arrays import Array, Flags
 from companion.vision.ditto import thresholds
+from companion.vision.ditto.lighting import CardLight
 from companion.vision.ditto.patches import print_of, strongest
 from hardware.camera import Image
 
 _WINDOW = (11, 11)
 _EDGE = 3
+_MOST_PIXELS = 500
 _NEARBY = np.ones((3, 3), np.uint8)
 _AROUND = np.ones((7, 7), np.uint8)
 
@@ -28,44 +30,78 @@ class Differences:
     pixels: Array
     colours: Array
 
-    @classmethod
-    def between(cls, art: Image, rival: Image) -> "Differences":
-        """Both papers are first given one colour, which another light could do."""
-        ours, theirs = _softened(art), _softened(rival)
-        contrast = _contrast(ours)
+
+def differences(art: Image, rivals: Iterable[Image]) -> list[Differences]:
+    """Both papers are first given one colour, which another light could do."""
+    ours, found = _softened(art), []
+    contrast, paper, our_relief = _contrast(ours), _paper(ours), _relief(ours)
+    for theirs in map(_softened, rivals):
         theirs *= np.clip(contrast / _contrast(theirs), 0.5, 2)
-        theirs += _paper(ours) - _paper(theirs)
+        theirs += paper - _paper(theirs)
         apart = np.maximum(_beyond(ours, theirs), _beyond(theirs, ours))
         apart[:_EDGE] = apart[-_EDGE:] = apart[:, :_EDGE] = apart[:, -_EDGE:] = 0
         # Thin lettering is faint beside a bold border, but unlike shading it stands out from its surroundings.
-        relief = strongest(
-            np.maximum(*(cv2.morphologyEx(one, cv2.MORPH_GRADIENT, _AROUND) for one in (ours, theirs)))
-        )
+        relief = np.maximum(our_relief, _relief(theirs))
         faint = (
             (apart > thresholds.FAINT_DIFFERENCE * contrast)
             & (apart > thresholds.DIFFERENCE * relief)
             & (relief > apart)
         )
         pixels = np.flatnonzero(faint | (apart > thresholds.DIFFERENCE * contrast))
-        return cls(pixels.astype(np.int32), theirs.reshape(-1, 3)[pixels].astype(np.float16))
+        pixels = pixels[:: 1 + len(pixels) // _MOST_PIXELS]
+        found.append(Differences(pixels, theirs.reshape(-1, 3)[pixels]))
+    return found
 
 
 def weakest_verification(patch: Image, art: Image, rivals: Sequence[Differences], in_view: Flags) -> float:
-    """The least share, over the rivals, of differences that are uncovered and look as they do on `art`."""
-    seen, shape = _softened(patch), in_view.shape
-    expected, lighting = _lit_like(_softened(art), seen, in_view)
-    foreign = (_beyond(seen, expected) > thresholds.FOREIGN * _contrast(expected)).astype(np.uint8)
-    uncovered = (in_view & (cv2.dilate(cv2.erode(foreign, _NEARBY[:2, :2]), _AROUND) == 0)).ravel()
+    """The least share, over the rivals, of differences that are uncovered and look as they do on `art`.
+
+    It is 0 for a card with print of its own, which is none of those that were taught.
+    """
+    seen, ours = _softened(patch), _softened(art)
+    light = CardLight(ours, seen, in_view)
+    # In shares of the contrast that the light has left at each place.
+    misfit = _beyond(seen, light.expected) / (_contrast(light.evenly_lit) * light.contrast)
+    misfit[~in_view | light.dazzled] = 0
+    if _stray_print(misfit, seen, light) > thresholds.STRAY_PRINT:
+        return 0.0
+    foreign = cv2.erode((misfit > thresholds.FOREIGN).astype(np.uint8), _NEARBY[:2, :2])
+    uncovered = (in_view & ~light.washed_out & (cv2.dilate(foreign, _AROUND) == 0)).ravel()
+    error = ((seen - light.expected) / light.contrast[..., None]).reshape(-1, 3)
     shares = []
     for rival in rivals:
-        theirs = _terms(rival.colours.astype(np.float32), rival.pixels, shape) @ lighting
-        gap = expected.reshape(-1, 3)[rival.pixels] - theirs
+        pixels = rival.pixels
+        gap = light.gap_to(rival.colours, pixels)
         weights = np.einsum("ij,ij->i", gap, gap) + 1e-6
-        toward_ours = np.einsum("ij,ij->i", seen.reshape(-1, 3)[rival.pixels] - theirs, gap) / weights
+        toward_rival = np.einsum("ij,ij->i", error[pixels], gap) / weights
         shares.append(
-            float((np.clip(toward_ours, 0, 1) * uncovered[rival.pixels]) @ weights / (weights.sum() + 1e-3))
+            float((np.clip(1 - toward_rival, 0, 1) * uncovered[pixels]) @ weights / (weights.sum() + 1e-3))
         )
-    return min(shares)
+    return min(shares, default=1.0)
+
+
+def _stray_print(misfit: Array, seen: Array, light: CardLight) -> int:
+    """Pixels of marks that the artwork does not explain, such as those that would make a 3 into an 8.
+
+    A finger or another card reaches in from the edge, and glare fades away. Print does neither.
+    """
+    marks = cv2.morphologyEx((misfit > thresholds.FOREIGN).astype(np.uint8), cv2.MORPH_OPEN, _NEARBY[:2, :2])
+    _, labels = cv2.connectedComponents(cv2.dilate(marks, _NEARBY))
+    margin = round(thresholds.MARGIN * misfit.shape[1])
+    rim = labels.copy()
+    rim[margin:-margin, margin:-margin] = 0
+    stray = ~np.isin(labels, rim) & (marks > 0) & (misfit > thresholds.BOLD)
+    if not stray.any():
+        return 0
+    edges, printed = (
+        strongest(cv2.morphologyEx(one, cv2.MORPH_GRADIENT, _NEARBY)) for one in (seen, light.expected)
+    )
+    steep = np.percentile(printed[margin:-margin, margin:-margin], 97)
+    sharp = (
+        cv2.dilate((edges - cv2.dilate(printed, _NEARBY) > thresholds.SHARP * steep).astype(np.uint8), _AROUND) > 0
+    )
+    lighter = (seen - light.expected).sum(axis=2) > 0
+    return int(np.count_nonzero(stray & ~(lighter & (~sharp | (light.glare > thresholds.SHEEN)))))
 
 
 def least_agreement(art: Image, other: Image) -> float:
@@ -87,30 +123,15 @@ def _paper(patch: Array) -> Array:
 
 
 def _contrast(patch: Array) -> float:
-    return max(thresholds.LEAST_CONTRAST, float(np.percentile(strongest(np.abs(patch - _paper(patch))), 98.5)))
+    return max(
+        thresholds.LEAST_CONTRAST, float(np.percentile(strongest(np.abs(patch[::2] - _paper(patch))), 98.5))
+    )
+
+
+def _relief(patch: Array) -> Array:
+    return strongest(cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, _AROUND))
 
 
 def _beyond(patch: Array, other: Array) -> Array:
     """How far each pixel is from anything within a pixel of it in the other patch."""
     return strongest(np.maximum(patch - cv2.dilate(other, _NEARBY), cv2.erode(other, _NEARBY) - patch))
-
-
-def _terms(colours: Array, pixels: Array, shape: tuple[int, ...]) -> Array:
-    """What the look of a printed colour can depend on: itself, and light and glare that vary across the card."""
-    rows, columns = np.divmod(pixels, shape[1])
-    x, y, colours = columns / shape[1] - 0.5, rows / shape[0] - 0.5, colours / 255
-    grey = colours @ np.full(3, 1 / 3)
-    return np.column_stack([colours, np.ones(len(x)), x, y, grey * x, grey * y])
-
-
-def _lit_like(art: Array, seen: Array, in_view: Flags) -> tuple[Array, Array]:
-    """The artwork as it would look in the light of `seen`, and that light, ignoring whatever lies on the card."""
-    terms = _terms(art.reshape(-1, 3), np.arange(in_view.size), in_view.shape)
-    colours, weights = seen.reshape(-1, 3), in_view.ravel().astype(float)
-    for _ in range(4):
-        weighted = terms.T * weights
-        lighting = np.linalg.solve(weighted @ terms + 0.05 * np.eye(terms.shape[1]), weighted @ colours)
-        expected = terms @ lighting
-        error = np.square(colours - expected) @ np.ones(3)
-        weights = in_view.ravel() / (1 + error / (4 * np.median(error[::5]) + 100))
-    return expected.reshape(art.shape).astype(np.float32), lighting

@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Flags, Matrix
+from companion.phrases import phrase
 from companion.vision.pictures import shrink
 from hardware.camera import Image
 
-ARM_IN_EMPTY = "A hand or a sleeve was in the way. Take it again with nobody reaching in."
+ARM_IN_EMPTY = phrase("A hand or a sleeve was in the way. Take it again with nobody reaching in.")
 
 _MATCHED_SIDE, _COMPARED_SIDE = 480, 320  # pixels. Matching takes 40 MB at this size, and 100 MB at 800
 _MOST_FEATURES, _FEWEST_MATCHES = 1500, 10

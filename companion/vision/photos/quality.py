@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from companion.phrases import phrase
 from companion.vision.base import Step
 from companion.vision.light import BURNT_LEVEL
 from companion.vision.pictures import shrink
 from hardware.camera import Image
 
-TOO_DARK = "It is too dark. Turn on a lamp, and take it again."
-DARKER = "It is much darker than the other pictures. Take it again in the same light."
-BURNT = "It is too bright, and colours are washed out. Move the lamp or draw a curtain, and take it again."
-BLURRED = "It is blurred. Wipe the lens, keep the camera still, and take it again."
+TOO_DARK = phrase("It is too dark. Turn on a lamp, and take it again.")
+DARKER = phrase("It is much darker than the other pictures. Take it again in the same light.")
+BURNT = phrase("It is too bright, and colours are washed out. Move the lamp or draw a curtain, and take it again.")
+BLURRED = phrase("It is blurred. Wipe the lens, keep the camera still, and take it again.")
 
 _MEASURED_SIDE = 640  # pixels
 _DIMMEST_WHITE = 75  # of 255. Below it, dark colours are lost in the noise

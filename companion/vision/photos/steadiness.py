@@ -2,11 +2,12 @@
 
 from collections import deque
 
+from companion.phrases import phrase
 from companion.vision.core.change import Change
 from companion.vision.core.plane import Plane, whole
 from hardware.camera import Frame
 
-MOVING = "Something keeps moving in the picture. Take every hand away, and take it again."
+MOVING = phrase("Something keeps moving in the picture. Take every hand away, and take it again.")
 
 _CELLS_ACROSS = 160  # a die is about eight
 _LEAST_SHARE = 0.002  # of the picture: the edge of a finger

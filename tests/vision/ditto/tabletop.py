@@ -111,6 +111,8 @@ class Laid:
     x: float = 0
     y: float = 0
     degrees: float = 0
+    style: str = ""
+    """For a card from another deck than the scene's."""
 
     @property
     def pose(self):
@@ -170,7 +172,9 @@ class Scene:
         return self._expose(image, seed)
 
     def _lay(self, image, card):
-        art = cv2.GaussianBlur(artwork(self.style, card.name), (0, 0), 0.35 * DOTS * self.across / self.size[0])
+        art = cv2.GaussianBlur(
+            artwork(card.style or self.style, card.name), (0, 0), 0.35 * DOTS * self.across / self.size[0]
+        )
         shape = np.zeros(art.shape[:2], np.uint8)
         shape[12:-12, 12:-12] = 255
         shape = cv2.dilate(shape, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (25, 25)))
@@ -205,6 +209,19 @@ class Scene:
             card = Laid(name, 13 * index % 70 - 35, 29 * index % 60 - 30, 47 * index)
             pictures[name] = self.picture([card], seed=index)
         return pictures
+
+
+def shaded(picture, corners, softness=1.0, light=0.55):
+    """With a shadow inside these pixels."""
+    shadow = cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.float32), np.array(corners, np.int32), 1 - light)
+    return (picture * (1 - cv2.GaussianBlur(shadow, (0, 0), softness)[..., None])).astype(np.uint8)
+
+
+def with_reflection(picture, centre, radius, strength):
+    """A lamp's, on a glossy card. At a strength of 1 its middle is pure white."""
+    y, x = np.indices(picture.shape[:2])
+    veil = np.minimum(1, strength * np.exp(-((x - centre[0]) ** 2 + (y - centre[1]) ** 2) / radius**2))
+    return (picture + veil[..., None] * (255 - picture)).astype(np.uint8)
 
 
 def ring(names, chance, radius=112):
