@@ -29,7 +29,7 @@ class LyingCard:
     """When it was first seen at this place and let go."""
     age: Age = Age.NEW
     played: bool = False
-    """It lies where it lay in a reveal, so it is no discard pile."""
+    """It lies where it lay in a reveal, so it is neither a discard pile nor a deck."""
     nudged: bool = False
     """It has shifted a little, or its like was laid in its place without the place being seen bare."""
     on: "LyingCard | None" = field(default=None, repr=False)

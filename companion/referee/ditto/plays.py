@@ -17,6 +17,10 @@ class LaidCard:
     """False if it may be a discard or an old card, or if another lies there too."""
 
 
+def _is_deck(card: LyingCard) -> bool:
+    return card.face_down and card.age is not Age.NEW and not card.played
+
+
 @dataclass(frozen=True)
 class Plays:
     table: LyingCards
@@ -42,13 +46,13 @@ class Plays:
         if spot is None:
             return None
         # A card that is put on a deck, or shifts on top of one, is no wager.
-        backs = [card for card in backs if not (card.on and card.on.face_down and card.on.age is not Age.NEW)]
+        backs = [card for card in backs if not (card.on and _is_deck(card.on))]
         mine = self._owned(backs, player)
         length = max((card.outline.length for card in (*table.lying, *table.left)), default=0)
         strays = [card.at for card in backs if self._owner(card) is None] + table.new_clutter(length)
         if any(self._may_be_at(at, length, spot) for at in strays):
             return None
-        deck_moved = any(card.face_down and card.age is not Age.NEW for card in table.left)
+        deck_moved = any(_is_deck(card) for card in table.left)
         heaped = any(one.outline.covers(other.outline) for one, other in combinations(mine, 2))
         plain = all(card.name and card.seen.alone and not card.nudged and card.since < inf for card in mine)
         return len(mine) if plain and not heaped and not (mine and deck_moved) else None

@@ -93,6 +93,8 @@ class TableWatch:
         for spot, play in self._laid.items():
             play.card.played = spot.confirmed = True
             spot.at += thresholds.HABIT * (play.card.at - spot.at)
+        for card in self._table.lying if self._table else ():
+            card.played |= card.face_down and card.age is Age.NEW and not card.on
         self._end(Age.SPENT)
 
     def take_back(self) -> None:

@@ -182,6 +182,14 @@ def test_wagers_are_counted_without_the_decks(table, count):
     assert table.reveals == ["5 1 -"] and table.judged.face_down == {1: count, 2: count}
 
 
+def test_a_second_tie_has_its_own_wagers(table):
+    table.due = (1, 2)
+    table.show(backs(1, 2))
+    table.show([*backs(1, 2), *laid("3 3 -")])
+    assert table.show().face_down == {1: 0, 2: 0}
+    assert table.show(backs(1, 1)).face_down == {1: 1, 2: 0}
+
+
 def test_a_deck_that_is_moved_is_no_wager(table):
     table.due = (1, 2)
     decks = [card("back", SPOTS[0] + 150), *DECKS[1:]]
