@@ -12,6 +12,7 @@ CHECKS = [
     (".", "dotto-stills dotto-clips"),
     ("homes", "dotto-stills dotto-clips"),
     ("homes", "dittle-stills dittle-clips"),
+    ("homes", "ditto-clips"),
     (".", "real-dice"),
     (".", "ditto-stills"),
     (".", "dittle-rules"),

@@ -1,6 +1,6 @@
 """The cards on the table from one sighting to the next: which are new, and which were only moved."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
@@ -8,9 +8,10 @@ from math import inf
 
 from calibration.ditto import BACK
 from companion.referee.ditto import thresholds
-from companion.referee.ditto.geometry import CardOutline, best_move
 from companion.vision.core.cards import Arrival, CardTracker, Likeness, TrackedCard
+from companion.vision.ditto.geometry import CardOutline, camera_move
 from companion.vision.ditto.sighting import CameraPose, DittoSighting, SeenCard
+from companion.vision.ditto.stream_thresholds import UNMOVED
 
 
 class Age(Enum):
@@ -30,6 +31,8 @@ class LyingCard:
     age: Age = Age.NEW
     played: bool = False
     """It lies where it lay in a reveal, so it is neither a discard pile nor a deck."""
+    set_aside: bool = False
+    """It was played, and then moved only far enough to make room."""
     nudged: bool = False
     """It has shifted a little, or its like was laid in its place without the place being seen bare."""
     on: "LyingCard | None" = field(default=None, repr=False)
@@ -48,7 +51,7 @@ class LyingCard:
         """Whether both could be one card that has not been touched."""
         if self.face_down != other.face_down or (self.name and other.name and self.name != other.name):
             return False
-        slack = thresholds.UNMOVED if self.name and other.name else thresholds.ROUGHLY_UNMOVED
+        slack = UNMOVED if self.name and other.name else thresholds.ROUGHLY_UNMOVED
         return self.outline.misfit(other.outline) < slack
 
 
@@ -73,8 +76,6 @@ class LyingCards:
     def see(self, sighting: DittoSighting, t: float) -> None:
         self._follow(sighting.camera)
         shown, hidden = self._placed(sighting, t)
-        if self._realign(shown):
-            shown, hidden = self._placed(sighting, t)
         arrived, missing = [], list(self.lying)
         for card in (*shown, *hidden):
             if same := next((old for old in missing if old.is_at(card)), None):
@@ -109,30 +110,22 @@ class LyingCards:
         return [at for at in self.clutter if all(abs(at - old) > length / 4 for old in self._old_clutter)]
 
     def find_again(self, later: DittoSighting, zoom: float) -> bool:
-        """Place the camera by the cards after a break in the stream, and say whether they all still show."""
+        """Place the camera by the cards after a break in the stream, and say whether those in play still show."""
         self._camera, self.pose = (
             later.camera,
             CameraPose(turn=self.pose.turn * zoom, shift=self.pose.shift * zoom),
         )
-        self._realign(self._placed(later, 0)[0])
+        before, after = ([(c.name, c.outline) for c in cards] for cards in (self.lying, self._placed(later, 0)[0]))
+        if move := camera_move(before, after):
+            self.pose = CameraPose(turn=self.pose.turn * move.turn, shift=self.pose.to_picture(move.shift))
         shown = self._placed(later, 0)[0]
-        return bool(self.lying) and all(any(old.is_at(card) for card in shown) for old in self.lying)
+        lost = [old for old in self.lying if not any(old.is_at(card) for card in shown)]
+        return len(lost) < len(self.lying) and all(old.face_down and old.age is not Age.NEW for old in lost)
 
     def _follow(self, camera: CameraPose) -> None:
         before, self._camera = self._camera, camera
         turn = self.pose.turn * camera.turn / before.turn
         self.pose = CameraPose(turn=turn, shift=camera.to_picture(before.to_table(self.pose.shift)))
-
-    def _realign(self, shown: Sequence[LyingCard]) -> bool:
-        """If every card has moved alike, it was the camera, on a table too plain to follow it by."""
-        before = [card for card in self.lying if card.name]
-        if any(old.is_at(card) for old in before for card in shown):
-            return False
-        pairs = [(old.outline, card.outline) for old in before for card in shown if old.name == card.name]
-        move = best_move(pairs, max(2, len(before) // 2))
-        if move:
-            self.pose = CameraPose(turn=self.pose.turn * move.turn, shift=self.pose.to_picture(move.shift))
-        return move is not None
 
     def _placed(self, sighting: DittoSighting, t: float) -> tuple[list[LyingCard], list[LyingCard]]:
         def placed(cards: Iterable[SeenCard], face_down: bool = False) -> list[LyingCard]:
@@ -173,6 +166,9 @@ class LyingCards:
             if arrival is Arrival.SLID:
                 card.nudged = abs(card.at - earlier.at) < thresholds.NUDGE * card.outline.length
                 card.played = earlier.played and card.nudged
+                card.set_aside = (
+                    earlier.played and abs(card.at - earlier.at) < thresholds.ASIDE * card.outline.length
+                )
             else:
                 card.since, card.played, card.nudged = earlier.since, earlier.played, earlier.nudged
         if below := [old for old in (*self.covered, *self.lying) if card.outline.covers(old.outline)]:
@@ -185,7 +181,7 @@ class LyingCards:
         if old in self.covered:
             if old.is_at(card):
                 return Likeness.IN_PLACE
-            laid_on_it = old.seen.alone and not card.seen.alone
+            laid_on_it = old.seen.alone and card.seen.alone is False
             # It was on top until this very sighting, and the card that now covers its place looks the same.
             replaced = self._tracked[old] in self._tracker.tops and card.outline.covers(old.outline)
             moved = replaced and not laid_on_it

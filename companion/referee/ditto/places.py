@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from calibration.arrays import Point
 from companion.referee.ditto import thresholds
-from companion.referee.ditto.geometry import fitted_move
 from companion.referee.ditto.seating import Seats
+from companion.vision.ditto.geometry import fitted_move
 from companion.vision.ditto.sighting import CameraPose
 
 

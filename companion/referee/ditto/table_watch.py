@@ -28,7 +28,7 @@ class Showing:
     overdue: bool = False
     """It is time to ask for the cards that are not known."""
     face_down: dict[int, int | None] = field(default_factory=dict)
-    """For each player who is due. None means that they cannot be counted."""
+    """For each player who is due, once seats are known. None means that they cannot be counted."""
     everyone_played: bool = False
     """Only some are due, but all have laid a card."""
     cleared: bool = False
@@ -92,7 +92,8 @@ class TableWatch:
         self._last_reveal = [play.card for play in self._laid.values()]
         for spot, play in self._laid.items():
             play.card.played = spot.confirmed = True
-            spot.at += thresholds.HABIT * (play.card.at - spot.at)
+            if play.usual:
+                spot.at += thresholds.HABIT * (play.card.at - spot.at)
         for card in self._table.lying if self._table else ():
             card.played |= card.face_down and card.age is Age.NEW and not card.on
         self._end(Age.SPENT)
@@ -114,12 +115,12 @@ class TableWatch:
         told, table = told or {}, self._table
         timed_out = self.began is not None and self._now >= self.began + COUNTDOWN + PATIENCE
         if table is None or self._sighting is None or self.counting:
-            return Showing(overdue=timed_out, face_down=dict.fromkeys(due))
+            return Showing(overdue=timed_out)
         new, to_store = self._new_faces(), None
         if not seats.keys() >= set(due):
             waited = timed_out or (len(new) >= len(due) > 0 and self._now - new[-1].since >= PATIENCE)
             if not (to_store := self._find_seats(new, due, told, waited)):
-                return Showing(overdue=waited, face_down=dict.fromkeys(due))
+                return Showing(overdue=waited)
             seats = to_store
         spots = self._places.spots(seats)
         if new:
@@ -127,7 +128,8 @@ class TableWatch:
             if all(card.name and not card.on for card in new):
                 refit(list(spots.values()), [card.at for card in new], length)
             to_store = to_store or self._places.to_store(seats, length)
-        plays = Plays(table, spots, self._now, self.began is not None, self._asked_at)
+        gotcha = any(card.name == Card.GOTCHA for card in self._last_reveal)
+        plays = Plays(table, spots, self._now, self.began is not None, gotcha, self._asked_at)
         laid = plays.by_player()
         if self._asked_at < inf:
             # A card that was read still counts if its owner picks it up while another is asked about.

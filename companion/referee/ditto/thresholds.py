@@ -1,14 +1,12 @@
 """Every threshold for watching a Ditto! table. Distances are in card lengths, and times in seconds."""
 
 # One card
-UNMOVED = 0.06
-"""Two readings of a card that lies untouched differ by less."""
 ROUGHLY_UNMOVED = 0.15
-"""The same for a card that cannot be named, whose outline is rough."""
+"""Two readings of an untouched card differ by less, even if it cannot be named and its outline is rough."""
 NUDGE = 0.5
 """A card that has moved further was put aside."""
-ONE_PILE = 0.6
-"""Between middles. A card is at least this wide."""
+ASIDE = 1.0
+"""A played card that has moved further was cleared away."""
 SLIDE = 0.5
 """A card that shows so soon after its like has gone is that card. Laying another takes longer."""
 MOST_REMEMBERED = 48
@@ -17,6 +15,8 @@ MOST_REMEMBERED = 48
 # Seats
 ON_THE_SPOT = 0.65
 """From where a player usually lays. A pile beside that place is further off."""
+BESIDE = 1.3
+"""Between a card and the last one, if that still takes up the player's place."""
 REACH = 2.0
 """A card further than this from a seat is not that player's."""
 CLEARLY_NEARER = 0.8
@@ -25,10 +25,6 @@ HABIT = 0.3
 """The share of the way by which a seat moves toward each card played there."""
 WORTH_STORING = 0.3
 """A seat that has moved less is not written to the record again."""
-MOST_TURN = 0.35
-"""Radians by which a nudge turns the picture. Discard piles lie further round the table than this."""
-MOST_ZOOM = 1.25
-"""The factor by which a nudge enlarges it."""
 
 # A reveal
 CLEARED_BY = 1.7

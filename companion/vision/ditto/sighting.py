@@ -14,8 +14,8 @@ class SeenCard:
     """The name of its set-up picture, or None where unsure."""
     corners: tuple[Point, ...]
     """Four pixels, in order round the edge."""
-    alone: bool = True
-    """False if a stream shows the edges of other cards under it, or cannot show that there are none."""
+    alone: bool | None = True
+    """False if a stream shows the edges of other cards under it, and None if they could not show."""
 
     @property
     def at(self) -> Point:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from math import inf
 
 import cv2
@@ -15,6 +16,8 @@ from companion.vision.core.watcher import Watcher, connected
 from companion.vision.ditto import quads
 from companion.vision.ditto import stream_thresholds as thresholds
 from companion.vision.ditto.bare_table import BareTable
+from companion.vision.ditto.fingers import is_held
+from companion.vision.ditto.geometry import CardOutline, NamedOutlines, camera_move
 from companion.vision.ditto.patches import Pyramid, working_scale
 from companion.vision.ditto.quads import Quad
 from companion.vision.ditto.reader import CardReader, Found
@@ -37,7 +40,7 @@ class _KnownCard:
     found_at: float
     boldness: int
     """By how many cells it differed from the bare table."""
-    alone: bool = False
+    alone: bool | None = None
     held: bool = False
     missing: bool = False
     """It was not found when last sought, but something may be lying on it."""
@@ -55,6 +58,8 @@ class CardStream:
         self._began = self._relit_at = first.time
         self._size, self._scale = first.image.shape[1::-1], working_scale(first.image)
         self._cards: list[_KnownCard] = []
+        self._lately: dict[_KnownCard, float] = {}
+        """Cards that lay there a moment ago, each with that time."""
         self._clutter: list[tuple[Mask, float]] = []
         """Each with the time at which it was found."""
         self._due, self._due_since = watcher.nothing, inf
@@ -73,10 +78,13 @@ class CardStream:
         for patch in watcher.rested:
             self._due, self._due_since = self._due | patch.cells, min(self._due_since, frame.time)
         if cv2.countNonZero(watcher.change.changed) > thresholds.UPSET * self._due.size:
-            self._upset = cv2.countNonZero(watcher.moved_within(thresholds.REST)) < thresholds.LEAST_THING
+            self._upset = share(watcher.moved_within(thresholds.REST), ~watcher.nothing) < thresholds.FIDGET
             self.sighting = replace(self.sighting, still=False)
             return False
         read = self._read_changes(frame.image) or self._read_doubts(frame.image)
+        if self._upset:
+            self.sighting = replace(self.sighting, still=False)
+            return True
         if frame.time - self._relit_at >= thresholds.UPKEEP:
             self._relit_at = frame.time
             self._bare.relight(self._bare_cells())
@@ -89,20 +97,19 @@ class CardStream:
     def _read_changes(self, image: Image) -> bool:
         watcher = self._watcher
         waited = watcher.now - self._due_since
-        if waited < 0 or (waited < thresholds.GATHER and any_in(watcher.unread)):
+        if waited < 0 or (waited < thresholds.GATHER and any_in(watcher.unread & cv2.dilate(self._due, _NEARBY))):
             return False
         # What has moved again since is read when it next comes to rest.
         due, things = self._due & ~watcher.unread, self._bare.things()
         self._due, self._due_since = watcher.nothing, inf
         self._clutter = [(cells, at) for cells, at in self._clutter if share(due, cells) < thresholds.GONE]
-        touched = [card for card in self._cards if any_in(card.zone & due)]
-        gone = [card for card in touched if _has_gone(card, things)]
-        self._cards = [card for card in self._cards if card not in gone]
-        wanted = self._union(card.zone for card in touched if card not in gone)
-        for cells in connected(due & things):
-            if cv2.countNonZero(cells & due & things) >= thresholds.LEAST_THING:
-                wanted |= cells & grown(due)
-        self._read(image, wanted, things)
+        self._lately = {card: at for card, at in self._lately.items() if watcher.now - at < thresholds.KNOCK}
+        self._lately |= dict.fromkeys(self._cards, watcher.now)
+        self._cards = [card for card in self._cards if not (any_in(card.zone & due) and _has_gone(card, things))]
+        self._read(image, due, things)
+        shown = [card for card in self._cards if not (card.missing or _is_disturbed(card, watcher.unread))]
+        # The plane cannot follow a hard knock, nor any on a plain cloth, but the cards still show it.
+        self._upset = camera_move(_outlines(self._lately), _outlines(shown)) is not None
         watcher.retry_soon()
         return True
 
@@ -117,46 +124,74 @@ class CardStream:
             self._read(image, self._union(doubts), self._bare.things())
         return bool(doubts)
 
-    def _read(self, image: Image, wanted: Mask, things: Mask) -> None:
-        view = self._bare.close_view(image)
-        if any_in(wanted):
-            before = {self._in_picture(card): card for card in self._cards}
-            found = self.reader.read(Pyramid(image), list(before), wanted)
-            kept = [before[one] for one in found if one in before]
-            fresh = [self._known(one, things) for one in found if one not in before]
-            earlier, self._cards = [card for card in self._cards if card not in kept], kept + fresh
-            covering = things & ~self._union(card.surround for card in self._cards)
-            for card in fresh:
-                self._examine(card, earlier, view, covering)
-            for card in earlier:
-                replaced = any(_overlap(card, other) > thresholds.REPLACED for other in fresh)
-                if not replaced and share(covering, card.ring) > thresholds.HAND:
-                    card.missing = True
-                    self._cards.append(card)
-            self._note_clutter(covering & wanted)
+    def _read(self, image: Image, due: Mask, things: Mask) -> None:
+        picture, view, before = Pyramid(image), self._bare.close_view(image), self._cards
+        self._cards = self._search(picture, view, due, things)
+        fresh = [card for card in self._cards if card not in before]
+        earlier = [card for card in before if card not in self._cards]
+        covering = things & ~self._union(card.surround for card in self._cards)
+        for card in fresh:
+            beside = cv2.countNonZero(card.ring & covering & self._watcher.arms) >= thresholds.FINGER
+            card.held = beside and is_held(picture, card.found.fit.quad)
+            self._examine(card, earlier, view)
+        for card in earlier:
+            if not _is_replaced(card, fresh) and share(covering, card.ring) > thresholds.HAND:
+                card.missing = True
+                self._cards.append(card)
+        # Where a card lay from the first, the bare table itself is what looks new.
+        self._note_clutter(covering & ~self._union(card.surround for card in earlier if not card.boldness), due)
         self._bare.remember(view, self._bare_cells())
 
-    def _examine(self, card: _KnownCard, earlier: Sequence[_KnownCard], view: Image, covering: Mask) -> None:
-        """Whether a card that has just been read is held, and whether it lies on others."""
+    def _search(self, picture: Pyramid, view: Image, due: Mask, things: Mask) -> list[_KnownCard]:
+        """Every card that shows. Most are found at once by their outlines, which spares a search."""
+        touched = [card for card in self._cards if any_in(card.zone & due)]
+        cards = [card for card in self._cards if card not in touched]
+        untouched, plain = self._union(card.surround for card in cards), list[_KnownCard]()
+        outlines = self._bare.outlines(view, grown(due & things) & ~self._union(card.zone for card in cards))
+        for outline in chain(outlines, (card.quad for card in touched)):
+            quad = self._in_picture(outline)
+            taken = any(quads.contains(card.quad, outline.mean(axis=0)) for card in plain)
+            if (
+                not taken
+                and self.reader.could_be_card(picture, quad)
+                and (one := self.reader.read_at(picture, quad))
+            ):
+                plain.append(self._known(one, things))
+        cards += plain
+        doubtful = [card for card in touched if not _is_replaced(card, plain)]
+        unexplained = due & things & ~untouched & ~self._union(grown(card.zone) for card in plain)
+        wanted = self._union(card.zone for card in doubtful)
+        for cells in connected(unexplained):
+            if cv2.countNonZero(cells & unexplained) >= thresholds.LEAST_THING:
+                wanted |= cells & grown(due) & ~untouched
+        if not any_in(wanted):
+            return cards
+        known = {
+            replace(card.found, fit=replace(card.found.fit, quad=self._in_picture(card.quad))): card
+            for card in (*cards, *doubtful)
+        }
+        return [
+            known.get(one) or self._known(one, things) for one in self.reader.read(picture, list(known), wanted)
+        ]
+
+    def _examine(self, card: _KnownCard, earlier: Sequence[_KnownCard], view: Image) -> None:
+        """Whether a card that has just been read lies on others. A hand put on it later changes nothing."""
         same = next((old for old in earlier if _is_same(old, card)), None)
-        touched = cv2.countNonZero(card.ring & covering & self._watcher.arms) >= thresholds.FINGER
-        card.held = touched and (same is None or same.held)
         if same:
             card.found_at, card.boldness = same.found_at, same.boldness
-        neighbours = [other.quad for other in self._cards if other is not card]
-        card.alone = card.boldness >= thresholds.LEAST_THING and self._bare.shows_round(
-            view, card.quad, neighbours
-        )
-        if same and touched:
-            card.alone = same.alone
+        if same and card.held:
+            card.alone, card.held = same.alone, same.held
+        elif card.boldness >= thresholds.LEAST_THING:
+            neighbours = [other.quad for other in self._cards if other is not card]
+            card.alone = self._bare.shows_round(view, card.quad, neighbours)
 
-    def _note_clutter(self, cells: Mask) -> None:
+    def _note_clutter(self, cells: Mask, due: Mask) -> None:
         watcher, areas = self._watcher, [cv2.countNonZero(card.zone) for card in self._cards]
         least = thresholds.CLUTTER * float(np.median(areas)) if areas else inf
         known = self._clutter
         self._clutter = [(old, at) for old, at in known if not any(share(c.zone, old) > 0.5 for c in self._cards)]
         for near in connected(cv2.morphologyEx(cells, cv2.MORPH_OPEN, _NEARBY)):
-            thing = near & cells
+            thing = near & cells & due
             is_known = any(any_in(thing & old) for old, _ in self._clutter)
             if cv2.countNonZero(thing) > least and not is_known and not watcher.reaches_border(near):
                 self._clutter.append((thing, watcher.now))
@@ -169,9 +204,9 @@ class CardStream:
         boldness = cv2.countNonZero(zone & things) if self._watcher.now > self._began else 0
         return _KnownCard(found, quad, zone, surround, grown(surround) & ~surround, self._watcher.now, boldness)
 
-    def _in_picture(self, card: _KnownCard) -> Found:
-        quad = project(self._watcher.plane.to_picture, card.quad) * self._scale
-        return replace(card.found, fit=replace(card.found.fit, quad=quad.astype(np.float32)))
+    def _in_picture(self, quad: Quad) -> Quad:
+        """At the size at which it is read."""
+        return (project(self._watcher.plane.to_picture, quad) * self._scale).astype(np.float32)
 
     def _now_hidden(self) -> list[_KnownCard]:
         watcher = self._watcher
@@ -183,9 +218,7 @@ class CardStream:
             patient = watcher.now - card.found_at < thresholds.LONGEST_HOLD
             card.held = patient and cv2.countNonZero(touching) >= thresholds.FINGER
         return [
-            card
-            for card in self._cards
-            if card.held or card.missing or (stirring and share(unread, card.zone) > thresholds.DISTURBED)
+            card for card in self._cards if card.held or card.missing or (stirring and _is_disturbed(card, unread))
         ]
 
     def _bare_cells(self) -> Mask:
@@ -215,7 +248,7 @@ class CardStream:
         def seen(card: _KnownCard) -> SeenCard:
             corners = project(self._watcher.plane.to_picture, card.quad).tolist()
             name = card.found.fit.name if card.found.sure or card.is_back else None
-            return SeenCard(name, tuple(map(tuple, corners)), card.alone and (card.found.sure or not card.is_back))
+            return SeenCard(name, tuple(map(tuple, corners)), (card.found.sure or not card.is_back) and card.alone)
 
         def middle(cells: Mask) -> Point:
             x, y = self._watcher.outline(cells).mean(axis=0).tolist()
@@ -232,6 +265,17 @@ class CardStream:
         )
 
 
+def _outlines(cards: Iterable[_KnownCard]) -> NamedOutlines:
+    sure = (card for card in cards if card.found.sure)
+    return [
+        (card.found.fit.name, CardOutline(tuple(complex(x, y) for x, y in card.quad.tolist()))) for card in sure
+    ]
+
+
+def _is_disturbed(card: _KnownCard, unread: Mask) -> bool:
+    return share(unread, card.zone) > thresholds.DISTURBED
+
+
 def _has_gone(card: _KnownCard, things: Mask) -> bool:
     left = cv2.countNonZero(card.zone & things)
     return card.boldness >= thresholds.LEAST_THING and left < thresholds.GONE * card.boldness
@@ -239,6 +283,10 @@ def _has_gone(card: _KnownCard, things: Mask) -> bool:
 
 def _overlap(one: _KnownCard, other: _KnownCard) -> float:
     return quads.shared_area(one.quad, other.quad) / quads.area(one.quad)
+
+
+def _is_replaced(card: _KnownCard, found: Sequence[_KnownCard]) -> bool:
+    return any(_overlap(card, other) > thresholds.REPLACED for other in found)
 
 
 def _is_same(one: _KnownCard, other: _KnownCard) -> bool:

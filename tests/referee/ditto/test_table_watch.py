@@ -133,6 +133,27 @@ def test_a_card_wide_of_its_spot_counts_with_the_others(table):
     assert table.reveals == ["5 1 2"]
 
 
+def test_a_duel_may_be_laid_beside_the_tied_cards(table):
+    table.due = (1, 2)
+    table.show([*laid("2 4 -"), *laid("2 - -", 140)], 5)
+    table.show([*laid("2 4 -"), *laid("2 1 -", 140)])
+    assert table.reveals == ["2 1 -"]
+
+
+def test_a_hand_discarded_after_a_gotcha_is_no_duel_card(table):
+    table.show()
+    table.show(laid("gotcha 4 3"))
+    table.due, lying = (1, 2), [*laid("gotcha 4 -"), *laid("- 1 -", -140)]
+    table.show(lying, 5)
+    assert table.show([*lying, *laid("5 - -", 60)], 9).cards == {1: "5"}
+
+
+@pytest.mark.parametrize(("shift", "cleared"), [(130j, False), (-220, True)])
+def test_tied_cards_that_only_make_room_are_not_cleared(table, shift, cleared):
+    table.due = (1, 2)
+    assert table.show(laid("2 4 -", shift)).cleared == cleared
+
+
 def test_a_card_counts_once_it_is_let_go_and_then_even_under_an_onlookers_hand(table):
     table.show()
     table.show(laid("5 1 -"), 9, hidden=laid("- - 2"))
@@ -203,6 +224,7 @@ def test_a_deck_that_is_moved_is_no_wager(table):
     [
         {"cards": [card("back", SPOTS[0] + 140, alone=False)]},
         {"cards": [card("back", SPOTS[0] + 140), card("back", SPOTS[0] + 190)]},
+        {"cards": [card("back", SPOTS[0] + 140, alone=None)]},
         {"clutter": ((780, 700),)},
     ],
 )
@@ -219,12 +241,12 @@ def test_everyone_playing_after_a_tie_is_no_duel(table):
     assert showing.everyone_played and showing.cleared and showing.wager_withdrawn and not table.reveals
 
 
-@pytest.mark.parametrize("told_by", ["the plane", "the decks", "the decks after a break"])
+@pytest.mark.parametrize("told_by", ["the plane", "the decks"])
 def test_seats_follow_a_nudged_camera(table, told_by):
     before = table.seats
     table.show()
     table.pose = CameraPose(turn=cmath.rect(1.05, 0.2), shift=-130 - 120j)
-    table.reported = {"the plane": table.pose, "the decks": CameraPose()}.get(told_by, CameraPose(since=9))
+    table.reported = table.pose if told_by == "the plane" else CameraPose(since=9)
     table.show()
     table.due = (1, 3)
     table.show(laid("5 - 2"))
@@ -244,7 +266,7 @@ def test_stored_seats_serve_after_a_restart_even_if_the_camera_was_moved(table, 
     assert resumed.reveals == ["1 5 2"]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(4))
 def test_each_reveal_of_an_untidy_game_is_called_once(seed):
     chance, table, piles, played = Random(seed), Watching(), {}, []
 

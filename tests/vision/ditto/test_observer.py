@@ -130,7 +130,7 @@ def test_a_stream_is_read_once_each_time_it_comes_to_rest(monkeypatch):
     cards[0] = Laid("boom", -80)
     assert names_at(stream.show([SMALL.picture(cards)], 1), SMALL, cards) == ["boom", "3"]
     assert names_at(stream.show([SMALL.picture(cards[:1])], 1), SMALL, cards) == ["boom", "-"]
-    assert stream.reads == 3
+    assert stream.reads == 2
 
 
 def test_a_hand_fidgeting_at_the_edge_does_not_hold_up_the_reading(monkeypatch):

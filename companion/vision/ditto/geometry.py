@@ -4,8 +4,9 @@ import cmath
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
-from companion.referee.ditto import thresholds
+from companion.vision.ditto import stream_thresholds as thresholds
 from companion.vision.ditto.sighting import CameraPose
 
 
@@ -51,9 +52,15 @@ def fitted_move(before: Sequence[complex], after: Sequence[complex]) -> CameraPo
     return CameraPose(turn=turn, shift=there - turn * here) if likely else None
 
 
-def best_move(pairs: Sequence[tuple[CardOutline, CardOutline]], fewest: int) -> CameraPose | None:
-    """The move that takes the first to the second in most of these pairs, and in at least the `fewest`."""
-    best, most = None, fewest - 1
+NamedOutlines: TypeAlias = Sequence[tuple[str | None, CardOutline]]
+
+
+def camera_move(before: NamedOutlines, after: NamedOutlines) -> CameraPose | None:
+    """If no card lies as it did and most have moved alike, it was the camera that moved."""
+    pairs = [(old, new) for name, old in before for other, new in after if name and name == other]
+    if any(old.misfit(new) < thresholds.UNMOVED for old, new in pairs):
+        return None
+    best, most = None, max(2, len(after) // 2) - 1
     for index, (a, new_a) in enumerate(pairs):
         for b, new_b in pairs[:index]:
             if move := fitted_move([a.middle, b.middle], [new_a.middle, new_b.middle]):
