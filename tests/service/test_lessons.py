@@ -33,6 +33,7 @@ class Learners(Family):
     def correct(self, truth=None):
         image, shown = marked_two()
         self.controller.table.misreading = Misreading(None, to_jpeg(image, quality=92), truth or shown)
+        self.wait(0.1)
 
     def learn(self):
         self.correct()

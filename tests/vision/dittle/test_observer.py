@@ -230,3 +230,16 @@ def test_a_pale_one_on_a_pale_square_of_a_chequer_is_not_a_knot(shared):
     with ClipCamera(folder / "clips" / "clash.mp4") as clip:
         image = next(frame.image for frame in clip if frame.time >= 68)
     assert observer.read(washed_out(image)).dice["e3"] == "W1"
+
+
+def test_a_board_that_stays_out_of_view_is_sought_seldom_but_found_when_it_returns(monkeypatch):
+    table, searches = Watched(), []
+    board = table.scene.picture()
+    with monkeypatch.context() as patch:
+        patch.setattr(table.observer._search, "find", lambda *_: searches.append(table.t))
+        patch.setattr(table.observer, "_relearn", lambda *_: None)
+        for _ in range(15):
+            table.scattered()
+            assert table.watch(frames=12).blind
+    assert len([t for t in searches if t < 1.5]) >= 2 >= len([t for t in searches if t > 6])
+    assert len(table.watch(board, frames=15 * 10).dice) == 14
