@@ -1,7 +1,9 @@
 """An evening's accidents, seen through the real vision."""
 
+import shutil
 from dataclasses import replace
 
+from companion.rules.ditto import Card
 from companion.simulator.scene import scene_for
 from companion.simulator.simulation import Simulation
 from tests.journeys.checks import kinds
@@ -56,3 +58,19 @@ def test_a_game_begun_by_a_tap_outlasts_a_wave_a_bump_a_blackout_and_a_power_cut
         tap_between_games(simulation)
         stunt(simulation, "Make a move")
         assert_in_step(simulation, 4)
+
+
+def test_a_visitor_to_the_demo_plays_a_ditto_duel_with_its_buttons(simulated_profiles, home):
+    scene = scene_for("ditto")
+    shutil.copytree(simulated_profiles("ditto"), home.profile("ditto").parent)
+    with Simulation(scene, home, fps=4) as simulation:
+        simulation.run(scene.start(simulation.panel, scene.family, {}))
+        simulation.run(scene.wait(1))
+        simulation.run(scene.lay_cards({1: Card.FOUR, 2: Card.DITTO, 3: Card.TWO}))
+        simulation.run(scene.wait(1))
+        for name in ("Wager a card", "Wager a card", "Count and reveal"):
+            stunt(simulation, name)
+        assert [wager.data["cards"] for wager in kinds(simulation, "wager")] == [2, 2]
+        assert kinds(simulation, "reveal")[1].data["cards"][2] is None
+        stunt(simulation, "Lay cards")
+        assert len(kinds(simulation, "reveal")) == 3
