@@ -4,6 +4,14 @@ from playwright.sync_api import expect
 
 from tests.browser.thumbs import assert_fits_a_hand, expect_picture, headline, sheet, start, tap
 
+PIPS_UNDER_A_BADGE = """(board) => {
+  const circles = (selector) => [...board.querySelectorAll(selector)].map((each) => each.getBoundingClientRect());
+  const [badge] = circles(".badge circle");
+  const apart = (pip, side) => pip[side] + pip.width / 2 - badge[side] - badge.width / 2;
+  const covered = (pip) => Math.hypot(apart(pip, "x"), apart(pip, "y")) < (pip.width + badge.width) / 2;
+  return circles(".die circle").filter(covered).length;
+}"""
+
 
 def board(phone):
     return phone.get_by_role("img", name="The board")
@@ -30,6 +38,7 @@ def test_a_foul_is_shown_with_its_cure_and_clears_by_itself(lay_table, take_phon
     expect(headline(phone)).to_contain_text(f"die on {foul['to']}")
     expect(headline(phone)).to_contain_text(foul["cure"])
     expect(board(phone).locator(".badge")).to_have_text("!")
+    assert board(phone).evaluate(PIPS_UNDER_A_BADGE) == 0
     assert_fits_a_hand(phone)
     tap(phone, "Overrule")
     expect_picture(sheet(phone).get_by_role("img").first)
@@ -49,7 +58,7 @@ def test_a_board_that_nothing_explains_is_offered_without_scrolling(lay_table, t
     table.wait_until(lambda: table.simulation.panel.view["phase"] == "lost", 5)
     expect(headline(phone)).to_contain_text("lost track")
     offer = phone.get_by_role("button", name="Play on from the board as it stands")
-    assert offer.bounding_box()["y"] < board(phone).bounding_box()["y"]
+    expect(offer).to_be_in_viewport(ratio=1)
     with table.obeying():
         offer.tap()
     expect(headline(phone)).to_have_text("Either side may move.")

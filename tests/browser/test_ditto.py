@@ -40,7 +40,7 @@ def test_a_reveal_and_a_duel_are_read_by_the_camera(lay_table, take_phone):
     tap(phone, "Match with 2 cards")
     reveal(table, phone, "5", "1")
     expect(verdict(phone)).to_contain_text("a 1 takes a 5. Ben takes the round.")
-    expect(phone.locator(".table .hand > small")).to_have_text(["49 cards", "53 cards", "52 cards"])
+    expect(phone.locator(".table .counts small")).to_have_text(["49 cards", "53 cards", "52 cards"])
 
     tap(phone, "Correct seats")
     sheet(phone).get_by_role("button", name="Ada", exact=True).tap()

@@ -51,6 +51,9 @@ def test_a_game_with_an_overrule_from_the_first_card_to_the_history(lay_table, t
     tap(phone, "History", "link")
     tap(phone, "Standings")
     expect(phone.get_by_role("listitem").first).to_have_text(re.compile(r"Ada.*Best \d+\.\d s.*1won of 1"))
+    with phone.expect_download() as download:
+        tap(phone, "CSV", "link")
+    assert "Ada" in download.value.path().read_text()
     tap(phone, "Games")
     tap(phone, "Ada won", "link")
     tap(phone, "Complete!")
@@ -84,7 +87,7 @@ def test_the_page_gives_no_sign_of_the_deadline(lay_table, take_phone):
     expect(headline(phone)).to_have_text("Time is up! Who lost?")
 
 
-def test_a_handicap_solo_practice_and_speech(lay_table, take_phone):
+def test_a_head_start_and_speech(lay_table, take_phone):
     table = lay_table("dotto", set_up=False)
     phone = take_phone()
     phone.add_init_script("speechSynthesis.speak = ({ text }) => (document.documentElement.dataset.said = text)")
@@ -101,13 +104,9 @@ def test_a_handicap_solo_practice_and_speech(lay_table, take_phone):
     tap(phone, "Read aloud")
     tap(phone, "Next player")
     expect(phone.locator("html")).to_have_attribute("data-said", "Passed. Ben's turn.")
-
-    tap(phone, "Put the game away")
-    tap(phone, "Put it away")
-    tap(phone, "Dotto", "link")
-    expect(phone.get_by_label("Player 1's name")).to_have_value("Ada")
-    tap(phone, "Practise alone")
-    expect(phone.locator(".player")).to_have_text([re.compile("Ada")])
+    expect(phone.get_by_text("Head start: 5 s")).to_be_visible()
+    table.wait(2.1)
+    expect(phone.get_by_text("Head start: 3 s")).to_be_visible()
 
 
 def test_news_from_the_table_leaves_a_half_typed_field_alone(lay_table, take_phone):

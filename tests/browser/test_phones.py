@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from hardware.power import REQUEST_VARIABLE
-from tests.browser.thumbs import assert_fits_a_hand, expect_picture, headline, sheet, start, tap
+from tests.browser.thumbs import assert_fits_a_hand, double_tap, expect_picture, headline, sheet, start, tap
 from tests.web.client import PUBLIC_PATHS, routes_of
 
 HOSTILE = ["<img src=x onerror=f()>", "</b><script>f()</script>"]
@@ -41,14 +41,18 @@ def test_two_phones_ask_then_one_is_admitted_and_forgotten(lay_table, take_phone
     owner, guest, other = table.admit(take_phone()), take_phone(), take_phone()
     for phone in (guest, other):
         phone.goto(table.url)
-        tap(phone, "Ask to join")
+        assert double_tap(phone, "Ask to join") == 1
+    table.wait(0.1)
+    expect(owner.get_by_text("A phone is asking to join")).to_be_visible()
+    tap(owner, "More", "link")
+    expect(owner.get_by_text("A phone is asking to join")).to_be_visible()
     expect(guest.get_by_text("Another phone is asking too")).to_be_visible()
     tap(other, "Stop asking")
     expect(guest.get_by_text("Another phone is asking too")).to_be_hidden()
     table.tap_twice_then_hold()
     expect(guest.get_by_text("What shall we play?")).to_be_visible()
 
-    tap(owner, "More", "link")
+    expect(owner.get_by_text("A phone is asking to join")).to_be_hidden()
     expect_picture(owner.get_by_alt_text("QR code"))
     expect(owner.get_by_text("Tap twice, then hold")).to_be_visible()
     expect(owner.get_by_role("button", name="Shut the table down")).to_have_count(0)
@@ -111,6 +115,29 @@ def test_hostile_names_stay_text_on_every_screen(lay_table, take_phone):
     shows_as_text(phone.get_by_role("link", name="Still being played"), HOSTILE[1])
     tap(phone, "More", "link")
     shows_as_text(phone.locator(".panel", has_text="Phones that may look"), HOSTILE[0])
+
+
+def test_a_deleted_game_and_a_forgotten_phone_go_from_every_phone(lay_table, take_phone):
+    table = lay_table("dotto", set_up=False)
+    one, other = table.admit(take_phone(), "Kitchen"), table.admit(take_phone(), "Hall")
+    table.admit(take_phone(), "Attic")
+    start(one, "Dotto")
+    table.run(table.simulation.panel.ask("put_away"))
+    for phone in (one, other):
+        tap(phone, "History", "link")
+    expect(other.get_by_text("Put away unfinished")).to_be_visible()
+    tap(one, "Delete all games")
+    tap(one, "Delete them all")
+    expect(other.get_by_text("No games yet")).to_be_visible()
+
+    for phone in (one, other):
+        tap(phone, "More", "link")
+    expect(other.get_by_text("Attic")).to_be_visible()
+    tap(one, "Forget Attic")
+    tap(one, "Forget it")
+    expect(sheet(one)).to_be_hidden()
+    table.wait(0.1)
+    expect(other.get_by_text("Attic")).to_be_hidden()
 
 
 def test_a_warning_comes_and_goes_and_the_table_can_be_shut_down(lay_table, take_phone, monkeypatch, tmp_path):

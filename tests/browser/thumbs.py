@@ -17,6 +17,25 @@ def tap(phone, name, role="button"):
     phone.get_by_role(role, name=name).first.tap()
 
 
+def double_tap(phone, name):
+    """The table answers between the two taps, as it does at home. Gives how many requests the page posted."""
+    posted, button = [], phone.get_by_role("button", name=name)
+    button.tap(trial=True)
+    box = button.bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    phone.on("request", lambda request: request.method != "GET" and posted.append(request))
+    phone.clock.install()
+    phone.clock.pause_at(phone.evaluate("Date.now() / 1000") + 5)
+    before = phone.locator("main").inner_text()
+    phone.touchscreen.tap(*spot)
+    expect(phone.locator("main")).not_to_have_text(before, use_inner_text=True)
+    phone.clock.run_for(300)
+    phone.touchscreen.tap(*spot)
+    phone.clock.resume()
+    phone.evaluate("fetch('/api/join').then(() => null)")
+    return len(posted)
+
+
 def headline(phone):
     return phone.locator(".banner")
 

@@ -2,10 +2,13 @@ import { forgetFetched, refresh } from "./lib/api.js";
 import { keepAwake } from "./lib/awake.js";
 import { stayConnected } from "./lib/connection.js";
 import { html, render } from "./lib/html.js";
+import { phrase, phrase_in } from "./lib/phrases.js";
 import { say } from "./lib/speech.js";
 import { onRedraw, redraw, state } from "./lib/state.js";
 import { viewOf } from "./lib/views.js";
+import { alerts } from "./parts/alerts.js";
 import { note } from "./parts/controls.js";
+import { flash } from "./parts/flash.js";
 import { icon } from "./parts/icons.js";
 import { closeSheet } from "./parts/sheet.js";
 import { toast } from "./parts/toast.js";
@@ -19,9 +22,9 @@ import { setUpScreen } from "./screens/set-up.js";
 import { forgetDraft, startScreen } from "./screens/start.js";
 
 const TABS = [
-  { tab: "play", label: "Play", sign: "die", screen: tableScreen },
-  { tab: "history", label: "History", sign: "cup", screen: pastScreen },
-  { tab: "more", label: "More", sign: "menu", screen: moreScreen },
+  { tab: "play", label: () => phrase_in("tab", "Play"), sign: "die", screen: tableScreen },
+  { tab: "history", label: () => phrase("History"), sign: "cup", screen: pastScreen },
+  { tab: "more", label: () => phrase("More"), sign: "menu", screen: moreScreen },
 ];
 
 /** The address after "#" is a tab, then perhaps what to show in it: #play/dotto, #history/12. */
@@ -30,12 +33,13 @@ function place() {
   return { current: TABS.find((each) => each.tab === tab) ?? TABS[0], detail };
 }
 
+/** Null for a game in play, which lays out the whole page itself. */
 function tableScreen(gameName) {
   const { mode, games, game, setup, offer } = state.snapshot;
   const chosen = games.find(({ name }) => name === gameName);
   if (setup) return setUpScreen(setup);
   if (chosen && mode !== "playing") return startScreen(chosen);
-  if (game) return playScreen(game);
+  if (game) return null;
   return offer ? offerScreen(offer) : homeScreen();
 }
 
@@ -45,35 +49,40 @@ function pastScreen(detail) {
 
 function page() {
   const { access, offline, snapshot } = state;
-  const searching = offline && note("Looking for the table again…", { sign: "turn" });
+  const searching = offline && note(phrase("Looking for the table again…"), { sign: "turn" });
   const lost = html`<div class="offline" role="alert">${searching}</div>`;
   if (!snapshot) return [lost, ["unknown", "admitted"].includes(access) ? waitingScreen() : joinScreen()];
   const { current, detail } = place();
   const link = ({ tab, label, sign }) =>
-    html`<a href="#${tab}" aria-current=${tab === current.tab ? "page" : null}>${icon(sign)}${label}</a>`;
-  return html`${lost}
-    <nav class="tabs">${TABS.map(link)}</nav>
-    <div class="warnings stack" role="alert">${snapshot.warnings.map(({ text }) => note(text))}</div>
-    ${current.screen(detail)}`;
+    html`<a href="#${tab}" aria-current=${tab === current.tab ? "page" : null}>
+      ${icon(sign)}<span>${label()}</span>
+    </a>`;
+  const tabs = html`<nav class="tabs">${TABS.map(link)}</nav>`;
+  const screen = current.screen(detail);
+  return screen ? [lost, tabs, alerts(snapshot), screen] : [lost, playScreen(snapshot.game, tabs)];
 }
 
 function react(snapshot, previous) {
-  const { mode, game, setup, notice } = snapshot;
+  const { mode, game, setup, notice, sound } = snapshot;
   if (mode === "playing" && location.hash.startsWith("#play/")) location.replace("#play");
   if (!previous) return;
-  const noticed = notice && notice.id !== previous.notice?.id;
+  const changed = (part) => part(snapshot) !== part(previous);
+  const noticed = notice && changed((each) => each.notice?.id);
   const shownInPlace = setup && [setup.instruction, setup.problem, setup.summary].includes(notice?.text);
   if (noticed && !shownInPlace) toast(notice.text, notice);
+  if (sound && changed((each) => each.sound?.id)) flash(sound);
   const news = game ? newEvents(game, previous.game) : [];
   say([noticed && notice.text, ...news.map(({ text }) => text)].filter(Boolean).join(" "));
-  if (mode !== previous.mode || (noticed && shownInPlace)) scrollTo(0, 0);
-  if (noticed || mode !== previous.mode || lastSeq(game) !== lastSeq(previous.game)) refresh();
+  const asksAnew = document.querySelector(".play") && changed((each) => each.game?.view.phase);
+  if (mode !== previous.mode || asksAnew || (noticed && shownInPlace)) scrollTo(0, 0);
+  if (changed((each) => [each.mode, lastSeq(each.game), each.history_changed, each.phones_changed].join()))
+    refresh();
 }
 
 const lastSeq = (game) => game?.events.at(-1)?.seq ?? 0;
 
 function newEvents(game, before) {
-  const events = game.events.filter((event) => !viewOf(game.set).isChatter(event));
+  const events = game.events.filter((event) => !event.data.repeats && !viewOf(game.set).isChatter(event));
   // A game that was resumed or loaded arrives with its whole past.
   return before?.id === game.id ? events.filter(({ seq }) => seq > lastSeq(before)) : events.slice(-1);
 }

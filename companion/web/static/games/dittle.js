@@ -1,5 +1,7 @@
 import { classes, html } from "../lib/html.js";
+import { phrase, plural } from "../lib/phrases.js";
 import { redraw } from "../lib/state.js";
+import { listed } from "../lib/words.js";
 import { button, words } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 
@@ -40,15 +42,20 @@ export function emblem(name) {
 }
 
 export function table({ view, players }) {
+  const vacated = view.foul?.from !== view.foul?.to && view.foul.from;
+  return html`<div class="room">${board(view.board, marksOf(view), vacated)}</div>
+    <ol class="sides">${Object.keys(SIDES).map((side) => sideRow(side, players, view))}</ol>`;
+}
+
+export const isAside = ({ command }, { view }) => command === "stop" && !view.at_end;
+
+export function extras() {
   const turn = () => {
     fromBlacksSide = !fromBlacksSide;
+    scrollTo(0, 0);
     redraw();
   };
-  return html`${board(view.board, marksOf(view), view.foul?.from !== view.foul?.to && view.foul.from)}
-    <div class="stack">
-      <ol class="sides">${Object.keys(SIDES).map((side) => sideRow(side, players, view))}</ol>
-      ${button("Turn the board round", turn, { look: "quiet", sign: "turn" })}
-    </div>`;
+  return button(phrase("Turn the board round"), turn, { sign: "turn" });
 }
 
 export function illustrate({ event, data }) {
@@ -60,11 +67,15 @@ export function illustrate({ event, data }) {
 function sideRow(side, players, { turn, sums, dice, roll, phase, winner }) {
   const { seat, colour } = SIDES[side];
   const rolled = ["roll", "arrange"].includes(phase) && roll?.[colour];
-  const detail = turn === side ? "to move" : winner === side ? "wins" : rolled && `rolled ${rolled.join(" + ")}`;
+  const doing = turn === side ? phrase("to move") : winner === side && phrase("wins");
+  const detail = doing || (rolled && phrase("rolled {dice}", { dice: rolled.join(" + ") }));
+  const score = sums ? sums[side] : dice[side];
+  const unit = sums ? plural("point", "points", Math.abs(score)) : plural("die", "dice", score);
+  const named = side === "W" ? phrase("White") : phrase("Black");
   return html`<li class="player" aria-current=${turn === side}>
-    <svg class="side-die" viewBox="-45 -45 90 90" role="img" aria-label=${colour}>${die(`${side}5`)}</svg>
-    ${words(players[seat - 1], [winner === side && icon("cup"), detail])}
-    <span class="score"><b>${sums ? sums[side] : dice[side]}</b><small>${sums ? "points" : "dice"}</small></span>
+    <svg class="side-die" viewBox="-45 -45 90 90" role="img" aria-label=${named}>${die([side, 5])}</svg>
+    ${words(players[seat - 1], detail && [winner === side && icon("cup"), detail])}
+    <span class="score"><b>${score}</b><small>${unit}</small></span>
   </li>`;
 }
 
@@ -93,16 +104,21 @@ function diceOn(rows) {
 
 function board(rows, marks, vacated) {
   const dice = diceOn(rows);
-  const described = dice.map(([square, [side, top]]) => `${SIDES[side].colour} ${top} on ${square}`).join(", ");
+  const described = phrase("The board: {dice}", { dice: listed(dice.map(describe)) });
   const squares = [...FILES].flatMap((file) => [...FILES].map((_, n) => `${file}${n + 1}`));
   const placed = ([square, cell]) =>
     html`<g class=${square === vacated && "faint"}>${die(cell, onSquare(square))}</g>`;
-  return html`<svg class="board" viewBox="-100 -66 766 766" role="img" aria-label="The board: ${described}">
+  return html`<svg class="board" viewBox="-100 -66 766 766" role="img" aria-label=${described}>
     <rect class="wood" x="-100" y="-66" width="766" height="766" rx="36" />
     <g>${squares.map(well)}${[...FILES].map(labels)}</g>
     <g>${dice.map(placed)}</g>
     <g>${marks}</g>
   </svg>`;
+}
+
+function describe([square, [side, top]]) {
+  const values = { top, square };
+  return side === "W" ? phrase("white {top} on {square}", values) : phrase("black {top} on {square}", values);
 }
 
 function centreOf(square) {
@@ -134,9 +150,10 @@ const frame = (square, look) =>
   html`<rect class="frame ${look}" ...${box(47, 20)} transform=${onSquare(square)} />`;
 const alarm = (square) => [frame(square, "wrong"), badge(square, "!")];
 
+/** On the very corner of the square, clear of the pips of all four dice that meet there. */
 function badge(square, sign) {
-  return html`<g class="badge" transform="${onSquare(square)} translate(38 -38)">
-    <circle r="24" /><text>${sign}</text>
+  return html`<g class="badge" transform="${onSquare(square)} translate(45 -45)">
+    <circle r="19" /><text>${sign}</text>
   </g>`;
 }
 
@@ -147,7 +164,7 @@ function arrow(squares, look) {
   const angle = Math.atan2(toY - fromY, toX - fromX);
   const along = (x, y, by) => [x + by * Math.cos(angle), y + by * Math.sin(angle)];
   const tip = along(toX, toY, -ARROW_GAP);
-  if (look === "wrong") points[0] = along(fromX, fromY, ARROW_GAP - 12);
+  if (look === "wrong") points[0] = along(fromX, fromY, ARROW_GAP);
   return html`<g class="arrow ${look}">
     <polyline points=${[...points.slice(0, -1), along(...tip, -12)].join(" ")} />
     <path d="M8 0l-28-19v38z" transform="translate(${tip}) rotate(${(angle * 180) / Math.PI})" />

@@ -1,10 +1,14 @@
 import { classes, html } from "../lib/html.js";
-import { count } from "../lib/words.js";
+import { phrase, phrase_in, plural } from "../lib/phrases.js";
+import { gameNamed } from "../lib/state.js";
+import { tenths } from "../lib/words.js";
+import { choiceButtons, shortButtons } from "../parts/choices.js";
+import { note, words } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 
 const EMBLEM_DOTS = ["#e8452c", "#ffc53d", null, "#2f7fe0", "#2fa866", "#8d54d1", null, "#ff8a2b", "#f272b0"];
-const MARKS = { right: ["tick", "right"], wrong: ["cross", "not right yet"] };
-const SPECIALS = { skip: ["skip", "Skip!"], reverse: ["turn", "Reverse!"] };
+const SPECIAL_SIGNS = { skip: "skip", reverse: "turn" };
+const MOST_TOKENS_DRAWN = 5;
 
 export function emblem() {
   const dot = (fill, n) =>
@@ -19,56 +23,80 @@ export function emblem() {
 }
 
 export function table({ view, sighted }) {
-  return [view.phase === "running" && sighted && cardInPlay(view.card), standings(view)];
+  const showsCard = view.phase === "running" && sighted;
+  const special = !showsCard && view.special && note(view.special.text, specialNote(view.special));
+  return html`${showsCard && html`<div class="room"><div>${cardInPlay(view)}</div></div>`}${special}
+    <div class=${classes("dotto-players", { strip: showsCard })}>
+      ${view.phase !== "over" && view.round > 0 && caption(view)}
+      <ol>${view.players.map((player) => playerRow(player, view))}</ol>
+    </div>`;
 }
 
-function cardInPlay(card) {
-  if (!card) return html`<div key="awaited" class="dotto-card special awaited"><b>Turn over a card</b></div>`;
-  const [sign, title] = SPECIALS[card.kind] ?? [];
-  if (sign) return html`<div key=${card.kind} class="dotto-card special">${icon(sign)}<b>${title}</b></div>`;
-  return html`<ol class="dotto-card pattern" aria-label="The card, row by row" style=${{ "--size": card.size }}>
-    ${card.cells.map(cell)}
-  </ol>`;
+const isMain = ({ command }) => ["tap", "done"].includes(command);
+
+export const isAside = (choice, { choices }) =>
+  choice.command === "hold" || (choices.some(isMain) && !isMain(choice));
+
+export function answers(choices, { view, players }) {
+  if (view.phase !== "asking") return choiceButtons(choices, isMain);
+  return shortButtons(choices, ({ args }) => players[args.player - 1] ?? phrase("Nobody"));
 }
+
+const specialNote = ({ kind }) => ({ look: "news", sign: SPECIAL_SIGNS[kind] });
+
+function cardInPlay({ card, special }) {
+  if (card?.size)
+    return html`<ol class="dotto-card pattern" aria-label=${phrase("The card, row by row")}
+      style=${{ "--size": card.size }}>${card.laid.map(cell)}</ol>`;
+  if (!special) return html`<div key="awaited" class="dotto-card awaited">${phrase("Turn over a card")}</div>`;
+  return html`<div key=${special.text} class="dotto-card special">
+    ${icon(SPECIAL_SIGNS[special.kind])}${special.text}
+  </div>`;
+}
+
+const colourName = (colour) => gameNamed("dotto").colours.find(({ name }) => name === colour)?.label ?? colour;
 
 function cell({ colour, css, mark }) {
-  const name = { empty: "no die", unknown: "?" }[colour] ?? colour;
-  const [sign, words] = MARKS[mark] ?? [];
-  return html`<li class=${classes(`cell ${mark}`, { vacant: colour === "empty", unsure: colour === "unknown" })}>
+  const marks = { right: ["tick", phrase_in("a cell", "right")], wrong: ["cross", phrase("not right yet")] };
+  const [sign, label] = marks[mark] ?? [];
+  return html`<li class=${classes("cell " + mark, { vacant: colour === "empty", unsure: colour === "unknown" })}>
     <span class="dot" style=${{ background: css }} />
-    <span class="name">${name}</span>
-    ${sign && html`<span class="mark" role="img" aria-label=${words}>${icon(sign)}</span>`}
+    <span class="name">${{ empty: phrase("no die"), unknown: "?" }[colour] ?? colourName(colour)}</span>
+    ${sign && html`<span class="mark" role="img" aria-label=${label}>${icon(sign)}</span>`}
   </li>`;
 }
 
-function standings(view) {
-  const { round, direction, players, phase } = view;
-  const order = direction > 0 ? [icon("down"), "In order"] : [icon("up"), "Reversed"];
-  const caption = html`<span>${`Round ${round}`}</span><span>${players.length > 2 && order}</span>`;
-  return html`<div class="dotto-players">
-    ${phase !== "over" && round > 0 && html`<p class="caption">${caption}</p>`}
-    <ol>${players.map((player) => playerRow(player, view))}</ol>
-  </div>`;
+function caption({ round, direction, players, head_start: headStart }) {
+  const reversed = direction < 0;
+  const order = [icon(reversed ? "turn" : "next"), reversed ? phrase("Reversed") : phrase("In order")];
+  const waiting = headStart && [icon("clock"), phrase("Head start: {seconds} s", { seconds: headStart.left })];
+  return html`<p class="caption">
+    ${waiting ? html`<span class="tag head-start">${waiting}</span>` : roundNumber(round)}
+    ${players.length > 2 && html`<span class=${classes("tag", { reversed })}>${order}</span>`}
+  </p>`;
 }
+
+const roundNumber = (number) => html`<span>${phrase("Round {number}", { number })}</span>`;
 
 function playerRow({ player, name, tokens, started_with: atFirst, handicap, patterns, best }, view) {
   const onTurn = view.phase !== "over" && player === view.turn;
   const details = [
-    !tokens && view.players.length > 1 && "Out",
-    patterns > 0 && count(patterns, "pattern"),
-    best && `best ${best.toFixed(1)} s`,
+    !tokens && view.players.length > 1 && phrase_in("of the game", "Out"),
+    patterns > 0 && plural("{count} pattern", "{count} patterns", patterns),
+    best && phrase("best {seconds} s", { seconds: tenths(best) }),
+    handicap > 0 && phrase("{seconds} s head start", { seconds: handicap }),
   ].filter(Boolean);
-  const token = (_, n) => html`<span class=${classes("token", { lost: n >= tokens })}>${icon("star")}</span>`;
   const seat = player === view.winner ? icon("cup") : onTurn ? icon("next") : player;
-  return html`<li class=${classes(`player seat-${player}`, { out: !tokens })} aria-current=${onTurn}>
+  return html`<li class=${classes("player seat-" + player, { out: !tokens })} aria-current=${onTurn}>
     <span class="seat" aria-hidden="true">${seat}</span>
-    <span class="words">
-      <b>${name}</b>
-      ${details.length > 0 && html`<small>${details.join(" · ")}</small>`}
-      ${handicap > 0 && html`<small>${`${handicap} s head start`}</small>`}
-    </span>
-    <span class="tokens" role="img" aria-label=${count(tokens, "token")}>
-      ${Array.from({ length: atFirst }, token)}
-    </span>
+    ${words(name, details.join(" · "))}${tokenRow(tokens, atFirst)}
   </li>`;
+}
+
+function tokenRow(left, atFirst) {
+  const token = (_, n) => html`<span class=${classes("token", { lost: n >= left })}>${icon("star")}</span>`;
+  const drawn =
+    atFirst > MOST_TOKENS_DRAWN ? [token(null, 0), html`<b>${left}</b>`] : Array.from({ length: atFirst }, token);
+  const label = plural("{count} token", "{count} tokens", left);
+  return html`<span class="tokens" role="img" aria-label=${label}>${drawn}</span>`;
 }

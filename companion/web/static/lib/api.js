@@ -1,10 +1,11 @@
 import { toast } from "../parts/toast.js";
+import { phrase } from "./phrases.js";
 import { redraw } from "./state.js";
 
 const PATIENCE_MS = 15000;
 const UPLOAD_PATIENCE_MS = 60000;
-const NO_ANSWER = "The table did not answer. Check that it is on, and that this phone is on its network.";
 
+/** A refusal is thrown as an error that also has the rest of the answer, such as `stale` or `choices`. */
 export async function request(method, url, body) {
   const isFile = body instanceof Blob;
   const abort = new AbortController();
@@ -18,11 +19,13 @@ export async function request(method, url, body) {
     response = await fetch(url, { method, signal: abort.signal, ...content });
     answer = await response.json();
   } catch {
-    throw new Error(NO_ANSWER);
+    throw new Error(
+      phrase("The table did not answer. Check that it is on, and that this phone is on its network."),
+    );
   } finally {
     clearTimeout(timer);
   }
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw Object.assign(new Error(answer.error), answer);
   return answer;
 }
 
@@ -33,20 +36,6 @@ export function attempt(method, url, body) {
     return null;
   });
 }
-
-const underWay = new Set();
-
-/** Whether the table obeyed. A double tap sends one command. */
-export async function send(command, args = {}) {
-  const which = JSON.stringify([command, args]);
-  if (underWay.has(which)) return false;
-  underWay.add(which);
-  const answer = await attempt("POST", "/api/command", { command, args });
-  underWay.delete(which);
-  return answer !== null;
-}
-
-export const choose = (choice) => send(choice.command, choice.args);
 
 const resources = new Map();
 

@@ -1,5 +1,7 @@
 // Keeps the screen on during a game. Browsers offer a wake lock only over HTTPS or on localhost, so on a
-// home network a silent video plays behind the page instead, which some of them take as a reason to stay lit.
+// home network a silent video plays behind the page instead, which keeps Chrome lit. It does nothing on an iPhone.
+
+import { isIphone } from "./iphone.js";
 
 let wanted = false;
 let lock = null;
@@ -19,7 +21,7 @@ async function apply() {
   if (!wanted || document.hidden) return;
   try {
     if (navigator.wakeLock) lock = await navigator.wakeLock.request("screen");
-    else await (video ??= blankVideo()).play();
+    else if (!isIphone) await (video ??= blankVideo()).play();
     if (!wanted) apply();
   } catch {
     // Refused, as in battery saving. The phone then sleeps as usual.

@@ -1,6 +1,7 @@
 // Keeps `state.access` and `state.snapshot` true, through sleep, lost Wi-Fi and a restart of the table.
 
 import { forgetFetched, refresh, request } from "./api.js";
+import { catalogue, useCatalogue } from "./phrases.js";
 import { change, state } from "./state.js";
 
 const ASKING_POLL_MS = 700;
@@ -26,7 +27,7 @@ export function stayConnected(listener) {
 export async function connect() {
   hangUp();
   const attempt = latestAttempt;
-  const answer = await request("GET", "/api/join").catch(() => null);
+  const [answer] = await Promise.all([request("GET", "/api/join"), loadCatalogue()]).catch(() => []);
   if (attempt !== latestAttempt) return;
   if (!answer) return retry();
   change(state, { access: answer.state });
@@ -34,6 +35,10 @@ export async function connect() {
   forgetFetched();
   change(state, { snapshot: null, offline: false });
   if (answer.state !== "outside") later(connect, ASKING_POLL_MS);
+}
+
+async function loadCatalogue() {
+  if (!catalogue.plural_forms.length) useCatalogue(await request("GET", "/api/messages"));
 }
 
 function listen() {

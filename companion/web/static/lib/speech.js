@@ -1,36 +1,41 @@
+import { isIphone } from "./iphone.js";
+import { catalogue, locale, phrase } from "./phrases.js";
+import { preference } from "./preference.js";
 import { redraw } from "./state.js";
 
-const KEY = "companion.speech";
-
 export const canSpeak = "speechSynthesis" in window;
-export let speaking = canSpeak && remembered(() => localStorage.getItem(KEY) === "on");
+export const speech = preference("speech", false);
+
+// After each load, browsers drop speech until the page is touched. An iPhone must also speak during that touch.
+let touched = false;
+export const speechAwaitsTouch = () => speech.on && !touched;
+
+addEventListener("click", firstTouch, { capture: true, once: true });
+
+function firstTouch() {
+  touched = true;
+  if (isIphone) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+  // Not at once, or the page would shift under this very touch.
+  setTimeout(redraw);
+}
 
 export function toggleSpeech() {
-  speaking = !speaking;
-  remembered(() => localStorage.setItem(KEY, speaking ? "on" : "off"));
+  speech.set(!speech.on);
   speechSynthesis.cancel();
-  // iPhones speak later only if they first spoke during a touch.
-  say("I will read the calls aloud.");
-  redraw();
+  say(phrase("I will read the calls aloud."));
 }
 
 /** The newest call matters most, so it cuts short the one before. */
 export function say(text) {
-  if (!speaking || !text) return;
+  if (!speech.on || !text) return;
   const words = new SpeechSynthesisUtterance(text);
-  words.lang = "en";
+  words.lang = locale;
   // A voice on the phone needs no internet, and sends nobody's name away.
-  const local = speechSynthesis.getVoices().filter((voice) => voice.localService && voice.lang.startsWith("en"));
-  words.voice = local.find((voice) => voice.default) ?? local[0] ?? null;
+  const local = speechSynthesis
+    .getVoices()
+    .filter((voice) => voice.localService && voice.lang.startsWith(catalogue.language));
+  words.voice =
+    local.find((voice) => voice.default) ?? local.find(({ lang }) => lang === locale) ?? local[0] ?? null;
   speechSynthesis.cancel();
   speechSynthesis.speak(words);
-}
-
-function remembered(use) {
-  try {
-    return use();
-  } catch {
-    // Private browsing may refuse storage, and the choice then lasts for this visit.
-    return false;
-  }
 }

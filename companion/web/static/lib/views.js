@@ -1,18 +1,26 @@
 // Loads each set's view from games/<set>.js, with its style sheet. A view exports:
 //
-//   emblem(name)            the picture on the tile of the game with that name
-//   table(game)             the game in play, from the snapshot's `game`
-//   draws(choice)           optional: whether `table` already has a button for this choice
-//   overrules(call, game, pick)   optional: buttons for a call's overrules, in place of a plain list
-//   illustrate(event, game) optional: a drawing of one event, for the history
-//   isChatter(event)        optional: whether an event is left out of lists and speech
+//   emblem(name)                 the picture on the tile of the game with that name
+//   table(game)                  the game in play, from the snapshot's `game`. It takes the room that is left
+//
+// and, where the plain view will not do:
+//
+//   answers(choices, game)       buttons for the choices that answer the headline, which stay in sight
+//   isAside(choice, game)        whether a choice can wait in the drawer instead
+//   extras(game)                 anything else for the drawer
+//   overrules(call, game, pick)  buttons for a call's overrules, in place of a plain list
+//   illustrate(event, game)      a drawing of one event, for the history
+//   isChatter(event)             whether an event is left out of lists and speech
 
+import { choiceButtons } from "../parts/choices.js";
 import { redraw } from "./state.js";
 
 const PLAIN = {
   emblem: () => null,
   table: () => null,
-  draws: () => false,
+  answers: (choices) => choiceButtons(choices),
+  isAside: () => false,
+  extras: () => null,
   overrules: () => null,
   illustrate: () => null,
   isChatter: () => false,

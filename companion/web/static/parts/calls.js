@@ -1,7 +1,8 @@
 // A game's events as a list, and the sheet that shows one call beside its pictures and overrules it.
 
-import { choose } from "../lib/api.js";
+import { choose } from "../lib/commands.js";
 import { html } from "../lib/html.js";
+import { phrase } from "../lib/phrases.js";
 import { state } from "../lib/state.js";
 import { viewOf } from "../lib/views.js";
 import { minutes } from "../lib/words.js";
@@ -22,12 +23,16 @@ function eventRow(event, onclick) {
 
 export function evidence({ pictures }) {
   if (!pictures.length) return null;
-  const picture = (id, index) =>
-    html`<button key=${id} class="picture" type="button" onclick=${magnify}>
-      <img src="/api/pictures/${id}.jpg" alt="Picture ${index + 1} of what the camera saw" />
+  const picture = (id, index) => {
+    const described = phrase("Picture {number} of what the camera saw", { number: index + 1 });
+    return html`<button key=${id} class="picture" type="button" onclick=${magnify}>
+      <img src="/api/pictures/${id}.jpg" alt=${described} />
     </button>`;
+  };
   const hint =
-    pictures.length > 1 ? "Swipe for the next picture. Tap to look closer." : "Tap the picture to look closer.";
+    pictures.length > 1
+      ? phrase("Swipe for the next picture. Tap to look closer.")
+      : phrase("Tap the picture to look closer.");
   return html`<div><div class="evidence">${pictures.map(picture)}</div><small class="soft">${hint}</small></div>`;
 }
 
@@ -39,12 +44,12 @@ function magnify({ currentTarget: frame, clientX, clientY }) {
 
 /** Stays on the same call while play goes on, and closes if that call or its game goes away. */
 export function openCall(seq) {
-  const { id } = state.snapshot.game;
-  openSheet("Was this right?", () => {
+  const content = () => {
     const { game } = state.snapshot;
-    const call = game?.id === id && game.events.find((event) => event.seq === seq);
+    const call = game?.events.find((event) => event.seq === seq);
     return call && [html`<p class="said">${call.text}</p>`, evidence(call), overrules(call, game)];
-  });
+  };
+  openSheet(phrase("Was this right?"), content, { game: state.snapshot.now.game });
 }
 
 function overrules(call, game) {

@@ -1,4 +1,5 @@
 import { Component, html } from "../lib/html.js";
+import { phrase } from "../lib/phrases.js";
 import { icon } from "./icons.js";
 
 const LONG_BANNER = 26;
@@ -13,6 +14,10 @@ export function button(label, onclick, { look = "plain", sign, ...attributes } =
 export function iconButton(sign, label, onclick, attributes = {}) {
   return html`<button class="round" type="button" aria-label=${label} title=${label} onclick=${onclick}
     ...${attributes}>${icon(sign)}</button>`;
+}
+
+export function downloadLink(label, href, sign) {
+  return html`<a class="button plain" href=${href} download="">${sign && icon(sign)}<span>${label}</span></a>`;
 }
 
 export function fileButton(label, use, { look = "plain", sign, ...attributes }) {
@@ -35,9 +40,14 @@ export class Input extends Component {
   }
 }
 
+export const fold = (title, content) =>
+  html`<details key=${title} class="panel">
+    <summary>${title}${icon("next")}</summary><div class="stack">${content}</div>
+  </details>`;
+
 export function titleBar(title, backTo) {
   return html`<header class="bar">
-    <a class="round" href=${backTo} aria-label="Back">${icon("back")}</a><h1>${title}</h1>
+    <a class="round" href=${backTo} aria-label=${phrase("Back")}>${icon("back")}</a><h1>${title}</h1>
   </header>`;
 }
 
@@ -57,10 +67,11 @@ export function words(title, detail) {
 export function stepper(label, value, [low, high], set) {
   const bounded = (number) => set(Math.min(high, Math.max(low, number)));
   const typed = ({ target }) => bounded(Number.isNaN(target.valueAsNumber) ? value : target.valueAsNumber);
+  const [less, more] = [phrase("{label}: less", { label }), phrase("{label}: more", { label })];
   return html`<span class="stepper">
-    ${iconButton("minus", `${label}: less`, () => bounded(value - 1), { disabled: value <= low })}
+    ${iconButton("minus", less, () => bounded(value - 1), { disabled: value <= low })}
     <${Input} type="number" inputmode="numeric" aria-label=${label} value=${value} onchange=${typed} />
-    ${iconButton("plus", `${label}: more`, () => bounded(value + 1), { disabled: value >= high })}
+    ${iconButton("plus", more, () => bounded(value + 1), { disabled: value >= high })}
   </span>`;
 }
 
@@ -81,7 +92,7 @@ export function segments(label, options, chosen, set) {
 /** Draws a `fetched` resource, or why it cannot be drawn yet. */
 export function once({ data, error }, content) {
   if (error) return note(error);
-  return data ? content(data) : html`<p class="soft centred">Looking…</p>`;
+  return data ? content(data) : html`<p class="soft centred">${phrase("Looking…")}</p>`;
 }
 
 /** The classes that size a banner's type, so that a long sentence leaves room for what it is about. */

@@ -13,6 +13,8 @@ const PATHS = {
   speech: `${HORN}M16 9c1.5 2 1.5 4 0 6M19 6c3 4 3 8 0 12`,
   silence: `${HORN}M16.5 9.5l5 5M21.5 9.5l-5 5`,
   undo: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-4",
+  redo: "M15 4l5 5-5 5M20 9H10a5.5 5.5 0 0 0 0 11h4",
+  clock: `${ring(12, 12, 9)}M12 7v5l3 3`,
   flag: "M5 21V4h14l-3.5 4.5L19 13H5",
   tick: "M5 12.5l5 5 9-11",
   cross: "M6 6l12 12M18 6L6 18",

@@ -1,6 +1,7 @@
 // Four corners to drag over a picture, as fractions of its width and height.
 
 import { html } from "../lib/html.js";
+import { phrase } from "../lib/phrases.js";
 import { redraw } from "../lib/state.js";
 
 const KEY_STEP = 0.005;
@@ -15,7 +16,7 @@ export const startingCorners = () => [
 
 export function outline(src, corners) {
   return html`<div class="outline">
-    <img src=${src} alt="The picture that was taken" draggable=${false} />
+    <img src=${src} alt=${phrase("The picture that was taken")} draggable=${false} />
     <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
       <polygon points=${corners.join(" ")} />
     </svg>
@@ -24,7 +25,8 @@ export function outline(src, corners) {
 }
 
 function handle(corner, index) {
-  return html`<button class="handle" type="button" aria-label="Corner ${index + 1}: drag it, or use the arrow keys"
+  const label = phrase("Corner {number}: drag it, or use the arrow keys", { number: index + 1 });
+  return html`<button class="handle" type="button" aria-label=${label}
     style=${{ left: `${corner[0] * 100}%`, top: `${corner[1] * 100}%` }}
     onpointerdown=${(event) => drag(event, corner)} onkeydown=${(event) => nudge(event, corner)} />`;
 }

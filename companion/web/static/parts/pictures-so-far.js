@@ -1,7 +1,9 @@
 // The pictures of a set-up so far, and photos sent from this phone in their place.
 
-import { attempt, send } from "../lib/api.js";
+import { attempt } from "../lib/api.js";
+import { send } from "../lib/commands.js";
 import { classes, html } from "../lib/html.js";
+import { phrase } from "../lib/phrases.js";
 import { redraw, state } from "../lib/state.js";
 import { button, fileButton, note, panel } from "./controls.js";
 import { icon } from "./icons.js";
@@ -22,9 +24,9 @@ export function picturesSoFar({ pictures, picture: current }) {
       <img src=${address(picture)} alt="" />
       <span>${picture.problem && icon("warning")}${picture.title}</span>
     </button>`;
-  const content = html`<p class="soft">Tap one to replace it.</p>
+  const content = html`<p class="soft">${phrase("Tap one to replace it.")}</p>
     <div class="pictures-so-far">${pictures.map(thumbnail)}</div>`;
-  return pictures.length > 0 && panel("Pictures so far", content);
+  return pictures.length > 0 && panel(phrase("Pictures so far"), content);
 }
 
 function enlarged(name) {
@@ -35,8 +37,9 @@ function enlarged(name) {
     picture && [
       html`<img class="enlarged" src=${address(picture)} alt=${picture.title} />`,
       picture.problem && note(picture.problem, { look: "error" }),
-      camera && button("Take it again", retake, { look: "primary", sign: "camera", disabled: !!setup.working }),
-      photoButton(name, "Replace it with a photo", camera ? "plain" : "primary"),
+      camera &&
+        button(phrase("Take it again"), retake, { look: "primary", sign: "camera", disabled: !!setup.working }),
+      photoButton(name, phrase("Replace it with a photo"), camera ? "plain" : "primary"),
     ]
   );
 }
@@ -50,7 +53,7 @@ export function photoButton(picture, label, look) {
 async function sendPhoto(file, picture) {
   closeSheet();
   if (file.size > MAX_PHOTO_BYTES)
-    return toast("That photo is over the limit of 25 MB. Save a smaller copy as JPEG.", { error: true });
+    return toast(phrase("That photo is over the limit of 25 MB. Save a smaller copy as JPEG."), { error: true });
   sending = true;
   redraw();
   await attempt("POST", `/api/setup/upload?picture=${encodeURIComponent(picture)}`, file);

@@ -1,8 +1,11 @@
-import { fetched, refresh, send } from "../lib/api.js";
+import { fetched } from "../lib/api.js";
+import { send } from "../lib/commands.js";
 import { classes, html } from "../lib/html.js";
+import { phrase, plural } from "../lib/phrases.js";
 import { gameNamed, redraw, state } from "../lib/state.js";
-import { count, dated, listed } from "../lib/words.js";
+import { dated, listed, tenths } from "../lib/words.js";
 import { button, once, panel, segments, words } from "../parts/controls.js";
+import { exportLinks } from "../parts/exports.js";
 import { icon } from "../parts/icons.js";
 import { confirmFirst } from "../parts/sheet.js";
 import { emblem } from "./home.js";
@@ -13,35 +16,38 @@ addEventListener("hashchange", () => (pagesShown = 1));
 
 export function historyScreen(showStandings) {
   const parts = [
-    ["#history", "Games"],
-    ["#history/standings", "Standings"],
+    ["#history", phrase("Games")],
+    ["#history/standings", phrase("Standings")],
   ];
   return html`<main key="history" class="stack">
-    <h1 class="unseen">History</h1>
-    ${segments("What to show", parts, parts[Number(showStandings)][0], (hash) => location.replace(hash))}
+    <h1 class="unseen">${phrase("History")}</h1>
+    ${segments(phrase("What to show"), parts, parts[Number(showStandings)][0], (hash) => location.replace(hash))}
     ${showStandings ? once(fetched("/api/standings"), standings) : once(fetched("/api/games"), games)}
   </main>`;
 }
 
 export function result({ status, winners, players }) {
-  if (status !== "finished") return status === "playing" ? "Still being played" : "Put away unfinished";
-  if (winners.length) return `${listed(winners.map((seat) => players[seat - 1]))} won`;
-  return players.length === 1 ? "Practice" : "A draw";
+  if (status === "damaged") return phrase("Damaged");
+  if (status === "playing") return phrase("Still being played");
+  if (players.length === 1) return phrase("Practice");
+  if (status !== "finished") return phrase("Put away unfinished");
+  const names = listed(winners.map((seat) => players[seat - 1]));
+  return winners.length ? plural("{names} won", "{names} won", winners.length, { names }) : phrase("A draw");
 }
 
 const nothingYet = (text) => html`<div class="empty">${icon("cup")}<p>${text}</p></div>`;
 
 function games(first) {
-  if (!first.games.length) return nothingYet("No games yet. Play one!");
-  const deleteAll = () => send("delete", { all: true }).finally(refresh);
+  if (!first.games.length) return nothingYet(phrase("No games yet. Play one!"));
+  const deleteAll = () => send("delete", { all: true });
   const ask = () =>
     confirmFirst(
-      "Delete every game?",
-      "Their pictures and standings go too, for good.",
-      "Delete them all",
+      phrase("Delete every game?"),
+      phrase("Their pictures and standings go too, for good."),
+      phrase("Delete them all"),
       deleteAll,
     );
-  return [pageOf(first, 1), button("Delete all games", ask, { look: "quiet", sign: "bin" })];
+  return [pageOf(first, 1), button(phrase("Delete all games"), ask, { look: "quiet", sign: "bin" })];
 }
 
 function pageOf({ games: listedGames, more }, number) {
@@ -52,35 +58,41 @@ function pageOf({ games: listedGames, more }, number) {
   const older = () =>
     number < pagesShown
       ? once(fetched(`/api/games?before=${listedGames.at(-1).id}`), (page) => pageOf(page, number + 1))
-      : button("Older games", showOlder);
+      : button(phrase("Older games"), showOlder);
   return [listedGames.map(gameRow), more && older()];
 }
 
 function gameRow(past) {
   const game = gameNamed(past.game);
-  const detail = html`${`${game.title}: ${past.players.join(", ")}`}<br />${dated(past.started)}`;
+  const detail = [game.title, listed(past.players), dated(past.started)];
   return html`<a key=${past.id} class="panel row" href="#history/${past.id}">
-    ${emblem(game)}${words(result(past), detail)}${icon("next")}
+    ${emblem(game)}${words(result(past), lines(detail))}${icon("next")}
   </a>`;
 }
 
-function standings({ standings: rows }) {
-  const tables = state.snapshot.games
-    .map((game) => [game, rows.filter((each) => each.game === game.name)])
-    .filter(([, players]) => players.length);
-  if (!tables.length) return nothingYet("Finish a game, and its players appear here.");
-  return tables.map(([{ title }, players]) =>
-    panel(title, html`<ol class="standings">${players.map((player) => standing(player, players))}</ol>`),
-  );
+const lines = (texts) => texts.filter(Boolean).map((text) => html`<div>${text}</div>`);
+
+/** One table for each game and division. The rows come sorted so. */
+function standings({ standings: rows, exports }) {
+  if (!rows.length) return nothingYet(phrase("Give the players names and finish a game, and they appear here."));
+  const tableOf = (row) => [gameNamed(row.game).title, row.division_title].filter(Boolean).join(" · ");
+  const table = (title) => {
+    const players = rows.filter((row) => tableOf(row) === title);
+    return panel(title, html`<ol class="standings">${players.map((player) => standing(player, players))}</ol>`);
+  };
+  return [[...new Set(rows.map(tableOf))].map(table), exportLinks("/api/standings", exports)];
 }
 
 function standing(player, everyone) {
   const { name, won, played, timed_turns: timed, best_seconds: best, mean_seconds: mean } = player;
   const rank = 1 + everyone.filter((other) => other.won > won).length;
-  const times = timed > 0 && `Best ${best.toFixed(1)} s · average ${mean.toFixed(1)} s`;
+  const times = timed > 0 && [
+    phrase("Best {best} s · average {mean} s", { best: tenths(best), mean: tenths(mean) }),
+    plural("{count} timed turn", "{count} timed turns", timed),
+  ];
+  const wins = html`<span class="score"><b>${won}</b><small>${phrase("won of {played}", { played })}</small></span>`;
   return html`<li class="row">
     <span class=${classes("rank", { first: rank === 1 && won > 0 })}>${rank}</span>
-    ${words(name, times && html`${times}<br />${count(timed, "timed turn")}`)}
-    <span class="score"><b>${won}</b><small>${`won of ${played}`}</small></span>
+    ${words(name, times && lines(times))}${played > 0 && wins}
   </li>`;
 }

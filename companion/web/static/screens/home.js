@@ -1,5 +1,6 @@
-import { send } from "../lib/api.js";
+import { answer } from "../lib/commands.js";
 import { classes, html } from "../lib/html.js";
+import { phrase, plural } from "../lib/phrases.js";
 import { gameNamed, state } from "../lib/state.js";
 import { viewOf } from "../lib/views.js";
 import { dated, listed } from "../lib/words.js";
@@ -13,10 +14,10 @@ export function emblem({ name, set }) {
 export function homeScreen() {
   const { games } = state.snapshot;
   const hint = games.some((game) => game.set_up)
-    ? "Or lay a game on the table and tap the button."
-    : "Choose a game, and show the camera your set.";
+    ? phrase("Or lay a game on the table and tap the button.")
+    : phrase("Choose a game, and show the camera your set.");
   return html`<main key="home" class="stack">
-    <h1 class="greeting">What shall we play?</h1>
+    <h1 class="greeting">${phrase("What shall we play?")}</h1>
     <div class="tiles">${games.map(tile)}</div>
     <p class="soft centred">${hint}</p>
   </main>`;
@@ -24,23 +25,32 @@ export function homeScreen() {
 
 function tile(game) {
   const { name, title, min_players: fewest, max_players: most, set_up: good } = game;
+  const players =
+    fewest === most
+      ? plural("{count} player", "{count} players", most)
+      : phrase("{fewest} to {most} players", { fewest, most });
   return html`<a class="tile" href="#play/${name}">
     ${emblem(game)}
     <b>${title}</b>
-    <small>${fewest === most ? `${most} players` : `${fewest} to ${most} players`}</small>
+    <small>${players}</small>
     <span class=${classes("tag", { good })}>
-      ${good ? [icon("tick"), "Ready"] : [icon("camera"), "Not set up"]}
+      ${good ? [icon("tick"), phrase("Ready")] : [icon("camera"), phrase("Not set up")]}
     </span>
   </a>`;
 }
 
 export function offerScreen(offer) {
+  const { length } = offer.players;
+  const names = listed(offer.players);
+  const unfinished = plural("{names} did not finish this game.", "{names} did not finish this game.", length, {
+    names,
+  });
   return html`<main key="offer" class="stack offer">
     ${emblem(gameNamed(offer.game))}
-    <h1>${`Carry on with ${offer.title}?`}</h1>
-    <p>${`${listed(offer.players)} did not finish this game.`}</p>
-    <p class="soft">${`Begun ${dated(offer.started)}`}</p>
-    ${button("Carry on", () => send("resume"), { look: "primary" })}
-    ${button("No, put it away", () => send("decline"), { sign: "box" })}
+    <h1>${phrase("Carry on with {game}?", { game: offer.title })}</h1>
+    <p>${unfinished}</p>
+    <p class="soft">${phrase("Begun {date}", { date: dated(offer.started) })}</p>
+    ${button(phrase("Carry on"), () => answer("resume"), { look: "primary" })}
+    ${button(phrase("No, put it away"), () => answer("decline"), { sign: "box" })}
   </main>`;
 }

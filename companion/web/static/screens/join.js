@@ -1,15 +1,18 @@
 import { attempt } from "../lib/api.js";
 import { connect } from "../lib/connection.js";
+import { ignoreSecondTap } from "../lib/double-tap.js";
 import { html } from "../lib/html.js";
+import { phrase, phrase_in } from "../lib/phrases.js";
 import { state } from "../lib/state.js";
 import { button, note } from "../parts/controls.js";
 
 let name = "";
+let underWay = false;
 
 const logo = html`<img class="logo" src="/static/icon.svg" alt="" />`;
 
 export function waitingScreen() {
-  return html`<main key="waiting" class="join">${logo}<p class="soft">Finding the table…</p></main>`;
+  return html`<main key="waiting" class="join">${logo}<p class="soft">${phrase("Finding the table…")}</p></main>`;
 }
 
 export function joinScreen() {
@@ -18,26 +21,35 @@ export function joinScreen() {
 }
 
 function invitation() {
-  return html`<h1>Pull up a chair!</h1>
-    <p>This table has a camera, so a phone sees nothing until somebody there lets it in.</p>
+  return html`<h1>${phrase("Pull up a chair!")}</h1>
+    <p>${phrase("This table has a camera, so a phone sees nothing until somebody there lets it in.")}</p>
     <label class="field">
-      Name this phone
-      <input value=${name} maxlength="24" placeholder="Kitchen phone" autocomplete="off"
+      ${phrase("Name this phone")}
+      <input value=${name} maxlength="24" placeholder=${phrase("Kitchen phone")} autocomplete="off"
         oninput=${({ target }) => (name = target.value)} onkeydown=${({ key }) => key === "Enter" && ask()} />
     </label>
-    ${button("Ask to join", ask, { look: "primary" })}`;
+    ${button(phrase("Ask to join"), ask, { look: "primary" })}`;
 }
 
 function instructions() {
   const beat = (look, word) => html`<li><span class="beat ${look}" />${word}</li>`;
+  const [tap, hold] = [phrase_in("the button", "Tap"), phrase_in("the button", "Hold")];
   const crowded = state.access === "crowded";
-  return html`<h1>Now press the table's button</h1>
-    <ol class="beats">${beat("tap", "Tap")}${beat("tap", "Tap")}${beat("hold", "Hold")}</ol>
-    <p>Tap twice, then hold until it beeps. This works between games, for the next two minutes.</p>
+  return html`<h1>${phrase("Now press the table's button")}</h1>
+    <ol class="beats">${beat("tap", tap)}${beat("tap", tap)}${beat("hold", hold)}</ol>
+    <p>${phrase("Tap twice, then hold until it beeps. You have two minutes.")}</p>
     <div role="alert">
-      ${crowded && note("Another phone is asking too. The button lets nobody in until one stops.")}
+      ${crowded && note(phrase("Another phone is asking too. The button lets nobody in until one stops."))}
     </div>
-    ${button("Stop asking", () => attempt("DELETE", "/api/join").then(connect))}`;
+    ${button(phrase("Stop asking"), () => attempt("DELETE", "/api/join").then(connect))}`;
 }
 
-const ask = () => attempt("POST", "/api/join", { name }).then(connect);
+/** Asking again before the first answer brings its cookie would count as a second phone. */
+async function ask() {
+  if (underWay) return;
+  underWay = true;
+  ignoreSecondTap();
+  await attempt("POST", "/api/join", { name });
+  await connect();
+  underWay = false;
+}

@@ -1,44 +1,70 @@
-// What every game has in play: the headline, the choices and the calls. The set's own view draws the rest.
+// What every game has in play. The stage fills the screen and needs no scrolling: the headline, the set's own
+// view, the answers and the last call. All else is in the drawer below it.
 
-import { choose, send } from "../lib/api.js";
+import { answer, send } from "../lib/commands.js";
 import { classes, html } from "../lib/html.js";
-import { canSpeak, speaking, toggleSpeech } from "../lib/speech.js";
+import { isIphone } from "../lib/iphone.js";
+import { phrase } from "../lib/phrases.js";
+import { canSpeak, speech, toggleSpeech } from "../lib/speech.js";
+import { gameNamed, state } from "../lib/state.js";
 import { viewOf } from "../lib/views.js";
+import { alerts } from "../parts/alerts.js";
 import { eventList, openCall } from "../parts/calls.js";
-import { liveView } from "../parts/camera.js";
-import { button, iconButton, panel, sizedFor } from "../parts/controls.js";
+import { openCamera } from "../parts/camera.js";
+import { choiceButtons } from "../parts/choices.js";
+import { button, iconButton, note, sizedFor } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { confirmFirst, openSheet } from "../parts/sheet.js";
+import { confirmFirst } from "../parts/sheet.js";
+import { wrongCallOffers } from "../parts/wrong-call.js";
 
 const CONFETTI = 18;
 
-export function playScreen(game) {
+export function playScreen(game, tabs) {
   const view = viewOf(game.set);
   const events = game.events.filter((event) => !view.isChatter(event)).reverse();
-  const lastCall = events.find((event) => event.call);
-  return html`<main key="play ${game.set}" class="stack play ${game.set}">
-    ${toolBar(game)}
-    <div class="headline">${headline(game)}</div>
-    ${game.over && afterwards(game)}
-    <div class="table">${view.table(game)}</div>
-    ${choices(game.choices.filter((choice) => !view.draws(choice)))}
-    ${events.length > 0 && story(game, events)}
-    ${lastCall && dock(lastCall)}
+  const asides = game.choices.filter((choice) => view.isAside(choice, game));
+  const answering = game.choices.filter((choice) => !asides.includes(choice));
+  const answers = game.over ? afterwards(game) : view.answers(answering, game);
+  const { above, below } = wrongCallOffers(game);
+  return html`<main key="play ${game.set}" class="play ${game.set}">
+    <div class="stage">
+      <div class="words-side">
+        <header>${tabs}${toolBar(game)}</header>
+        ${headline(game)}
+        <div class="foot">
+          <div class="answers">${answers}</div>
+          ${callBar(
+            game,
+            events.find((event) => event.call),
+          )}
+        </div>
+      </div>
+      <div class="table-side">${alerts(state.snapshot)}${above}<div class="table">${view.table(game)}</div></div>
+    </div>
+    <div class="drawer stack">
+      ${below}${choiceButtons(asides)}${view.extras(game)}${isIphone && autoLock()}
+      ${events.length > 0 && story(game, events)}
+    </div>
   </main>`;
 }
 
 function toolBar(game) {
   const putAway = () =>
-    confirmFirst("Put the game away?", "It stays in the history, unfinished.", "Put it away", () =>
-      send("put_away"),
+    confirmFirst(
+      phrase("Put the game away?"),
+      phrase("It stays in the history, unfinished."),
+      phrase("Put it away"),
+      () => send("put_away"),
     );
-  const voice = speaking ? "speech" : "silence";
-  return html`<header class="bar">
-    <h1>${game.title}${!game.sighted && !game.over && html`<small>No camera is watching</small>`}</h1>
-    ${canSpeak && iconButton(voice, "Read aloud", toggleSpeech, { "aria-pressed": speaking })}
-    ${iconButton("camera", "Show the camera", () => openSheet("The camera", liveView))}
-    ${!game.over && iconButton("box", "Put the game away", putAway)}
-  </header>`;
+  const blind = gameNamed(game.name).set_up && !game.sighted && !game.over;
+  const voice = speech.on ? "speech" : "silence";
+  const tools = [
+    canSpeak && iconButton(voice, phrase("Read aloud"), toggleSpeech, { "aria-pressed": speech.on }),
+    state.snapshot.camera && iconButton("camera", phrase("Show the camera"), openCamera),
+    !game.over && iconButton("box", phrase("Put the game away"), putAway),
+  ];
+  const detail = blind && html`<small>${phrase("No camera is watching")}</small>`;
+  return html`<div class="bar"><h1>${game.title}${detail}</h1>${tools}</div>`;
 }
 
 function headline({ view, over, winners }) {
@@ -52,38 +78,38 @@ function headline({ view, over, winners }) {
   </div>`;
 }
 
-function afterwards({ name, players, rules }) {
+function afterwards({ name, typed_names: players, rules }) {
   return html`<div class="choices">
-    ${button("Play again", () => send("start", { game: name, players, rules }), { look: "primary" })}
-    ${button("Another game", () => send("put_away"))}
+    ${button(phrase("Play again"), () => answer("start", { game: name, players, rules }), { look: "primary" })}
+    ${button(phrase("Another game"), () => answer("put_away"))}
   </div>`;
 }
 
-function choices(offered) {
-  // Keyed, so that a button which changes under a finger is not pressed in its new meaning.
-  const choice = (each) =>
-    button(each.label, () => choose(each), {
-      key: each.label,
-      look: each.command === "tap" ? "primary" : "plain",
-    });
-  return offered.length > 0 && html`<div class="choices">${offered.map(choice)}</div>`;
+/** WebKit keeps the screen on only for a video that is heard, which would stop the family's music. */
+function autoLock() {
+  const cure = phrase("This page cannot keep an iPhone or iPad awake. In its Settings, set Auto-Lock to Never.");
+  return !navigator.wakeLock && note(cure, { look: "news", sign: "phone" });
 }
 
 function story(game, events) {
-  return panel(
-    "So far",
+  return [
+    html`<h2>${phrase("So far")}</h2>`,
     eventList(events, (event) => event.call && (() => openCall(event.seq))),
-    game.id && html`<a class="button quiet" href="#history/${game.id}">The whole game</a>`,
-  );
+    game.id && html`<a class="button quiet" href=${"#history/" + game.id}>${phrase("The whole game")}</a>`,
+  ];
 }
 
-function dock(call) {
-  // By number, so that two phones pressing at once take back one call.
-  const undo = () => send("undo", { from: call.seq });
-  return html`<div class="dock">
-    <button key=${call.seq} class="last-call" type="button" onclick=${() => openCall(call.seq)}>
-      <span>${call.text}</span><b>${icon("flag")}Overrule</b>
-    </button>
-    <button class="undo" type="button" onclick=${undo}>${icon("undo")}Undo</button>
-  </div>`;
+function callBar({ view, can_undo: canUndo, can_redo: canRedo }, call) {
+  const step = (command, label, enabled) =>
+    html`<button key=${command} class="step" type="button" disabled=${!enabled} onclick=${() => answer(command)}>
+      ${icon(command)}${label}
+    </button>`;
+  const lastCall =
+    call &&
+    html`<button key=${call.seq} class="last-call" type="button" onclick=${() => openCall(call.seq)}>
+      <span>${view.verdict}</span><b>${icon("flag")}${phrase("Overrule")}</b>
+    </button>`;
+  // Undo keeps its place whether or not Redo is there.
+  const steps = [canRedo && step("redo", phrase("Redo"), true), step("undo", phrase("Undo"), canUndo)];
+  return (call || canUndo || canRedo) && html`<div class="call-bar">${lastCall}${steps}</div>`;
 }

@@ -1,20 +1,21 @@
-import { choose, send } from "../lib/api.js";
+import { answer, choose, send } from "../lib/commands.js";
 import { classes, html } from "../lib/html.js";
+import { phrase } from "../lib/phrases.js";
 import { gameNamed, redraw, state } from "../lib/state.js";
-import { picturesSoFar, photoButton, sending } from "../parts/pictures-so-far.js";
 import { liveView } from "../parts/camera.js";
 import { colourFields } from "../parts/colours.js";
 import { button, iconButton, note, panel, sizedFor } from "../parts/controls.js";
 import { outline, startingCorners } from "../parts/outline.js";
+import { picturesSoFar, photoButton, sending } from "../parts/pictures-so-far.js";
 
 /** The corners being dragged, and the picture that they are for. */
 let outlining = null;
 
 export function setUpScreen(setup) {
   if (outlining && (outlining.picture !== setup.picture || !(setup.corners_of || setup.working))) outlining = null;
-  const leave = iconButton("cross", "Leave set-up", () => send("leave_setup"));
+  const leave = iconButton("cross", phrase("Leave set-up"), () => send("leave_setup"));
   return html`<main key="set-up" class="stack">
-    <header class="bar"><h1>${`Set up ${setup.title}`}</h1>${leave}</header>
+    <header class="bar"><h1>${phrase("Set up {game}", { game: setup.title })}</h1>${leave}</header>
     ${setup.summary ? learned(setup) : outlining ? corners(setup) : aiming(setup)}
   </main>`;
 }
@@ -27,24 +28,31 @@ function aiming(setup) {
     outlining = { picture: setup.picture, corners: startingCorners(), src: `/api/setup/taken.jpg?${Date.now()}` };
     redraw();
   };
-  const retake = iconButton("undo", "Take the last picture again", () => send("retake"), { disabled: !!working });
-  const blind = "The table has no camera just now. Take each photo from above, with this phone.";
+  const retake = iconButton("undo", phrase("Take the last picture again"), () => answer("retake"), {
+    disabled: !!working,
+  });
+  const blind = phrase("The table has no camera just now. Take each photo from above, with this phone.");
+  const number = setup.pictures.length + 1;
+  const step =
+    place < 0 ? phrase("Picture {number}: {title}", { number, title }) : phrase("Again: {title}", { title });
+  const live = [liveView(), photoButton(picture, phrase("Use a photo from this phone"), "quiet")];
+  const view = camera ? live : html`<p class="soft centred">${blind}</p>`;
   return html`<div class=${classes("banner", sizedFor(instruction))} role="status">
-      <small>${place < 0 ? `Picture ${setup.pictures.length + 1}: ${title}` : `Again: ${title}`}</small>
+      <small>${step}</small>
       <p>${instruction}</p>
     </div>
     <div role="alert">${problem && note(problem, { look: "error" })}</div>
-    ${outlined && button(`Mark ${outlined} myself`, beginOutline, { sign: "target" })}
+    ${outlined && button(phrase("Mark the corners myself"), beginOutline, { sign: "target" })}
     <div class="stack">${choices(setup)}</div>
-    ${camera
-      ? [liveView(), photoButton(picture, "Use a photo from this phone", "quiet")]
-      : html`<p class="soft centred">${blind}</p>`}
+    ${view}
     ${picturesSoFar(setup)}
     <div class="dock">
       ${taken > 0 && retake}
-      ${camera || working || sending
-        ? mainButton(setup, "Take the picture", "camera", () => send("tap"))
-        : photoButton(picture, "Use a photo from this phone", "primary")}
+      ${
+        camera || working || sending
+          ? mainButton(setup, phrase("Take the picture"), "camera", () => answer("tap"))
+          : photoButton(picture, phrase("Use a photo from this phone"), "primary")
+      }
     </div>`;
 }
 
@@ -56,17 +64,18 @@ function corners(setup) {
     redraw();
   };
   outlining.of = setup.corners_of ?? outlining.of;
-  return html`<div class="banner long"><p>${`Drag the four rings onto the corners of ${outlining.of}.`}</p></div>
+  const instruction = phrase("Drag the four rings onto the corners of {thing}.", { thing: outlining.of });
+  return html`<div class="banner long"><p>${instruction}</p></div>
     ${outline(outlining.src, outlining.corners)}
     <div key="problem" role="alert">${setup.problem && note(setup.problem, { look: "error" })}</div>
     <div key="dock" class="dock">
-      ${iconButton("back", "Back to the camera", stop)}
-      ${mainButton(setup, "Use these corners", "tick", () => send("outline", { corners: outlining.corners }))}
+      ${iconButton("back", phrase("Back to the camera"), stop)}
+      ${mainButton(setup, phrase("Use these corners"), "tick", () => send("outline", { corners: outlining.corners }))}
     </div>`;
 }
 
 function mainButton({ working }, label, sign, onclick) {
-  const busy = sending ? "Sending" : working;
+  const busy = sending ? phrase("Sending") : working;
   if (busy) return button(`${busy}…`, null, { look: "working", sign: "turn", disabled: true });
   return button(label, onclick, { look: "primary", sign });
 }
@@ -74,13 +83,13 @@ function mainButton({ working }, label, sign, onclick) {
 function learned(setup) {
   const { summary, game } = setup;
   const finish = async () => (await send("leave_setup")) && location.replace(`#play/${game}`);
-  return html`<div class="banner good" role="status"><p>All set!</p><small>${summary}</small></div>
+  return html`<div class="banner good" role="status"><p>${phrase("All set!")}</p><small>${summary}</small></div>
     <div class="evidence">
-      <img src="/api/setup/overlay.jpg" alt="A set-up picture, marked with what was learned" />
+      <img src="/api/setup/overlay.jpg" alt=${phrase("A set-up picture, marked with what was learned")} />
     </div>
-    <p class="soft centred">The marks should sit on your pieces. If they do not, replace a picture.</p>
-    ${gameNamed(game).colours.length > 0 && panel("Colours", colourFields(gameNamed(game)))}
+    <p class="soft centred">${phrase("The marks should sit on your pieces. If they do not, replace a picture.")}</p>
+    ${gameNamed(game).colours.length > 0 && panel(phrase("Colours"), colourFields(gameNamed(game)))}
     ${picturesSoFar(setup)}
     ${choices(setup)}
-    <div key="done" class="dock">${mainButton(setup, "Done", "tick", finish)}</div>`;
+    <div key="done" class="dock">${mainButton(setup, phrase("Done"), "tick", finish)}</div>`;
 }

@@ -1,0 +1,18 @@
+// What everyone must know, whichever screen is showing.
+
+import { html } from "../lib/html.js";
+import { phrase } from "../lib/phrases.js";
+import { speechAwaitsTouch } from "../lib/speech.js";
+import { note } from "./controls.js";
+
+export function alerts({ asking_phone: asking, warnings }) {
+  const joining = phrase("A phone is asking to join. To let it in, tap the table's button twice, then hold it.");
+  const notes = [
+    asking && note(joining, { look: "news", sign: "phone" }),
+    warnings.map(({ text }) => note(text)),
+    // A button, because an iPhone sends no click for a touch on plain text.
+    speechAwaitsTouch() &&
+      html`<button>${note(phrase("Tap here to hear the calls again."), { sign: "speech" })}</button>`,
+  ];
+  return html`<div class="warnings stack" role="alert">${notes}</div>`;
+}
