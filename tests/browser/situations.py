@@ -154,8 +154,10 @@ def ditto(sit, players):
                 game.wait(3)
         game = sit("ditto", players, camera=camera)
         if camera:
-            # Everyone ties, and then the cards are gone with no wager.
-            for cards in ((), tuple(laid(seat, "3") for seat in range(players)), ()):
+            # Everyone ties, and the next reveal comes with no wager.
+            tie = tuple(laid(seat, "3") for seat in range(players))
+            won = tuple(laid(seat, "2" if seat else "4") for seat in range(players))
+            for cards in ((), tie, (), won, (), tie):
                 game.wait(8, DittoSighting((1280, 960), cards))
             game.obey(TAP)
             game = sit("ditto", players)

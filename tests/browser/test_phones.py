@@ -26,7 +26,6 @@ def test_a_phone_that_was_not_admitted_gets_nothing_from_any_route(lay_table, ta
     assert_fits_a_hand(stranger)
     tap(stranger, "Ask to join")
     expect(stranger.get_by_text("Now press the table's button")).to_be_visible()
-    table.tap_twice_then_hold()
 
     closed = [route for route in routes_of(table.server) if route[1] not in PUBLIC_PATHS]
     assert ("GET", "/api/live.jpg") in closed
