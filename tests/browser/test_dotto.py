@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from companion.referee.dotto.timer import LEAD_IN
 from tests.browser.thumbs import assert_fits_a_hand, expect_picture, fill_names, headline, sheet, start, tap
 
 
@@ -105,7 +106,7 @@ def test_a_head_start_and_speech(lay_table, take_phone):
     tap(phone, "Next player")
     expect(phone.locator("html")).to_have_attribute("data-said", "Passed. Ben's turn.")
     expect(phone.get_by_text("Head start: 5 s")).to_be_visible()
-    table.wait(2.1)
+    table.wait(LEAD_IN + 2.3)
     expect(phone.get_by_text("Head start: 3 s")).to_be_visible()
 
 
