@@ -1,4 +1,4 @@
-"""List the legal moves of a Dittle Battle or Clash position."""
+"""List the legal moves of a Dittle Battle or Clash position, and the one that the opponent chooses."""
 
 import argparse
 import io
@@ -9,7 +9,11 @@ from collections.abc import Iterator
 from companion.core.events import Json
 from companion.errors import CompanionError
 from companion.games.dittle import CLASH, DITTLE
-from companion.rules.dittle import DittleRules, DittleState, Side
+from companion.opponent.choice import choose
+from companion.opponent.levels import LEVELS, STRONGEST
+from companion.opponent.search import finish
+from companion.opponent.situation import Situation
+from companion.rules.dittle import DittleRules, DittleState, Move, Side
 from companion.rules.dittle.text import MAX_POSITION_LENGTH
 from companion.storage.texts import encoding_of
 
@@ -25,6 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help='such as "w Ba7=645 Wa1=632", or "start"; without it, each line of standard input',
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object a position")
+    parser.add_argument("--best", action="store_true", help="also give the move that the opponent chooses")
+    parser.add_argument(
+        "--level", type=int, choices=LEVELS, help=f"how well it plays (default: {STRONGEST}); implies --best"
+    )
     for name, switch in _FLAGS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=switch.label)
 
@@ -33,8 +41,9 @@ def run(args: argparse.Namespace) -> None:
     switches = {name: True for name in _FLAGS if getattr(args, name)}
     _GAMES[args.game].match(rules=switches)  # Refuses the other game's switches.
     rules = DittleRules(clash=args.game == CLASH.name, **switches)
+    level = args.level or (STRONGEST if args.best else None)
     for board in [_board(" ".join(args.position), rules)] if args.position else _boards_from_input(rules):
-        print(json.dumps(_to_json(board)) if args.json else _describe(board), flush=True)
+        print(json.dumps(_to_json(board, level)) if args.json else _describe(board, level), flush=True)
 
 
 def _board(text: str, rules: DittleRules) -> DittleState:
@@ -54,22 +63,32 @@ def _boards_from_input(rules: DittleRules) -> Iterator[DittleState]:
                 raise CompanionError(f"Line {number}: {error}") from error
 
 
-def _to_json(board: DittleState) -> Json:
-    moves = [
-        {
-            "from": move.origin,
-            "to": move.target,
-            "after": str(board.after(move)),
-            "path": move.path,
-            "removed": move.removed,
-        }
-        for move in board.legal_moves
-    ]
+def _best(board: DittleState, level: int) -> Move | None:
+    option = finish(choose(Situation.of(board), level))
+    return next((move for move in board.legal_moves if option and move in option.moves), None)
+
+
+def _move_to_json(board: DittleState, move: Move) -> Json:
+    return {
+        "from": move.origin,
+        "to": move.target,
+        "after": str(board.after(move)),
+        "path": move.path,
+        "removed": move.removed,
+    }
+
+
+def _to_json(board: DittleState, level: int | None) -> Json:
+    moves = [_move_to_json(board, move) for move in board.legal_moves]
     winner = board.outcome and (board.outcome.winner or "draw")
-    return {"moves": moves, "must_pass": board.must_pass, "winner": winner}
+    answer: Json = {"moves": moves, "must_pass": board.must_pass, "winner": winner}
+    if level:
+        best = _best(board, level)
+        answer["best"] = best and _move_to_json(board, best)
+    return answer
 
 
-def _describe(board: DittleState) -> str:
+def _describe(board: DittleState, level: int | None) -> str:
     mover = board.turn.name.title()
     if outcome := board.outcome:
         result = f"{outcome.winner.name.title()} has won" if outcome.winner else "It is a draw"
@@ -78,4 +97,7 @@ def _describe(board: DittleState) -> str:
     if board.must_pass:
         return f"{mover} has no legal move, and passes."
     lines = [f"  {move}, showing {move.die.up}" for move in board.legal_moves]
-    return "\n".join([f"{mover} has {len(lines)} legal move{'s' * (len(lines) > 1)}:", *lines])
+    heading = f"{mover} has {len(lines)} legal move{'s' * (len(lines) > 1)}:"
+    if level and (best := _best(board, level)):
+        lines.append(f"Level {level} chooses {best}, showing {best.die.up}.")
+    return "\n".join([heading, *lines])

@@ -53,3 +53,22 @@ def test_switches_belong_to_their_own_game(run):
 def test_a_bad_line_is_named(run, line):
     with pytest.raises(CompanionError, match="Line 2: "):
         run("dittle", typed=b"start\n" + line)
+
+
+def test_best_is_one_of_the_moves_or_null(run):
+    typed = b"w Ba4=645 Wd6=632\nb Ba4=645 Wd7=312\n"
+    playing, over = map(json.loads, run("clash", "--best", "--json", typed=typed).splitlines())
+    assert playing["best"] in playing["moves"] and playing["best"]["to"] == "d7"
+    assert over["best"] is None
+    assert "best" not in json.loads(run("clash", "start", "--json"))
+
+
+def test_a_level_alone_asks_for_the_best_move(run):
+    assert run("clash", "w Ba4=645 Wd6=632", "--level", "1").endswith("Level 1 chooses d6-d7, showing 3.\n")
+
+
+@pytest.mark.parametrize("level", ["0", "6", "hard"])
+def test_there_are_five_levels(run, capsys, level):
+    with pytest.raises(SystemExit):
+        run("clash", "start", "--best", "--level", level)
+    assert "--level: invalid" in capsys.readouterr().err

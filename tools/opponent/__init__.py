@@ -1,0 +1,1 @@
+"""Tunes and measures the Dittle opponent: `python -m tools.opponent --help`."""
