@@ -7,6 +7,17 @@ from hardware.camera import AdjustableCamera
 from hardware.errors import CameraError
 
 FRAME_WIDTH = 1280
+_STREAM_ADDRESS = re.compile(r"(https?|rtsps?)://[^\s/\x00-\x1f][^\s\x00-\x1f]{0,999}", re.IGNORECASE)
+
+
+def is_stream_address(text: str) -> bool:
+    """Whether it names an MJPEG or RTSP stream. Keep such a text's case: its password and path depend on it."""
+    return bool(_STREAM_ADDRESS.fullmatch(text.strip()))
+
+
+def without_password(text: str) -> str:
+    """Fit to show or log, even if mistyped. The query goes too, since some cameras take their password there."""
+    return re.sub(r"^(\s*\w+:/+)?.*@", r"\1", text, flags=re.DOTALL).partition("?")[0]
 
 
 def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> AdjustableCamera:
