@@ -44,8 +44,8 @@ class CardLight:
         glare = _glare(np.minimum(shaded, self.evenly_lit), seen, in_view).clip(0, 1)
         self.contrast = np.minimum(shade, 1) * np.maximum(1 - glare, 1 - thresholds.WASHED_OUT)
         """The share of the print's contrast that is left at each pixel."""
-        spots = _outshines(seen, white * shade) | _outshines(art, _white_of(art))
-        self.dazzled = cv2.dilate(spots.astype(np.uint8), _HALO) > 0
+        spots = _outshines(seen, white * shade)
+        self.dazzled = cv2.dilate(spots.astype(np.uint8), _HALO).astype(bool) | reflections_on(art)
         """In or beside a lamp's own reflection, here or at set-up."""
         self.washed_out = (glare > thresholds.WASHED_OUT) | spots | _gleaming_paper(self.evenly_lit, seen, white)
 
@@ -60,6 +60,11 @@ class CardLight:
         x, y, colours = columns / self._shape[1] - 0.5, rows / self._shape[0] - 0.5, colours / _WHITE
         grey = colours @ np.full(3, 1 / 3)
         return np.column_stack([colours, np.ones(len(x)), x, y, grey * x, grey * y]).astype(np.float32)
+
+
+def reflections_on(art: Array) -> Flags:
+    """Where a lamp's reflection, or its halo, hid the print at set-up."""
+    return cv2.dilate(_outshines(art, _white_of(art)).astype(np.uint8), _WIDE) > 0
 
 
 def _exposure(art: Array, seen: Array) -> Array:

@@ -79,6 +79,8 @@ MOST_RIVALS = 8
 """Faces, either way up, that each is told from. Less alike ones differ wherever these do."""
 DIFFERENCE = 0.2
 """A mark that tells two cards apart."""
+IN_DETAIL = 0.35
+"""The share of such a mark that must be finer than light and shade."""
 FAINT_DIFFERENCE = 0.07
 """The same for thin lettering that stands out from its surroundings."""
 TWINS = 0.5

@@ -12,7 +12,7 @@ import numpy as np
 
 from calibration.arrays import Array, Flags
 from companion.vision.ditto import thresholds
-from companion.vision.ditto.lighting import CardLight
+from companion.vision.ditto.lighting import CardLight, reflections_on
 from companion.vision.ditto.patches import print_of, strongest
 from hardware.camera import Image
 
@@ -35,11 +35,15 @@ def differences(art: Image, rivals: Iterable[Image]) -> list[Differences]:
     """Both papers are first given one colour, which another light could do."""
     ours, found = _softened(art), []
     contrast, paper, our_relief = _contrast(ours), _paper(ours), _relief(ours)
+    our_print, dazzled = print_of(ours), reflections_on(ours)
     for theirs in map(_softened, rivals):
         theirs *= np.clip(contrast / _contrast(theirs), 0.5, 2)
         theirs += paper - _paper(theirs)
         apart = np.maximum(_beyond(ours, theirs), _beyond(theirs, ours))
         apart[:_EDGE] = apart[-_EDGE:] = apart[:, :_EDGE] = apart[:, -_EDGE:] = 0
+        # A difference that is all broad and soft is only that of the light on the two at set-up.
+        sharp = cv2.dilate(strongest(np.abs(our_print - print_of(theirs))), _NEARBY) > thresholds.IN_DETAIL * apart
+        apart[dazzled | ~sharp] = 0
         # Thin lettering is faint beside a bold border, but unlike shading it stands out from its surroundings.
         relief = np.maximum(our_relief, _relief(theirs))
         faint = (
