@@ -1,6 +1,7 @@
 """`python -m tools.lessons`. Sets up a simulated table, makes it hard, and corrects each misreading once."""
 
 import argparse
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from tools.lessons.hardships import HARDSHIPS, Hardship
 
 PLAYED, UNTAUGHT, ORDINARY = 8, 12, 4
 """Positions on each table: in which misreadings are corrected, only judged, and judged without the hardship."""
+_SAME_CARD = 50  # pixels
 _NUDGE = 0.15  # millimetres, so that a second frame does not share the first one's pixels
 
 
@@ -31,11 +33,13 @@ class Shot:
 
     @property
     def correction(self) -> Json:
-        return {key: self.truth[key] for key in ("complete", "board") if key in self.truth}
+        return {key: self.truth[key] for key in ("complete", "board", "cards") if key in self.truth}
 
     def faults(self, observer: Observer[Any]) -> tuple[bool, int]:
         """Whether players would have to correct it, and how many cells or calls are wrong rather than in doubt."""
         seen = to_json(observer.read(self.image))
+        if "cards" in seen:
+            return self._card_faults(seen["cards"])
         misread = any(seen[key] != value for key, value in self.correction.items())
         if "board" in seen:
             cells = zip(" ".join(seen["board"]).split(), " ".join(self.truth["board"]).split(), strict=True)
@@ -46,6 +50,14 @@ class Shot:
                 named = tuple(None if cell == "?" else cell for row in seen[part] for cell in row)
                 wrong += judge(self.truth[part], named).marks.count(Mark.WRONG)
         return misread, wrong
+
+    def _card_faults(self, seen: list[Json]) -> tuple[bool, int]:
+        named = [card for card in seen if card["card"] != "?"]
+        right = sum(
+            any(card["card"] == true["card"] and math.dist(card["at"], true["at"]) < _SAME_CARD for card in named)
+            for true in self.truth["cards"]
+        )
+        return right < len(self.truth["cards"]), len(named) - right
 
 
 @cache

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from random import Random
 from typing import cast
 
 import cv2
 import numpy as np
 
 from companion.rules.dittle import Side
+from companion.rules.ditto import Card
 from companion.simulator.artwork import PIXELS_PER_MM, Art, Sheet, mixed, rgb
 from companion.simulator.lens import toward
 from companion.simulator.pieces import Cube, Slab
 from companion.simulator.scene import Scene
 from companion.simulator.sets.dittle import DittleScene
+from companion.simulator.sets.ditto import DittoScene
+from companion.simulator.sets.ditto_art import DrawnDittoSet
 from companion.simulator.sets.dotto import DottoScene
 from companion.simulator.sets.dotto_art import DICE
 from hardware.camera import Image
@@ -106,6 +110,43 @@ def _dim_and_soft(scene: Scene) -> Image:
     return cv2.convertScaleAbs(dim + 4 * noise)
 
 
+def _changed_cards(change: Callable[[DrawnDittoSet, Card], Art]) -> Callable[[Scene], Image]:
+    def photograph(scene: Scene) -> Image:
+        made, pieces = cast(DittoScene, scene).set, scene.pieces
+        played = zip(scene.loose(), scene.truth()["cards"], strict=True)
+        scene.pieces = pieces | {
+            key: replace(cast(Slab, pieces[key]), face=change(made, Card(seen["card"]))) for key, seen in played
+        }
+        picture, scene.pieces = scene.picture(), pieces
+        return picture
+
+    return photograph
+
+
+def _other_deck(made: DrawnDittoSet, card: Card) -> Art:
+    return replace(DrawnDittoSet.drawn(Random(7)), size=made.size, flooded=not made.flooded).face(card)
+
+
+def _doodled(made: DrawnDittoSet, card: Card) -> Art:
+    face = made.face(card)
+    height, width = face.pixels.shape[:2]
+    pen = (40, 30, 30, 255)
+    return replace(
+        face, pixels=cv2.circle(face.pixels, (width * 3 // 5, height // 4), width // 9, pen, width // 24)
+    )
+
+
+def _reflections(scene: Scene) -> Image:
+    """A lamp shows in every card, beside its middle."""
+    picture = scene.picture()
+    veil = np.zeros(picture.shape[:2], np.float32)
+    for card in scene.truth()["cards"]:
+        cv2.circle(veil, (round(card["at"][0]) + 14, round(card["at"][1]) - 10), 20, (1.1,), cv2.FILLED)
+    veil = np.minimum(cv2.GaussianBlur(veil, (0, 0), 8), 1)[..., None]
+    lit: Image = cv2.convertScaleAbs(picture + veil * (255 - picture))
+    return lit
+
+
 HARDSHIPS = (
     Hardship("dotto", "cheap bulb", _through([[0.82, 0.06, 0], [0.03, 0.7, 0.24], [0, 0.18, 0.82]])),
     Hardship("dotto", "blue lamp", _through([[0.82, 0.18, 0], [0.24, 0.7, 0], [0.06, 0.06, 0.76]])),
@@ -117,4 +158,8 @@ HARDSHIPS = (
     Hardship("dittle", "pen on twos", _changed_faces(2, _pen_mark)),
     Hardship("dittle", "sticker", _sticker),
     Hardship("dittle", "dim and soft", _dim_and_soft),
+    Hardship("ditto", "another deck", _changed_cards(_other_deck)),
+    Hardship("ditto", "doodled cards", _changed_cards(_doodled)),
+    Hardship("ditto", "reflections", _reflections),
+    Hardship("ditto", "dim and soft", _dim_and_soft),
 )

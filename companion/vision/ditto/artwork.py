@@ -40,19 +40,20 @@ class _ArtworkAtSize:
         self.size = (width, round(width * aspect))
         self.patches = {name: picture.cut(picture.frame, self.size) for name, picture in art.items()}
         self.aligners = {name: Aligner(patch) for name, patch in self.patches.items()}
-        self._names = list(art)
+        self._faces = list(art)
         self._signatures = np.stack([signature(p[::way, ::way]) for p in self.patches.values() for way in (1, -1)])
         self._inside = inside = slice(round(_BORDER * width), -round(_BORDER * width))
         self._middle = np.arange(self._signatures.shape[1]).reshape(-1, width, 3)[inside, inside].ravel()
 
-    def likeliest(self, picture: Pyramid, quad: Quad) -> Fit:
-        """The card, either way up, that best fits exactly this outline."""
+    def likeliest(self, picture: Pyramid, quad: Quad, only: str | None = None) -> Fit:
+        """The face, either way up, that best fits exactly this outline."""
         seen = signature(picture.cut(quad, self.size))
         scores = self._signatures @ seen
-        best = int(scores.argmax())
+        first, count = (0, len(scores)) if only is None else (2 * self._faces.index(only), 2)
+        best = first + int(scores[first : first + count].argmax())
         ours, theirs = self._signatures[best][self._middle], seen[self._middle]
         middle = float(ours @ theirs / (np.sqrt((ours @ ours) * (theirs @ theirs)) + 1e-6))
-        return Fit(self._names[best // 2], np.roll(quad, 2 * (best % 2), axis=0), float(scores[best]), middle)
+        return Fit(self._faces[best // 2], np.roll(quad, 2 * (best % 2), axis=0), float(scores[best]), middle)
 
     def by_middle(self, picture: Pyramid, quad: Quad) -> list[Fit]:
         """The few cards whose middles fit best somewhere near this outline, whatever their borders say.
@@ -65,13 +66,13 @@ class _ArtworkAtSize:
             middle = ours.reshape(seen.shape)[self._inside, self._inside]
             _, score, _, place = cv2.minMaxLoc(cv2.matchTemplate(seen, middle, cv2.TM_CCORR_NORMED))
             moved = mapped(edge + place - self._inside.start, mapping(edge, quad))
-            fits.append(Fit(self._names[index // 2], np.roll(moved, 2 * (index % 2), axis=0), middle=score))
+            fits.append(Fit(self._faces[index // 2], np.roll(moved, 2 * (index % 2), axis=0), middle=score))
         return sorted(fits, key=lambda fit: -fit.middle)[:_RUNNERS_UP]
 
     def ranked(self, face: str) -> list[tuple[str, int]]:
         """Every face, turned by so many corners, from the most like this one to the least."""
-        scores = self._signatures @ self._signatures[2 * self._names.index(face)]
-        return [(self._names[index // 2], 2 * (index % 2)) for index in np.argsort(-scores).tolist()]
+        scores = self._signatures @ self._signatures[2 * self._faces.index(face)]
+        return [(self._faces[index // 2], 2 * (index % 2)) for index in np.argsort(-scores).tolist()]
 
     def aligned(self, picture: Pyramid, fit: Fit) -> Fit:
         return self.likeliest(picture, self.aligners[fit.face].align(picture, fit.quad))
@@ -112,7 +113,8 @@ class Artwork:
     def fitted_as(self, face: str, picture: Pyramid, quad: Quad) -> Fit:
         """The best fit when this face, either way up, is laid on the outline."""
         starts = (self._coarse.aligners[face].align(picture, np.roll(quad, turn, axis=0)) for turn in (0, 2))
-        return likest([self._fine.aligned(picture, Fit(face, start)) for start in starts])
+        aligned = (self._fine.aligners[face].align(picture, start) for start in starts)
+        return likest([self._fine.likeliest(picture, one, only=face) for one in aligned])
 
     def verification(self, picture: Pyramid, fit: Fit, covers: Sequence[Quad] = ()) -> float:
         """From 0 to 1. `covers` are the outlines of other cards, which may lie on this one."""

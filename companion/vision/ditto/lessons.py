@@ -62,7 +62,7 @@ def _outline_at(at: Array, card: str, found: Sequence[Found], reader: CardReader
         quad for quad in card_shapes(picture) if quads.contains(quad, at) and reader.could_be_card(picture, quad)
     ]
     fits = [reader.artwork.fitted_as(card, picture, quad) for quad in (*fitted, *shapes[:1])]
-    alike = [fit for fit in fits if fit.name == card and fit.middle > thresholds.NAMED_LIKENESS]
+    alike = [fit for fit in fits if fit.middle > thresholds.NAMED_LIKENESS]
     if alike:
         return max(alike, key=lambda fit: fit.likeness).quad
     return next(iter(shapes or fitted), None)
