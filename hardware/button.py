@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 
+from hardware.phrases import phrase
 from hardware.pins import PinFactory, claiming
 
 # Under lgpio a level must last this long to be reported at all, so a longer time would lose quick taps.
@@ -19,7 +20,7 @@ class Button:
         from gpiozero import DigitalInputDevice
 
         self._on_edge = on_edge
-        with claiming("button", pin):
+        with claiming(phrase("button"), pin):
             self._input = DigitalInputDevice(
                 pin, pull_up=True, bounce_time=BOUNCE_SECONDS, pin_factory=pin_factory
             )

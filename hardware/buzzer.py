@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Protocol, TextIO
 
+from hardware.phrases import phrase
 from hardware.pins import PinFactory, claiming
 from hardware.sequencer import SILENCE, Note, Sequencer, Tune
 
-__all__ = ["Buzzer", "Note", "Tune", "open_bell", "open_buzzer"]
+__all__ = ["Buzzer", "Led", "Note", "Tune", "open_bell", "open_buzzer", "open_led"]
 
 LOWEST_HERTZ, HIGHEST_HERTZ = 100, 8000
 FAREWELL_SECONDS = 1.5
@@ -33,15 +34,33 @@ class Buzzer(Protocol):
         """Let a last short tune finish, and end silent."""
 
 
-def open_buzzer(pin: int, *, passive: bool, pin_factory: PinFactory) -> Buzzer:
+class Led(Protocol):
+    """Lit with each note, for those who cannot hear it."""
+
+    value: bool
+
+    def close(self) -> None: ...
+
+
+def open_led(pin: int, *, pin_factory: PinFactory) -> Led:
+    from gpiozero import LED
+
+    with claiming(phrase("light"), pin):
+        light: Led = LED(pin, pin_factory=pin_factory)
+    return light
+
+
+def open_buzzer(pin: int, *, passive: bool, pin_factory: PinFactory, light: Led | None = None) -> Buzzer:
     """A passive buzzer plays pitches. An active one has its own, and plays only the rhythm."""
     from gpiozero import DigitalOutputDevice, PWMOutputDevice
 
-    with claiming("buzzer", pin):
+    with claiming(phrase("buzzer"), pin):
         device = partial(PWMOutputDevice, frequency=None) if passive else DigitalOutputDevice
         output = device(pin, pin_factory=pin_factory)
 
     def sound(hertz: float) -> None:
+        if light:
+            light.value = hertz != SILENCE
         if hertz == SILENCE:
             if passive:
                 # lgpio's PWM runs on until the frequency is cleared, and may then stop with the pin high.

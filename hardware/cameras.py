@@ -5,6 +5,7 @@ from itertools import chain
 
 from hardware.camera import AdjustableCamera
 from hardware.errors import CameraError
+from hardware.phrases import phrase
 
 FRAME_WIDTH = 1280
 _STREAM_ADDRESS = re.compile(r"(https?|rtsps?)://[^\s/\x00-\x1f][^\s\x00-\x1f]{0,999}", re.IGNORECASE)
@@ -24,7 +25,9 @@ def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> Adjustab
     """Open "auto", "pi", "usb" or "usb:N", already metered and focused."""
     choice = re.fullmatch(r"(auto|pi|usb)|usb:([0-9]{1,3})", source.strip().lower())
     if choice is None:
-        raise CameraError(f'"{source}" is not a camera. Choose auto, pi, usb, or usb:N for /dev/videoN.')
+        raise CameraError(
+            phrase('"{source}" is not a camera. Choose auto, pi, usb, or usb:N for /dev/videoN.', source=source)
+        )
     # Imported here so that a command which needs no camera starts without OpenCV.
     from hardware import picamera, usb
 
@@ -35,7 +38,7 @@ def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> Adjustab
     else:
         index = usb.first_index() if number is None else int(number)
         if index is None:
-            raise CameraError(_NONE_AT_ALL if kind == "auto" else "No USB camera was found. Plug one in.")
+            raise CameraError(_NONE_AT_ALL if kind == "auto" else phrase("No USB camera was found. Plug one in."))
         camera = usb.UsbCamera(index, width=FRAME_WIDTH, fps=fps, mains_hz=mains_hz)
     try:
         for _ in chain(camera.meter(), camera.focus()):
@@ -46,6 +49,6 @@ def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> Adjustab
     return camera
 
 
-_NONE_AT_ALL = (
+_NONE_AT_ALL = phrase(
     "No camera was found. Plug in a USB camera, or shut down and seat the Pi camera's ribbon cable at both ends."
 )

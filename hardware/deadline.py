@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from typing import TypeVar
 
 from hardware.errors import CameraStuckError
+from hardware.phrases import phrase
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -33,8 +34,10 @@ def release_within(seconds: float, release: Callable[[], None]) -> None:
         within(seconds, release)
     except TimeoutError:
         raise CameraStuckError(
-            "The camera's driver is stuck. Shut down, check the camera's cable, and start again: "
-            "only a reboot frees it."
+            phrase(
+                "The camera's driver is stuck. Shut down, check the camera's cable, and start again: "
+                "only a reboot frees it."
+            )
         ) from None
     except Exception as error:
         log.warning("The camera complained as it closed: %s", error)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from hardware.camera import Frame
 from hardware.deadline import release_within, within
 from hardware.errors import CameraBusyError, CameraError, CameraStuckError
+from hardware.phrases import phrase
 
 T = TypeVar("T")
 Metadata = Mapping[str, Any]
@@ -40,7 +41,7 @@ _FOCUS_MANUAL, _FOCUS_AUTO = 0, 1
 _START_SCAN = 0
 _SCANNING, _FOCUSED = 1, 2
 _AUTOMATIC = {"ExposureTime": 0, "AnalogueGain": 0.0, "ColourGains": (0.0, 0.0)}
-_RESEAT = "Shut down, seat its ribbon cable at both ends, and start again."
+_RESEAT = phrase("Shut down, seat its ribbon cable at both ends, and start again.")
 
 
 def is_attached() -> bool:
@@ -53,7 +54,7 @@ class PiCamera:
     def __init__(self, *, width: int, fps: float, mains_hz: int) -> None:
         driver = _import_driver()
         if driver is None:
-            raise CameraError("A Pi camera needs picamera2. Run `sudo apt install python3-picamera2`.")
+            raise CameraError(phrase("A Pi camera needs picamera2. Run `sudo apt install python3-picamera2`."))
         self._flicker_period = round(1e6 / (2 * mains_hz))
         self._lens_position = USUAL_FOCUS
         self._device = _opening(lambda: _acquire(driver))
@@ -244,11 +245,13 @@ def _explained(error: BaseException) -> CameraError:
     said = str(error)
     if os.strerror(errno.EBUSY) in said:
         return CameraBusyError(
-            "Another program is using the camera. Close it; if it is the companion's service, "
-            "run `sudo systemctl stop companion`."
+            phrase(
+                "Another program is using the camera. Close it; if it is the companion's service, "
+                "run `sudo systemctl stop companion`."
+            )
         )
     if isinstance(error, PermissionError) or os.strerror(errno.EACCES) in said:
-        cure = "Run `sudo adduser $USER video`, then log in again."
+        cure = phrase("Run `sudo adduser $USER video`, then log in again.")
         return CameraError(f"This user may not use the camera ({said}). {cure}")
-    cure = f"{_RESEAT} If that fails, run `sudo apt update && sudo apt full-upgrade`."
+    cure = phrase("{reseat} If that fails, run `sudo apt update && sudo apt full-upgrade`.", reseat=_RESEAT)
     return CameraError(f"The camera would not start ({type(error).__name__}: {said}). {cure}")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from hardware.errors import HardwareError
+from hardware.phrases import phrase
 
 # gpiozero has no type annotations.
 PinFactory: TypeAlias = Any
@@ -45,7 +46,12 @@ def open_pins(chip: int | None = None) -> PinFactory:
         return HeaderFactory()
     except lgpio.error as error:
         raise HardwareError(
-            f"Cannot open gpiochip{number} ({error}). Correct the chip in the settings, or {_JOIN_GROUP}."
+            phrase(
+                "Cannot open gpiochip{number} ({reason}). Correct the chip in the settings, or {join_group}.",
+                number=number,
+                reason=error,
+                join_group=_JOIN_GROUP,
+            )
         ) from error
 
 
@@ -56,8 +62,13 @@ def claiming(part: str, pin: int) -> Iterator[None]:
         yield
     except Exception as error:
         raise HardwareError(
-            f"Cannot use GPIO{pin} for the {part} ({str(error) or type(error).__name__}). Choose a free pin in "
-            "the settings; if the companion's service holds it, run `sudo systemctl stop companion`."
+            phrase(
+                "Cannot use GPIO{pin} for the {part} ({reason}). Choose a free pin in "
+                "the settings; if the companion's service holds it, run `sudo systemctl stop companion`.",
+                pin=pin,
+                part=part,
+                reason=str(error) or type(error).__name__,
+            )
         ) from error
 
 
@@ -68,12 +79,15 @@ def _import_lgpio() -> Any:
             lgpio = importlib.import_module("lgpio")
     except (ImportError, OSError) as error:
         raise HardwareError(
-            f"The button and buzzer need lgpio, which does not load ({error}). "
-            "On a Pi, run `sudo apt install python3-lgpio`."
+            phrase(
+                "The button and buzzer need lgpio, which does not load ({reason}). On a Pi, run `sudo apt "
+                "install python3-lgpio`.",
+                reason=error,
+            )
         ) from error
     if not hasattr(lgpio, "gpiochip_open"):
         raise HardwareError(
-            "This lgpio is an empty stub from pip. Remove it; run `sudo apt install python3-lgpio`."
+            phrase("This lgpio is an empty stub from pip. Remove it; run `sudo apt install python3-lgpio`.")
         )
     return lgpio
 
@@ -89,6 +103,9 @@ def _header_chip(lgpio: Any) -> int:
             if label in HEADER_LABELS:
                 return number
     raise HardwareError(
-        f"The Pi's pin header was not found. Either {_JOIN_GROUP}, "
-        "or put the chip's number from `gpiodetect` in the settings."
+        phrase(
+            "The Pi's pin header was not found. Either {join_group}, or put the chip's number from "
+            "`gpiodetect` in the settings.",
+            join_group=_JOIN_GROUP,
+        )
     )

@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 
 from hardware.errors import HardwareError
+from hardware.phrases import phrase
 
 REQUEST_VARIABLE = "COMPANION_SHUTDOWN_FILE"
 
@@ -19,10 +20,15 @@ def can_shut_down() -> bool:
 def shut_down() -> None:
     """Returns at once. systemd then stops the service with SIGTERM, as at any shutdown."""
     if not can_shut_down():
-        raise HardwareError("Only the installed service can switch this computer off. Shut it down as usual.")
+        raise HardwareError(
+            phrase("Only the installed service can switch this computer off. Shut it down as usual.")
+        )
     try:
         Path(os.environ[REQUEST_VARIABLE]).touch()
     except OSError as error:
         raise HardwareError(
-            f"Could not ask for a shutdown: {error.strerror}. Run `sudo poweroff`, and later the installer again."
+            phrase(
+                "Could not ask for a shutdown: {reason}. Run `sudo poweroff`, and later the installer again.",
+                reason=error.strerror,
+            )
         ) from error

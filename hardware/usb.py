@@ -18,6 +18,7 @@ from hardware.camera import Frame, Image
 from hardware.deadline import release_within, within
 from hardware.errors import CameraBusyError, CameraError, CameraStuckError
 from hardware.opencv import hush
+from hardware.phrases import phrase
 
 T = TypeVar("T")
 
@@ -47,7 +48,7 @@ _AUTOMATIC = {cv2.CAP_PROP_AUTO_EXPOSURE: (3, 1), cv2.CAP_PROP_AUTO_WB: (1, 0), 
 _LARGER_THAN_ANY = 10_000
 _VIDIOC_S_CTRL = 0xC008561C
 _POWER_LINE_FREQUENCY = 0x00980918
-_REPLUG = "Unplug it and plug it in again, straight into the computer rather than a hub."
+_REPLUG = phrase("Unplug it and plug it in again, straight into the computer rather than a hub.")
 
 
 def first_index() -> int | None:
@@ -75,7 +76,9 @@ class UsbCamera:
         try:
             self._device = within(OPEN_SECONDS, lambda: _open(index, width, fps))
         except TimeoutError:
-            raise CameraStuckError(f"The USB camera does not answer. {_REPLUG} Failing that, reboot.") from None
+            raise CameraStuckError(
+                phrase("The USB camera does not answer. {replug} Failing that, reboot.", replug=_REPLUG)
+            ) from None
 
     def capture(self) -> Frame:
         frame = self._call(self._read_fresh)
@@ -188,10 +191,12 @@ def _prepare(node: Path, mains_hz: int) -> None:
         handle = os.open(node, os.O_RDWR | os.O_NONBLOCK)
     except PermissionError as error:
         raise CameraError(
-            f"This user may not use {node}. Run `sudo adduser $USER video`, then log in again."
+            phrase("This user may not use {node}. Run `sudo adduser $USER video`, then log in again.", node=node)
         ) from error
     except OSError as error:
-        raise CameraError(f"There is no camera at {node}. Plug it in, or choose the auto camera.") from error
+        raise CameraError(
+            phrase("There is no camera at {node}. Plug it in, or choose the auto camera.", node=node)
+        ) from error
     with suppress(OSError):  # not every webcam has the filter
         fcntl.ioctl(handle, _VIDIOC_S_CTRL, struct.pack("Ii", _POWER_LINE_FREQUENCY, 1 if mains_hz == 50 else 2))
     os.close(handle)
@@ -202,12 +207,16 @@ def _open(index: int, width: int, fps: float) -> cv2.VideoCapture:
     if not device.isOpened():
         if LINUX:
             raise CameraBusyError(
-                "Another program is using the USB camera. Close it; if it is the companion's service, "
-                "run `sudo systemctl stop companion`."
+                phrase(
+                    "Another program is using the USB camera. Close it; if it is the companion's service, "
+                    "run `sudo systemctl stop companion`."
+                )
             )
         raise CameraError(
-            "No camera could be opened. Plug one in, close other programs that use it, "
-            "and let this terminal use the camera in the system's privacy settings."
+            phrase(
+                "No camera could be opened. Plug one in, close other programs that use it, "
+                "and let this terminal use the camera in the system's privacy settings."
+            )
         )
     device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw frames overfill USB 2
     # The largest size shows the whole sensor; a smaller one does only if it has the same shape.

@@ -5,8 +5,8 @@ set -euo pipefail
 # Everything compiled comes from apt, which keeps picamera2, libcamera, OpenCV and numpy matched.
 readonly PACKAGES=(
     python3-picamera2 python3-opencv python3-gpiozero python3-lgpio python3-aiohttp python3-segno python3-pil
-    python3-av python3-cattr python3-charset-normalizer python3-platformdirs python3-tqdm
-    python3-venv python3-pip python3-setuptools python3-wheel avahi-daemon
+    python3-av python3-babel python3-cattr python3-charset-normalizer python3-platformdirs python3-tomlkit python3-tqdm
+    python3-venv python3-pip python3-setuptools python3-wheel avahi-daemon alsa-utils espeak-ng
 )
 readonly SOURCES=(pyproject.toml README.md LICENSE companion hardware calibration)
 readonly UNITS=(companion.service companion-shutdown.path companion-shutdown.service)

@@ -32,12 +32,17 @@ class ListeningBuzzer:
 class Family:
     """Uses a table as people would: the button, the page's commands, and waiting."""
 
-    def __init__(self, folder, *, camera=None, settings=None, seed=1):
+    def __init__(self, folder, *, camera=None, settings=None, seed=1, speaker=None):
         self.now = 1000.0
         self.frame_seconds = 0.1
         self.buzzer = ListeningBuzzer()
         self.controller = Controller(
-            Home(folder), settings or Settings(), buzzer=self.buzzer, chance=Random(seed), worker=AtOnce()
+            Home(folder),
+            settings or Settings(),
+            buzzer=self.buzzer,
+            chance=Random(seed),
+            worker=AtOnce(),
+            speaker=speaker,
         )
         self.loop = Loop(self.controller, camera, clock=lambda: self.now)
 

@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 
 from calibration.files import write_atomically
+from companion.cli import options
 from companion.errors import CompanionError
+from companion.languages.translator import translator
 from companion.service.printed_card import card_html
 from companion.storage.paths import Home
 from companion.storage.settings import salvage_settings
@@ -27,15 +29,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="H",
         help="a name or number (default: the .local name)",
     )
+    options.add_language(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     if args.output.suffix.lower() not in (".html", ".htm"):
         raise CompanionError(f"The card is a web page, so {args.output} will not do. End its name in .html.")
     # Salvaged, as the service does, so that the port is the one in use even if the file is damaged.
-    address = url_for(args.host, salvage_settings(Home.find().settings).page_port)
+    settings = salvage_settings(Home.find().settings)
+    address = url_for(args.host, settings.page_port)
     try:
-        write_atomically(args.output, card_html(address).encode())
+        write_atomically(
+            args.output, card_html(address, translator(args.language or settings.table_language)).encode()
+        )
     except OSError as error:
         raise CompanionError(f"Cannot write {args.output}: {error.strerror}. Choose another place.") from error
     print(f"The card is {args.output}. Open it in a browser to print it.")

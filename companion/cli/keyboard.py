@@ -4,11 +4,12 @@ import threading
 from concurrent.futures import Future
 from contextlib import suppress
 
-from companion.core.events import HOLD, TAP, UNDO, Command, Json
+from calibration.schema import to_json
+from companion.core.events import HOLD, REDO, TAP, UNDO, Command, Json, QuestionError
 from companion.service.loop import Loop
 
 _STANDARD_INPUT = 0
-KEYS = "Enter is the button. Type h to hold it, a number for a choice, o to overrule, u to undo, q to quit."
+KEYS = "Enter is the button. Type h to hold, a number to choose, o to overrule, u to undo, y to redo, q to quit."
 
 
 def listen(loop: Loop) -> None:
@@ -33,12 +34,13 @@ class _Keyboard:
                 self.type(line.decode(errors="replace").strip().lower())
 
     def type(self, word: str) -> None:
-        setup = self._loop.snapshot["setup"]
-        game = self._loop.snapshot["game"] or {"choices": setup["choices"] if setup else [], "events": []}
+        snapshot = self._loop.controller.translator.json(self._loop.snapshot)
+        setup = snapshot["setup"]
+        game = snapshot["game"] or {"choices": setup["choices"] if setup else [], "events": []}
         choices, self._overrules = self._overrules or game["choices"], []
         numbered = {str(n): Command(choice["command"], choice["args"]) for n, choice in enumerate(choices, 1)}
-        if command := {"": TAP, "h": HOLD, "u": Command(UNDO), **numbered}.get(word):
-            self._loop.ask(command).add_done_callback(_show_refusal)
+        if command := {"": TAP, "h": HOLD, "u": Command(UNDO), "y": Command(REDO), **numbered}.get(word):
+            self._loop.ask(command).add_done_callback(self._show_refusal)
         elif word == "o":
             self._overrules = next((e["overrules"] for e in reversed(game["events"]) if e["call"]), [])
             show_choices(self._overrules)
@@ -55,7 +57,10 @@ class _Keyboard:
         else:
             print(KEYS, flush=True)
 
-
-def _show_refusal(answer: Future[None]) -> None:
-    if refusal := answer.exception():
-        print(refusal, flush=True)
+    def _show_refusal(self, answer: Future[None]) -> None:
+        words = self._loop.controller.translator
+        if refusal := answer.exception():
+            print(words.text(str(refusal)), flush=True)
+        if isinstance(refusal, QuestionError):
+            self._overrules = words.json(to_json(list(refusal.choices)))
+            show_choices(self._overrules)

@@ -5,6 +5,8 @@ from importlib.util import find_spec
 DEBIAN_NAMES = {
     "aiohttp": "python3-aiohttp",
     "av": "python3-av",
+    "babel": "python3-babel",
+    "tomlkit": "python3-tomlkit",
     "cattrs": "python3-cattr",
     "charset_normalizer": "python3-charset-normalizer",
     "cv2": "python3-opencv",

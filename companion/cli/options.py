@@ -7,6 +7,7 @@ from pathlib import Path
 from companion.core.match import Match, Switch
 from companion.games import GAME_NAMES, all_games, game_named
 from companion.games.game import Game
+from companion.languages.translator import LANGUAGES
 from companion.storage.paths import Home
 from companion.storage.settings import CAMERAS, Settings, load_settings
 
@@ -27,6 +28,10 @@ def add_game(parser: argparse.ArgumentParser) -> None:
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+
+
+def add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", type=str.lower, choices=LANGUAGES, help="of what is said to the players")
 
 
 def add_camera(parser: argparse.ArgumentParser) -> None:
@@ -62,7 +67,11 @@ def home_from(args: argparse.Namespace) -> Home:
 
 def settings_from(args: argparse.Namespace, home: Home) -> Settings:
     settings = load_settings(home.settings)
-    return replace(settings, camera_source=args.camera or settings.camera_source)
+    return replace(
+        settings,
+        camera_source=args.camera or settings.camera_source,
+        table_language=getattr(args, "language", None) or settings.table_language,
+    )
 
 
 def match_from(args: argparse.Namespace, game: Game, usual: Match) -> Match:

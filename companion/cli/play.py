@@ -17,6 +17,7 @@ from companion.storage.texts import load_text
 def add_game_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser)
     options.add_camera(parser)
+    options.add_language(parser)
     options.add_match(parser, replaying=False)
 
 

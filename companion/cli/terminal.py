@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 from companion.cli import keyboard, output
 from companion.core.events import Event, Json
@@ -35,15 +36,18 @@ def wait_for_camera(loop: Loop, *, needed: bool) -> None:
 class _Screen:
     def __init__(self, loop: Loop) -> None:
         self._controller = loop.controller
+        self._words = loop.controller.translator
         self._shown: tuple[str, list[Json]] = ("", [])
         self._last_said = ""
 
     def show_events(self, _: Table, events: Sequence[Event]) -> None:
         for event in events:
-            output.show_event(event)
+            if "repeats" not in event.data:
+                output.show_event(replace(event, text=self._words.text(event.text)))
             self._last_said = event.text
 
     def show_game(self, snapshot: Json) -> None:
+        snapshot = self._words.json(snapshot)
         if (setup := snapshot["setup"]) and not setup["summary"] and setup["choices"] != self._shown[1]:
             keyboard.show_choices(setup["choices"])
             self._shown = "", setup["choices"]
@@ -51,7 +55,7 @@ class _Screen:
             return
         sketch, choices = self._controller.table.referee.sketch(), snapshot["game"]["choices"]
         if sketch not in (self._shown[0], self._last_said):
-            output.show(sketch)
+            output.show(self._words.text(sketch))
         if choices != self._shown[1]:
             keyboard.show_choices(choices)
         self._shown = sketch, choices

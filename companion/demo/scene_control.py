@@ -1,7 +1,7 @@
 """Who moves the pieces just now: the set-up, the scripted players, the visitor, or the phone."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import count
@@ -41,6 +41,7 @@ class SceneControl:
         self._drag = pointer.Drag((0, 0), holding=False)
         self._followed: tuple[object, ...] = ()
         self._problem = ""
+        self._named: Sequence[str] = ()
         self._open(game)
 
     def step(self, now: float) -> None:
@@ -193,9 +194,17 @@ class SceneControl:
             yield from scene.wait(_SUMMARY_SECONDS)
             yield from panel.ask("leave_setup")
         scene.habits = self._habits
-        yield from scene.start(panel, scene.family, scene.house_rules if self._watching else {})
+        yield from scene.start(panel, self._family, scene.house_rules if self._watching else {})
         self._followed = self._on_the_phone()
         self._playing = self._play() if self._watching else None
+
+    @property
+    def _family(self) -> Sequence[str]:
+        """The names that the visitor gave, as far as they go round."""
+        scene, named = self.scene, self._named
+        if len(named) in scene.game.players and len(named) > 1:
+            return named
+        return list(dict.fromkeys([*named, *scene.family]))[: len(scene.family)]
 
     def _play(self) -> Script:
         yield from self.scene.play(self._panel)
@@ -222,11 +231,12 @@ class SceneControl:
                 self.scene.pose(setup["picture"])
             return
         if game := shown["game"]:
+            self._named = game["players"]
             self._bring_out(game["name"])
             self.scene.seat(len(game["players"]))
             self.scene.habits = self._habits
         self._drop_scripts()
-        self.scene.lay_out()
+        self.scene.lay_out_as(self._panel.view)
 
     def _touch(self, pixel: Spot, *, dragging: bool) -> None:
         self._drag.holding = False

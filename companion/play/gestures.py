@@ -19,6 +19,7 @@ GESTURES = (
     (_HOLD, _IN_GAME_OR_SET_UP, phrase("Abandons the round or set-up, or accepts the board as it is")),
     (phrase("Hold, or tap"), phrase("Asked which Dittle game this is"), phrase("Answers yes, or no")),
     (_HOLD, phrase("Asked for more Dotto colours"), phrase("Says that there are no more")),
+    (_HOLD, _BETWEEN_GAMES, phrase("With a speaker: asks aloud what to play or set up, or says the address")),
     (phrase("Tap three times, then hold"), _IN_A_GAME, phrase("Takes back the last call")),
     (phrase("Hold for 5 seconds, let go"), _IN_A_GAME, phrase("Puts the game away")),
     (phrase("Tap twice, then hold"), phrase("A phone is asking to join"), phrase("Admits it")),

@@ -1,6 +1,7 @@
 """How each sound goes. Rhythms differ as well as pitches, since an active buzzer has only one note."""
 
 from companion.core.events import Sound
+from companion.phrases import phrase
 from hardware.buzzer import Note, Tune
 
 
@@ -28,3 +29,20 @@ TUNES: dict[Sound, Tune] = {
     Sound.GOODBYE: _tune((1568, 0.3), _rest(), (1319, 0.3), _rest(), (1047, 0.3)),
 }
 SOUND_OF = {tune: sound for sound, tune in TUNES.items()}
+
+# (what is heard, what it means), for the printed card.
+MEANINGS: dict[Sound, tuple[str, str]] = {
+    Sound.READY: (phrase("Two short notes and a long one"), phrase("The table is ready")),
+    Sound.START: (phrase("A short note, then a long one"), phrase("A round, a game or a duel begins")),
+    Sound.TURN: (phrase("One short beep"), phrase("The turn passed, a reveal is settled, or dice clashed")),
+    Sound.UNSEEN: (phrase("Two quick notes"), phrase("The turn passed unseen, or one side cannot move")),
+    Sound.TIME_UP: (phrase("One long buzz"), phrase("Time is up")),
+    Sound.TICK: (phrase("A click"), phrase("That move was legal, or that tap was counted")),
+    Sound.FOUL: (phrase("Two long low notes"), phrase("A foul: put it right")),
+    Sound.COUNTDOWN: (phrase("Three slow beats and a high note"), phrase("Show your card on the high note")),
+    Sound.QUESTION: (phrase("A long note, then two quick ones"), phrase("The table has a question")),
+    Sound.WIN: (phrase("A fanfare"), phrase("The game is over")),
+    Sound.ACCEPTED: (phrase("Three quick chirps"), phrase("It did as you asked")),
+    Sound.ERROR: (phrase("Four low buzzes"), phrase("Something is wrong: look at the phone")),
+    Sound.GOODBYE: (phrase("Three long notes, falling"), phrase("The Pi is shutting down")),
+}

@@ -22,7 +22,7 @@ _FIRST_REST_SECONDS, _LONGEST_REST_SECONDS = 4.0, 300.0  # doubles while faults 
 _CALM_SECONDS = 30.0  # without a fault, after which the rest is short again
 
 _STARTS = (TAP.name, "start", "resume", "load")
-_ENDS = ("put_away", "shut_down")
+_NEED_NO_PICTURE = ("put_away", "shut_down", "set", "test_voice", "repeat")
 
 
 class Adjuster:
@@ -90,7 +90,7 @@ class Adjuster:
             return (
                 controller.table.observer is not None
                 and not self._watched_against_time
-                and command.name not in _ENDS
+                and command.name not in _NEED_NO_PICTURE
             )
         if self._setup:
             return command.name == TAP.name

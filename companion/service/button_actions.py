@@ -7,6 +7,7 @@ from companion.core.events import HOLD, TAP, UNDO, Command, Sound
 from companion.errors import CompanionError
 from companion.phrases import phrase
 from companion.play.gestures import ButtonUse, Gesture, GestureReader
+from companion.service.spoken_menu import SpokenMenu
 
 if TYPE_CHECKING:
     from companion.service.controller import Controller
@@ -32,21 +33,28 @@ class ButtonActions:
         self.phone_asking = False
         self._controller = controller
         self._notices = controller.notices
+        self.menu = SpokenMenu(controller.catalogue, self._notices, lambda *asked: self.relay(*asked))
+        self._pressed_in_menu = False
         self._reader = GestureReader()
         self._not_joining = False
         self._under_way_before_series = False
 
     @property
     def wakes_at(self) -> float | None:
-        return self._reader.wakes_at
+        return min((t for t in (self._reader.wakes_at, self.menu.closes_at) if t is not None), default=None)
 
     def edge(self, down: bool, now: float) -> None:
         self.tick(now)
+        if down:
+            self._pressed_in_menu = self.menu.closes_at is not None
         if down and not self._reader.taps:
             self._under_way_before_series = self._hold_overrides
         self.perform(self._reader.edge(down, now, self._use), now)
 
     def tick(self, now: float) -> None:
+        closes_at = self.menu.closes_at
+        if closes_at is not None and (now >= closes_at or not self._controller.between_games):
+            self.menu.close()
         was_asking, self.phone_asking = self.phone_asking, bool(self.joining and self.joining.asking)
         if self.phone_asking != was_asking:
             self._not_joining = False
@@ -71,7 +79,7 @@ class ButtonActions:
     def _use(self) -> ButtonUse:
         table = self._controller.table
         # Two taps and a hold are also a wager of two, which must never let a stranger in.
-        if table and table.referee.counts_taps():
+        if self.menu.closes_at is not None or (table and table.referee.counts_taps()):
             return ButtonUse.COUNTING
         if self.phone_asking and not self._not_joining:
             return ButtonUse.JOINING
@@ -84,13 +92,19 @@ class ButtonActions:
 
     def _perform(self, gesture: Gesture, now: float) -> None:
         match gesture:
+            case Gesture.TAP if self.menu.closes_at is not None:
+                self.menu.next(now)
+            case Gesture.HOLD if self.menu.closes_at is not None:
+                self.menu.take(now)
+            case Gesture.HOLD if self._controller.has_nothing_under_way and self._controller.voice.audible:
+                self.menu.open(now)
             case Gesture.TAP:
                 self.relay(TAP, now)
             case Gesture.HOLD if self._hold_overrides and not self._controller.settings.button_hold_overrides:
                 raise CompanionError(phrase("At this table a hold overrules nothing. Use the page."))
             case Gesture.HOLD:
                 self.relay(HOLD, now)
-            case Gesture.PUT_AWAY:
+            case Gesture.PUT_AWAY if not self._pressed_in_menu:
                 self.relay(Command("put_away"), now)
             case Gesture.UNDO:
                 self._undo(now)

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from enum import StrEnum
 from random import Random
 from typing import Any
 
-from companion.core.events import Command, Event, Sound
+from companion.core.events import HOLD, TAP, Command, Event, Sound
 from companion.core.match import Match
 from companion.errors import CompanionError
 from companion.games import GAME_NAMES, game_named
+from companion.languages.translator import Translator
 from companion.phrases import phrase, sentences
+from companion.play.recent_play import RecentPlay
 from companion.play.table import Listener, Table
 from companion.service.button_actions import ButtonActions
 from companion.service.catalogue import Catalogue, live_match, resumed_match
@@ -21,14 +24,16 @@ from companion.service.moment import Moment
 from companion.service.notices import Notices
 from companion.service.safe_journal import SafeJournal
 from companion.service.upgrades import Upgrades
+from companion.service.voice import TEST_WORDS, Voice
 from companion.storage.export import from_text
 from companion.storage.history import MAX_ID
 from companion.storage.paths import Home
 from companion.storage.rows import PastGame
-from companion.storage.settings import Settings
+from companion.storage.settings import Settings, change_settings
 from companion.vision.light import COVERED, is_covered
 from hardware.buzzer import Buzzer
 from hardware.camera import Frame
+from hardware.speaker import Speaker
 
 
 class Mode(StrEnum):
@@ -49,11 +54,19 @@ class Controller:
     """Single-threaded, and given every time, so that tests drive it exactly as the loop does."""
 
     def __init__(
-        self, home: Home, settings: Settings, *, buzzer: Buzzer, chance: Random, worker: Executor
+        self,
+        home: Home,
+        settings: Settings,
+        *,
+        buzzer: Buzzer,
+        chance: Random,
+        worker: Executor,
+        speaker: Speaker | None = None,
     ) -> None:
         self.settings = settings
+        self.voice = Voice(speaker, settings)
         self.buzzer = LastSound(buzzer)
-        self.notices = Notices(self.buzzer)
+        self.notices = Notices(self.buzzer, self.voice)
         self.journal = SafeJournal(home, self.notices, worker, picture_bytes=settings.journal_pictures_mb * 10**6)
         self.journal.open()
         self.catalogue = Catalogue(home, settings, self.journal.history, self.notices)
@@ -68,6 +81,7 @@ class Controller:
         """Told of events once they are on disk."""
         self.shut_down: Callable[[], None] = _cannot_shut_down
         self.make_table: Callable[..., Table] = Table
+        self.recent_play: RecentPlay | None = None
         self._home = home
         self.button = ButtonActions(self)
         self.phones_changed = 0
@@ -95,6 +109,26 @@ class Controller:
     @property
     def between_games(self) -> bool:
         return self.mode not in (Mode.PLAYING, Mode.SETUP)
+
+    @property
+    def has_nothing_under_way(self) -> bool:
+        return self.mode in (Mode.IDLE, Mode.OVER)
+
+    @property
+    def translator(self) -> Translator:
+        return self.voice.translator
+
+    def keep_recent_play(self, recent_play: RecentPlay) -> None:
+        self.recent_play, self.make_table = recent_play, recent_play.make_table
+        self.listeners.append(recent_play.note_events)
+
+    def greet(self) -> None:
+        self.notices.sound(Sound.READY)
+        self.voice.say(
+            phrase("A game is unfinished. Tap to go on with it, or hold to put it away.")
+            if self.offer
+            else phrase("Ready. Tap to play what is on the table, or hold to choose.")
+        )
 
     @property
     def moment(self) -> Moment:
@@ -141,6 +175,7 @@ class Controller:
             self.catalogue.recall()
         if self.lessons.poll(self.table) or (self.between_games and self.upgrades.poll()):
             self.catalogue.take_stock()
+        self.voice.speak(self.buzzer.seconds_left(now))
 
     def obey(self, command: Command, now: float) -> None:
         """Raises an owner's error, having changed nothing, if the command cannot be followed."""
@@ -154,6 +189,12 @@ class Controller:
                 self.notices.say(
                     phrase("Shutting down. Unplug the Pi when its green light stays off."), Sound.GOODBYE
                 )
+            case _, "set":
+                self._change_settings(command.arg("values", dict[str, Any], "an object of settings"))
+            case _, "test_voice":
+                self._test_voice()
+            case _, "repeat":
+                self.voice.repeat()
             case _, "delete":
                 self._delete(command)
             case Mode.PLAYING, "start" | "setup" | "load" | "rename_colours" | "previous_setup":
@@ -189,7 +230,10 @@ class Controller:
             case _, "setup":
                 self._begin_setup(command)
             case _ if self.table:
+                events = len(self.table.record)
                 self.table.obey(command, now)
+                if command in (TAP, HOLD) and len(self.table.record) == events:
+                    self.voice.repeat()
             case _:
                 raise CompanionError(
                     phrase(
@@ -205,6 +249,20 @@ class Controller:
     @property
     def _sighted(self) -> bool:
         return self.frame is not None and not is_covered(self.frame.image)
+
+    def _change_settings(self, values: dict[str, Any]) -> None:
+        stored = change_settings(self._home.settings, values)
+        # Only those that were named, since a flag may have overridden others.
+        names = [key.replace(".", "_") for key in values]
+        self.settings = replace(self.settings, **{name: getattr(stored, name) for name in names})
+        self.voice.settings = self.settings
+        self.voice.hush()
+        if not stored.problems:
+            self.notices.clear("settings")
+
+    def _test_voice(self) -> None:
+        self.voice.check_audible()
+        self.notices.say(TEST_WORDS, Sound.ACCEPTED)
 
     def _start_as_asked(self, command: Command, now: float) -> None:
         game = game_named(command.word("game", GAME_NAMES))
@@ -262,6 +320,7 @@ class Controller:
 
     def _tell(self, table: Table, events: Sequence[Event]) -> None:
         self.journal.save(table, events)
+        self.voice.tell(events)
         self.catalogue.note_played(table.match)
         for listener in self.listeners:
             listener(table, events)
@@ -269,6 +328,8 @@ class Controller:
     def _clear_table(self) -> None:
         if self.table:
             self.table.close()
+            if self.recent_play:
+                self.recent_play.forget(self.table)
         self.table = None
         self._tables_cleared += 1
 
@@ -300,9 +361,13 @@ class Controller:
     def _obey_in_setup(self, command: Command, now: float) -> None:
         assert self.setup
         match command.name:
+            case "hold" if self.setup.in_doubt:
+                self.setup.use_anyway()
             case "hold" if self.setup.step and self.setup.step.way_past:
                 self.setup.go_past()
             case "hold" | "leave_setup":
+                if self.setup.step:
+                    self.notices.say(phrase("The set-up was left, and nothing has changed."))
                 self.setup = None
                 self.catalogue.take_stock()
             case "retake" if "picture" in command.args:

@@ -5,24 +5,28 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from random import Random, SystemRandom
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from companion.play.recent_play import RecentPlay
 from companion.service.controller import Controller
 from companion.service.loop import Loop
 from companion.storage.lock import sole_use
 from companion.storage.paths import Home
 from companion.storage.restore import finish_restore
-from companion.storage.settings import Settings
+from companion.storage.settings import NO_PIN, Settings
 from hardware.button import Button
-from hardware.buzzer import Buzzer, open_bell, open_buzzer
+from hardware.buzzer import Buzzer, Led, open_bell, open_buzzer, open_led
 from hardware.camera import Camera
 from hardware.cameras import open_camera
 from hardware.errors import HardwareError
 from hardware.memory import share_one_heap
 from hardware.pins import is_pi, open_pins
+from hardware.speaker import AlsaSpeaker
 
 # Python hands a waiting thread the interpreter only this often, and the buzzer's thread must not wait long.
 _THREAD_SWITCH_SECONDS = 0.001
@@ -38,8 +42,18 @@ def pins_for(settings: Settings) -> Any:
     return open_pins(settings.gpio_chip if settings.gpio_chip >= 0 else None)
 
 
-def buzzer_for(settings: Settings, pins: Any) -> Buzzer:
-    return open_buzzer(settings.buzzer_pin, passive=settings.buzzer_kind == "passive", pin_factory=pins)
+def buzzer_for(settings: Settings, pins: Any, light: Led | None = None) -> Buzzer:
+    return open_buzzer(
+        settings.buzzer_pin, passive=settings.buzzer_kind == "passive", pin_factory=pins, light=light
+    )
+
+
+def led_for(settings: Settings, pins: Any) -> Led | None:
+    return None if settings.led_pin == NO_PIN else open_led(settings.led_pin, pin_factory=pins)
+
+
+def speaker_for(settings: Settings) -> AlsaSpeaker:
+    return AlsaSpeaker(settings.voice_device, settings.voice_piper_model)
 
 
 @contextmanager
@@ -53,7 +67,8 @@ def live_loop(
 ) -> Iterator[Loop]:
     """A loop that is ready to run, and that SIGTERM or Ctrl-C stops with the buzzer silent.
 
-    `pins` replaces the Pi's own. Away from a Pi, or if a pin cannot be had, the terminal's bell is the buzzer.
+    `pins` replaces the Pi's own, and its speaker. Away from a Pi, or if a pin cannot be had, the
+    terminal's bell is the buzzer.
     """
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     share_one_heap()
@@ -68,17 +83,29 @@ def live_loop(
 
     finish_restore(home)
     with sole_use(home), ExitStack() as stack:
+        speaker = None if pins else stack.enter_context(closing(speaker_for(settings)))
         buzzer: Buzzer | None = None
         with surviving("buzzer"):
             if pins is None and is_pi():
                 pins = pins_for(settings)
                 stack.callback(pins.close)
-            buzzer = buzzer_for(settings, pins) if pins else None
+            light = None
+            with surviving("light"):
+                if light := pins and led_for(settings, pins):
+                    stack.callback(light.close)
+            buzzer = buzzer_for(settings, pins, light) if pins else None
         buzzer = buzzer or open_bell(sys.stderr)
         stack.callback(buzzer.close)
         worker = ThreadPoolExecutor(1, "set-up")
         stack.callback(worker.shutdown, wait=False, cancel_futures=True)
-        controller = Controller(home, settings, buzzer=buzzer, chance=chance or SystemRandom(), worker=worker)
+        controller = Controller(
+            home, settings, buzzer=buzzer, chance=chance or SystemRandom(), worker=worker, speaker=speaker
+        )
+        # A disk with no room for even a folder must not stop the table.
+        with suppress(OSError):
+            scratch = stack.enter_context(TemporaryDirectory(prefix="companion-calls-"))
+            encoder = stack.enter_context(ThreadPoolExecutor(1, "recent play"))
+            controller.keep_recent_play(RecentPlay(home, Path(scratch), encoder))
         loop = Loop(controller, camera)
         if pins:
             with surviving("button"):

@@ -5,7 +5,7 @@ import queue
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -15,8 +15,10 @@ from companion.core.events import Sound
 from companion.errors import CompanionError
 from companion.games import all_games
 from companion.games.game import Game
+from companion.languages.translator import translator
 from companion.play.sounds import TUNES
-from companion.service.devices import buzzer_for, camera_opener, pins_for
+from companion.service.devices import buzzer_for, camera_opener, led_for, pins_for, speaker_for
+from companion.service.voice import TEST_WORDS
 from companion.storage.damage import find_damage
 from companion.storage.paths import Home
 from companion.storage.profiles import open_observer
@@ -27,6 +29,7 @@ from hardware.camera import Image
 from hardware.errors import CameraBusyError, CameraStuckError, HardwareError
 from hardware.pins import PinFactory, is_pi
 from hardware.service import ServiceState
+from hardware.speaker import Utterance
 
 PRESS_SECONDS = 15.0
 RELEASE_SECONDS = 5.0
@@ -72,6 +75,7 @@ class Doctor:
         yield self._check_camera()
         yield from _check_picture(self.picture)
         yield from self._check_pins()
+        yield self._check_voice()
         yield self._check_disk()
         yield self._check_journal()
         # Games from one box share a profile, which is known by the first of them.
@@ -136,8 +140,10 @@ class Doctor:
                     yield self._unavailable(part, error)
 
     def _check_buzzer(self, pins: PinFactory) -> tuple[Result, str]:
-        with closing(buzzer_for(self._settings, pins)) as buzzer:
-            buzzer.play(TUNES[Sound.READY])
+        with ExitStack() as stack:
+            if light := led_for(self._settings, pins):
+                stack.callback(light.close)
+            stack.enter_context(closing(buzzer_for(self._settings, pins, light))).play(TUNES[Sound.READY])
         where = f"GPIO{self._settings.buzzer_pin}"
         if self._owner is None:
             return Result.UNCHECKED, f"Three notes were sent to {where}. Run this at a terminal to confirm them."
@@ -164,6 +170,26 @@ class Doctor:
             if not _arrives(edges, RELEASE_SECONDS):
                 return Result.PROBLEM, stuck
         return Result.OK, f"It works, on {where}."
+
+    def _check_voice(self) -> Finding:
+        settings, language = self._settings, self._settings.table_language
+        with closing(speaker_for(settings)) as speaker:
+            if not speaker.present:
+                return Finding("voice", Result.UNCHECKED, "There is no speaker. To hear the calls, plug one in.")
+            if settings.voice_muted or not settings.voice_volume:
+                return Finding("voice", Result.UNCHECKED, "It is muted. Turn it on under More on the page.")
+            try:
+                speaker.say(
+                    Utterance(translator(language).text(TEST_WORDS), language, settings.voice_volume)
+                ).result()
+            except HardwareError as error:
+                return Finding("voice", Result.PROBLEM, str(error))
+            sent = f"A greeting was sent to {speaker.device}, at volume {settings.voice_volume}."
+        if self._owner is None:
+            return Finding("voice", Result.UNCHECKED, sent)
+        if self._owner.confirms("Did the table say hello?"):
+            return Finding("voice", Result.OK, sent)
+        return Finding("voice", Result.PROBLEM, f"{sent} Check the speaker's power, its plug and its own volume.")
 
     def _unavailable(self, part: str, error: HardwareError) -> Finding:
         if self._devices_held:

@@ -115,6 +115,11 @@ class GuidedSetUp:
         self.picture_set = replace(self.picture_set, waived=self.picture_set.waived | {self._doubt})
         self._submit(step, self.newest)
 
+    @property
+    def in_doubt(self) -> bool:
+        """The newest picture looks poor, but may be used anyway."""
+        return bool(self._doubt)
+
     def go_past(self) -> None:
         if not self._waiting_step().way_past:
             raise CompanionError(phrase("This picture is needed. Take it, or leave the set-up."))
@@ -288,7 +293,8 @@ class GuidedSetUp:
 
     def _refuse(self, problem: str) -> None:
         self._problem = problem
-        self._notices.say(problem, Sound.ERROR)
+        ways_on = phrase("Tap to take it again, or hold to use it anyway.") if self._doubt else ""
+        self._notices.say(sentences(problem, ways_on), Sound.ERROR)
 
 
 def _about(title: str, fault: str) -> str:

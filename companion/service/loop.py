@@ -121,7 +121,7 @@ class Loop:
         capturing = threading.Thread(target=self.feed.run if self.feed else _nothing, name="camera", daemon=True)
         capturing.start()
         threading.Thread(target=self.check_journal, name="journal check", daemon=True).start()
-        self.controller.notices.sound(Sound.READY)
+        self.controller.greet()
         if watchdog:
             watchdog.ready()
         try:

@@ -29,6 +29,12 @@ class Snapshots:
             "warnings": [{"about": about, "text": text} for about, text in controller.notices.warnings.items()],
             "notice": controller.notices.latest,
             "sound": controller.buzzer.latest,
+            "voice": {
+                "volume": controller.settings.voice_volume,
+                "muted": controller.settings.voice_muted,
+                "language": controller.settings.table_language,
+                "fault": controller.voice.fault or None,
+            },
             "asking_phone": controller.button.phone_asking,
             "history_changed": controller.history_changed,
             "phones_changed": controller.phones_changed,
@@ -63,6 +69,7 @@ class Snapshots:
             "can_undo": table.can_undo,
             "can_redo": table.can_redo,
             "can_learn": self._controller.lessons.can_learn(table),
+            "can_save_call": bool((recent := self._controller.recent_play) and recent.has_frames),
             "choices": to_json(referee.choices()),
             "events": self._events,
         }

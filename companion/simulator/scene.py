@@ -106,6 +106,10 @@ class Scene(Tabletop, ABC):
     def lay_out(self) -> None:
         """As for a new game."""
 
+    def lay_out_as(self, view: Json) -> None:
+        """As for the game that the page shows, which may have been loaded or resumed."""
+        self.lay_out()
+
     @abstractmethod
     def pose(self, step: str) -> None:
         """As for the set-up picture of that name."""

@@ -1,38 +1,48 @@
-"""The owner's settings file: pins, camera, page and default house rules."""
+"""The owner's settings: pins, camera, voice, page and default house rules."""
 
 import os
-import re
-import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated, Any
 
+from calibration.files import write_atomically
 from calibration.schema import Between
 from companion.core.match import Match, parse_setting
 from companion.core.spelling import cure_for
 from companion.errors import CompanionError
 from companion.games import GAME_NAMES, game_named
 from companion.games.game import Game
+from companion.languages.translator import ENGLISH, LANGUAGES
+from companion.phrases import phrase, sentences
 from companion.storage.texts import load_text
+from companion.storage.typed_toml import TypedToml, plain_key
 
 FORMAT_VERSION = 1
 CAMERAS = ("auto", "pi", "usb", *(f"usb:{index}" for index in range(10)), "none")
-_SHOUTED_FLAG = re.compile(r"=[ \t]*(true|false)[ \t]*(?=#|$)", re.IGNORECASE | re.MULTILINE)
+NO_PIN = -1
 
 
 @dataclass(frozen=True)
 class Settings:
     """Each field but the last two is a key of the file: `button_pin` is `pin` under `[button]`."""
 
+    table_language: Annotated[str, LANGUAGES] = ENGLISH
     button_pin: Annotated[int, Between(0, 27)] = 17
     button_hold_overrides: bool = True
     """Whether a hold may abandon a round or allow a foul."""
     buzzer_pin: Annotated[int, Between(0, 27)] = 18
     buzzer_kind: Annotated[str, ("active", "passive")] = "active"
+    led_pin: Annotated[int, Between(NO_PIN, 27)] = NO_PIN
     gpio_chip: Annotated[int, Between(-1, 99)] = -1
     """Below zero, the header's chip is found by its label."""
+    voice_volume: Annotated[int, Between(0, 100)] = 100
+    voice_muted: bool = False
+    voice_device: str = "auto"
+    """An ALSA name."""
+    voice_piper_model: str = ""
+    """With a path here, Piper speaks in place of espeak-ng."""
     camera_source: Annotated[str, CAMERAS] = "auto"
     camera_fps: Annotated[int, Between(5, 30)] = 15
     camera_mains_hz: Annotated[int, (50, 60)] = 50
@@ -47,8 +57,11 @@ class Settings:
         return self.matches.get(game.name) or game.match()
 
 
-_KEYS = {key.name.replace("_", ".", 1): key.type for key in fields(Settings)[:-2]}
-_SECTIONS = (*dict.fromkeys(key.partition(".")[0] for key in _KEYS), *GAME_NAMES)
+KEYS = {key.name.replace("_", ".", 1): key.type for key in fields(Settings)[:-2]}
+FILE_ONLY = ("voice.device", "voice.piper_model")
+"""These name files or programs, which no phone may choose."""
+_SECTIONS = (*dict.fromkeys(key.partition(".")[0] for key in KEYS), *GAME_NAMES)
+_PINS = ("button_pin", "buzzer_pin", "led_pin")
 
 
 def load_settings(path: Path) -> Settings:
@@ -61,81 +74,127 @@ def load_settings(path: Path) -> Settings:
 
 def salvage_settings(path: Path) -> Settings:
     """For the service, which must start whatever the file holds: keeps every value that is sound."""
-    reader = _Reader(path)
-    if os.path.lexists(path):
-        reader.read()
-    return Settings(**reader.values, matches=reader.matches, problems=tuple(reader.problems))
+    try:
+        return _Reader(path).read(_open(path))
+    except CompanionError as error:
+        return Settings(problems=(str(error),))
+
+
+def change_settings(path: Path, changes: Mapping[str, object]) -> Settings:
+    """By keys such as "voice.volume". Changes all or nothing, and keeps the file's comments."""
+    document = _open(path)
+    before = _Reader(path).read(document)
+    for key, value in changes.items():
+        if key not in KEYS or key in FILE_ONLY:
+            raise CompanionError(
+                phrase("The page cannot change {key}. Edit the settings file.", key=repr(key[:40]))
+            )
+        section, _, name = key.partition(".")
+        document = document.with_value(section, name, _parse(key, value))
+    after = _Reader(path).read(document)
+    if new_problems := [problem for problem in after.problems if problem not in before.problems]:
+        raise CompanionError(new_problems[0])
+    try:
+        write_atomically(path, document.text.encode())
+    except OSError as error:
+        raise CompanionError(
+            phrase(
+                "Cannot write {path}: {reason}. Free some space, or make its folder writable.",
+                path=path,
+                reason=error.strerror,
+            )
+        ) from error
+    return after
+
+
+def _open(path: Path) -> TypedToml:
+    document = TypedToml(load_text(path) if os.path.lexists(path) else f"version = {FORMAT_VERSION}\n")
+    for key, value in document.values.items():
+        if plain_key(key) == "version" and str(value).isdecimal() and float(value) > FORMAT_VERSION:
+            raise CompanionError(phrase("{path} is from a newer companion. Upgrade this one.", path=path))
+    return document
+
+
+def _parse(key: str, value: object) -> Any:
+    if KEYS[key] is str and isinstance(value, str):
+        return value.strip()
+    return parse_setting(key, value, KEYS[key])
 
 
 class _Reader:
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.values: dict[str, Any] = {}
-        self.matches: dict[str, Match] = {}
-        self.problems: list[str] = []
+        self._path = path
+        self._values: dict[str, Any] = {}
+        self._matches: dict[str, Match] = {}
+        self._problems: list[str] = []
+
+    def read(self, document: TypedToml) -> Settings:
+        for problem in document.problems:
+            self._note(problem)
+        for section, table in self._plain(document.values).items():
+            with self._noting():
+                self._read_section(section, table)
+        pins = [self._values.get(name, getattr(Settings, name)) for name in _PINS]
+        if pins[0] == pins[1]:
+            self._note(phrase("The button and the buzzer share a pin. Give each its own."))
+            self._values = {name: value for name, value in self._values.items() if name not in _PINS}
+        elif pins[2] in pins[:2]:
+            self._note(phrase("The light shares a pin with the button or the buzzer. Give it its own."))
+            del self._values["led_pin"]
+        return Settings(**self._values, matches=self._matches, problems=tuple(self._problems))
+
+    def _note(self, problem: str) -> None:
+        self._problems.append(phrase("{path}: {problem}", path=self._path, problem=problem))
 
     @contextmanager
-    def _noting(self, prefix: str) -> Iterator[None]:
+    def _noting(self) -> Iterator[None]:
         try:
             yield
         except CompanionError as error:
-            self.problems.append(f"{prefix}{error}")
+            self._note(str(error))
 
-    def read(self) -> None:
-        document: dict[str, Any] = {}
-        with self._noting(""):
-            document = self._parse()
-        for section, table in document.items():
-            with self._noting(f"{self.path}: "):
-                self._read_section(section, table)
-        if self.values.get("button_pin", Settings.button_pin) == self.values.get(
-            "buzzer_pin", Settings.buzzer_pin
-        ):
-            self.problems.append(f"{self.path}: The button and the buzzer share a pin. Give each its own.")
-            self.values = {name: value for name, value in self.values.items() if not name.endswith("_pin")}
-
-    def _parse(self) -> dict[str, Any]:
-        text = load_text(self.path).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
-        try:
-            document = _plain_keys(_parse_toml(text))
-        except (ValueError, RecursionError) as error:
-            raise CompanionError(f"{self.path} is not valid TOML: {error}. Correct it or delete it.") from error
-        version = document.pop("version", FORMAT_VERSION)
-        if version != FORMAT_VERSION:
-            raise CompanionError(
-                f"{self.path} has version {version!r}, and this companion reads version {FORMAT_VERSION}. "
-                "Upgrade the companion, or correct that line."
-            )
-        return document
+    def _plain(self, table: Mapping[str, Any]) -> dict[str, Any]:
+        plain: dict[str, Any] = {}
+        for key, value in table.items():
+            if plain.setdefault(plain_key(key), value) is not value:
+                self._note(phrase("{key} is given twice, in two spellings. Keep one of them.", key=repr(key[:40])))
+        return plain
 
     def _read_section(self, section: str, table: object) -> None:
-        if not isinstance(table, dict):
-            raise CompanionError(f"{section!r} stands outside any section. Put it under one, such as [button].")
-        if section not in _SECTIONS:
-            raise CompanionError(f"There is no section {section!r}. {cure_for(section, _SECTIONS)}")
-        entries = _plain_keys(table)
-        if section in GAME_NAMES:
-            players = entries.pop("players", None)
-            self.matches[section] = game_named(section).match(players, entries)
-            return
-        for key, value in entries.items():
-            with self._noting(f"{self.path}: "):
-                self._read_key(section, key, value)
+        if section == "version":
+            parse_setting(section, table, Annotated[int, (FORMAT_VERSION,)])
+        elif not isinstance(table, dict):
+            raise CompanionError(
+                phrase("{key} stands outside any section. Put it under one, such as [button].", key=repr(section))
+            )
+        elif section not in _SECTIONS:
+            unknown = phrase("There is no section {section}.", section=repr(section))
+            raise CompanionError(sentences(unknown, cure_for(section, _SECTIONS)))
+        elif section in GAME_NAMES:
+            self._read_match(game_named(section), self._plain(table))
+        else:
+            for key, value in self._plain(table).items():
+                with self._noting():
+                    self._read_key(section, key, value)
+
+    def _read_match(self, game: Game, entries: dict[str, Any]) -> None:
+        match = game.match()
+        with self._noting():
+            match = game.match(entries.pop("players", None))
+        # Twice, since a rule may be sound only beside a later one, as a shortest round beside a longest.
+        kept: dict[str, Any] = {}
+        for key in [*entries, *entries]:
+            with suppress(CompanionError):
+                match = game.match(match.players, {**kept, key: entries[key]})
+                kept[key] = entries[key]
+        for key in [key for key in entries if key not in kept]:
+            with self._noting():
+                game.match(match.players, {**kept, key: entries[key]})
+        self._matches[game.name] = match
 
     def _read_key(self, section: str, key: str, value: object) -> None:
-        if (dotted := f"{section}.{key}") not in _KEYS:
-            known = [name.partition(".")[2] for name in _KEYS if name.startswith(f"{section}.")]
-            raise CompanionError(f"[{section}] has no key {key!r}. {cure_for(key, known)}")
-        self.values[f"{section}_{key}"] = parse_setting(dotted, value, _KEYS[dotted])
-
-
-def _parse_toml(text: str) -> dict[str, Any]:
-    """TOML allows only `true` and `false`, but people also write `True` and `FALSE`."""
-    return tomllib.loads(_SHOUTED_FLAG.sub(lambda flag: flag[0].lower(), text))
-
-
-def _plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
-    plain = {key.lower().replace("-", "_"): value for key, value in table.items()}
-    if len(plain) < len(table):
-        raise CompanionError("A key is given twice, in two spellings. Keep one of them.")
-    return plain
+        if (dotted := f"{section}.{key}") not in KEYS:
+            known = [name.partition(".")[2] for name in KEYS if name.startswith(f"{section}.")]
+            unknown = phrase("[{section}] has no key {key}.", section=section, key=repr(key))
+            raise CompanionError(sentences(unknown, cure_for(key, known)))
+        self._values[f"{section}_{key}"] = _parse(dotted, value)

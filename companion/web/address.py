@@ -5,7 +5,10 @@ import socket
 import struct
 import sys
 from contextlib import suppress
+from functools import reduce
 from ipaddress import ip_address
+
+from companion.phrases import phrase
 
 EVERY_ADDRESS = "0.0.0.0"
 LOOPBACK = "127.0.0.1"
@@ -22,6 +25,16 @@ def machine_name() -> str:
 def url_for(host: str, port: int) -> str:
     host = f"{machine_name()}.local" if host in (EVERY_ADDRESS, "::") else host
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def spoken_address(host: str, port: int) -> str:
+    """The number where there is one, since a name is hard to spell from hearing."""
+    numbers = network_numbers() if host == EVERY_ADDRESS else [host]
+    parts = (numbers[0] if numbers else f"{machine_name()}.local").split(".")
+    address = reduce(
+        lambda before, after: str(phrase("{before}, dot, {after}", before=before, after=after)), parts
+    )
+    return phrase("On a phone, open {address}, colon, {port}.", address=address, port=" ".join(str(port)))
 
 
 def is_loopback(host: str) -> bool:

@@ -28,6 +28,7 @@ class Rate:
 REQUESTS = Rate(burst=300, per_second=40)
 COMMANDS = Rate(burst=40, per_second=10)
 UPLOADS = Rate(burst=40, per_second=0.5)
+DOWNLOADS = Rate(burst=5, per_second=0.2)
 JOINS = Rate(burst=10, per_second=0.2)
 
 

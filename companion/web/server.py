@@ -19,7 +19,7 @@ from companion.core.events import Json
 from companion.errors import CompanionError
 from companion.service.loop import Loop
 from companion.storage.paths import Home
-from companion.web.address import LOOPBACK, is_loopback, url_for
+from companion.web.address import LOOPBACK, is_loopback, spoken_address, url_for
 from companion.web.admission import Admission
 from companion.web.guards import Guards, add_headers
 from companion.web.limits import MAX_BODY_BYTES, QUIET_SECONDS, Clock, ConnectionLimit, Connections
@@ -85,6 +85,7 @@ class PageServer:
         self._socket = _listen(host, port)
         self.port: int = self._socket.getsockname()[1]
         self.url = url_for(host, self.port)
+        loop.controller.button.menu.address = partial(spoken_address, host, self.port)
 
     def __enter__(self) -> Self:
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)

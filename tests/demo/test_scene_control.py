@@ -8,6 +8,7 @@ from companion.errors import CompanionError
 from companion.simulator.habits import Habits
 from companion.simulator.scene import scene_for
 from companion.simulator.simulation import Simulation
+from companion.storage.export import to_text
 from companion.storage.paths import Home
 
 
@@ -211,3 +212,23 @@ def test_a_bad_control_is_refused_and_changes_nothing(visit, control, args, cure
     with pytest.raises(CompanionError, match=cure):
         visit.control(control, **args)
     assert visit.state == before
+
+
+def test_a_loaded_game_is_laid_out_and_its_players_stay_for_the_next(visit):
+    visit.play_by_hand()
+    visit.phone("put_away")
+    visit.phone("start", game="dittle", players=["Zoë", "Al"])
+    for _ in range(2):
+        visit.control("stunt", name="Make a move")
+        visit.wait(5)
+    table = visit.simulation.controller.table
+    text, board = to_text(table.match, table.record), visit.panel.view["board"]
+    visit.phone("put_away")
+    visit.phone("load", text=text)
+    assert visit.scene_control.scene.truth()["board"] == board
+    visit.wait(1)
+    visit.control("stunt", name="Make a move")
+    visit.until(lambda: visit.panel.view["ply"] == 3)
+    visit.control("game", game="clash")
+    visit.until(lambda: (visit.panel.shown["game"] or {}).get("name") == "clash")
+    assert visit.panel.shown["game"]["players"] == ["Zoë", "Al"]

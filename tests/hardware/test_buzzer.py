@@ -4,7 +4,7 @@ import queue
 import pytest
 
 from hardware import buzzer as buzzer_module
-from hardware.buzzer import Note, ThreadedBuzzer, open_bell, open_buzzer
+from hardware.buzzer import Note, ThreadedBuzzer, open_bell, open_buzzer, open_led
 from hardware.errors import HardwareError
 from hardware.pins import open_pins
 from tests.hardware import fake_lgpio
@@ -115,3 +115,11 @@ def test_a_pin_that_fails_to_go_quiet_is_tried_again(monkeypatch, caplog):
         assert [heard.get(timeout=PATIENCE) for _ in range(2)] == [1000, 0]
     buzzer.close()
     assert caplog.text.count("The buzzer failed") == 1
+
+
+def test_the_light_is_lit_with_each_note(mock_pins):
+    light = open_led(23, pin_factory=mock_pins)
+    buzzer = open_buzzer(18, passive=False, pin_factory=mock_pins, light=light)
+    buzzer.play((Note(880, 0.001), Note(0, 0.001), Note(440, 0.001)))
+    buzzer.close()
+    assert [change.state for change in mock_pins.pin(23).states] == [False, True, False, True, False]

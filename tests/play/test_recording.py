@@ -71,7 +71,7 @@ def test_a_recording_is_never_overwritten(recorded):
 
 @pytest.mark.parametrize(
     ("line", "replacement", "said"),
-    [(0, {"version": 2}, "newer"), (0, [], "damaged"), (2, {"input": "frame", "t": 1, "bytes": -1}, "damaged")],
+    [(0, {"version": 99}, "newer"), (0, [], "damaged"), (2, {"input": "frame", "t": 1, "bytes": -1}, "damaged")],
 )
 def test_a_bad_recording_is_explained(tmp_path, recorded, line, replacement, said):
     recorded()

@@ -6,7 +6,10 @@ import pytest
 import segno
 
 from companion.cli import main
+from companion.core.events import Sound
+from companion.languages.translator import translator
 from companion.play.gestures import GESTURES
+from companion.play.sounds import MEANINGS
 from companion.service.printed_card import card_html
 
 
@@ -37,6 +40,7 @@ def test_the_card_holds_the_address_its_code_and_every_gesture(tmp_path, capsys)
     assert f">{address}<" in page
     assert shows_code_of(address, page)
     assert all(escape(text) in page for gesture in GESTURES for text in gesture)
+    assert all(escape(text) in page for sound in Sound for text in MEANINGS[sound])
 
 
 def test_a_number_can_replace_the_name(tmp_path):
@@ -45,7 +49,7 @@ def test_a_number_can_replace_the_name(tmp_path):
 
 
 def test_the_address_stays_text():
-    assert "<b>" not in card_html('http://"><b>.local/')
+    assert "<b>" not in card_html('http://"><b>.local/', translator("en"))
 
 
 @pytest.mark.parametrize(

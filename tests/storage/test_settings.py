@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
 from companion.games import game_named
-from companion.storage.settings import Settings, load_settings, salvage_settings
+from companion.storage.settings import Settings, change_settings, load_settings, salvage_settings
 
 TEXT = """version = 1
 [button]
@@ -40,8 +42,11 @@ def test_a_missing_file_means_the_defaults(path):
         TEXT.upper().replace("ZOË", "Zoë").encode(),
         TEXT.replace("mains_hz", "Mains-Hz").replace("22", '"22"').encode(),
         TEXT.replace(" = ", "\N{NO-BREAK SPACE}= ").encode(),
+        re.sub('"(.*?)"', "\u201c\\1\u201d", TEXT).encode(),
+        re.sub('"(.*?)"', "\u2018\\1\u2019", TEXT).encode(),
+        TEXT.replace("version = 1", 'version = "1"').encode(),
     ],
-    ids=["plain", "bom", "utf-16", "windows", "upper case", "loose", "pasted"],
+    ids=["plain", "bom", "utf-16", "windows", "upper case", "loose", "pasted", "curly", "single", "text version"],
 )
 def test_every_spelling_reads_alike(path, content):
     path.write_bytes(content)
@@ -80,6 +85,50 @@ def test_the_service_keeps_the_sound_values_beside_a_mistake(path):
     path.write_text("[buzzer]\nkind = 'loud'\npin = 12")
     settings = salvage_settings(path)
     assert (settings.buzzer_pin, settings.buzzer_kind, len(settings.problems)) == (12, "active", 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("mains_hz = 60", "mains_hz 60", "line 7"),
+        ("[camera]", "[camera\npin = 5", "line 6"),
+        ("handicap", "handicup", "handicup"),
+        ("[5, 0]", "[5, 0, 1]", "handicap"),
+        ("raises = true", "raises = [true", "line 12"),
+        ("version = 1", 'version = "one"', "version"),
+        ("[camera]", "[led]\npin = 22\n[camera]", "light shares a pin"),
+    ],
+)
+def test_one_mistake_costs_only_itself(path, old, new, said):
+    path.write_text(TEXT.replace(old, new))
+    settings = salvage_settings(path)
+    assert (settings.button_pin, settings.buzzer_pin, settings.buzzer_kind) == (22, 18, "passive")
+    assert settings.match(game_named("dotto")).players == ("Zoë", "Al")
+    assert [said in problem for problem in settings.problems] == [True]
+
+
+def test_rules_that_are_sound_only_together_are_both_kept(path):
+    path.write_text("[dotto]\ntimer_min = 90\ntimer_max = 120")
+    assert load_settings(path).match(game_named("dotto")).rules["timer_min"] == 90
+
+
+def test_a_change_keeps_comments_spelling_and_other_values(path):
+    path.write_text("# Ours\n" + TEXT.replace("mains_hz = 60", "Mains-Hz = 60  # in Ohio"))
+    change_settings(path, {"camera.mains_hz": 50, "voice.volume": 40})
+    settings = load_settings(path)
+    assert (settings.camera_mains_hz, settings.voice_volume, settings.button_pin) == (50, 40, 22)
+    assert {"# Ours", "Mains-Hz = 50  # in Ohio"} < set(path.read_text().splitlines())
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"voice.volume": 5, "buzzer.pin": 22}, {"voice.volume": 101}, {"voice.piper_model": "/x"}, {"x": 1}],
+)
+def test_a_bad_change_changes_nothing(path, changes):
+    path.write_text(TEXT)
+    with pytest.raises(CompanionError):
+        change_settings(path, changes)
+    assert path.read_text() == TEXT
 
 
 @given(at=st.integers(0, len(TEXT)), cut=st.integers(0, 9), junk=st.binary(max_size=6))

@@ -47,7 +47,7 @@ def test_the_service_is_watched_and_always_comes_back():
 def test_hardening_leaves_the_hardware_within_reach():
     service = unit()
     assert not {"PrivateDevices", "DevicePolicy", "DeviceAllow", "ProtectClock", "ProcSubset"} & set(service)
-    assert service["SupplementaryGroups"] == ["video gpio"]
+    assert service["SupplementaryGroups"] == ["video gpio audio"]
     assert "AF_NETLINK" in service["RestrictAddressFamilies"][0]
 
 

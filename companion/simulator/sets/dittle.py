@@ -74,6 +74,20 @@ class DittleScene(Scene):
         self._before: dict[str, Piece] = {}
         """How each die lay before it last moved, the latest last."""
 
+    def lay_out_as(self, view: Json) -> None:
+        self.lay_out()
+        if not view or view["board"] == self.truth()["board"]:
+            return
+        unused = self.loose()
+        for square, (up, south, east) in view["faces"].items():
+            side = Side(view["board"][-int(square[1])].split()[FILES.index(square[0])][0])
+            key = next(key for key in unused if _owner(key) is side)
+            unused.remove(key)
+            self._pips[key] = (up, south, east, 7 - east, 7 - south, 7 - up)
+            faces = self.set.faces(side)
+            self.pieces[key] = self._on(square, Cube(tuple(faces[pips] for pips in self._pips[key]), at=(0, 0)))
+        self.pieces |= {key: self._beside_the_board(key) for key in unused}
+
     def pose(self, step: str) -> None:
         self.lay_out()
 

@@ -9,18 +9,15 @@ from aiohttp import web
 
 from calibration.schema import to_json
 from companion.phrases import phrase
-from companion.service.printed_card import card_html
+from companion.service.printed_card import POLICY, card_html
 from companion.web import limits
 from companion.web.address import host_in, is_loopback, url_for
 from companion.web.admission import Admission
 from companion.web.guards import TOO_FAST, Guards, local_address
 from companion.web.limits import Clock, Throttle
-from companion.web.messages import RefusedError, give_token, json_in, reply, token_in
+from companion.web.messages import RefusedError, give_token, json_in, reply, token_in, translator_for
 from companion.web.phones import Phones
 from companion.web.streams import Streams
-
-# The card is one file with its style inside, and has no script.
-_CARD_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
 
 
 class AccessRoutes:
@@ -102,8 +99,8 @@ class AccessRoutes:
         return web.Response(body=drawing.getvalue(), content_type="image/svg+xml")
 
     async def _card(self, request: web.Request) -> web.Response:
-        card = card_html(self._address(request))
-        return web.Response(text=card, content_type="text/html", headers={"Content-Security-Policy": _CARD_POLICY})
+        card = card_html(self._address(request), translator_for(request))
+        return web.Response(text=card, content_type="text/html", headers={"Content-Security-Policy": POLICY})
 
     def _address(self, request: web.Request) -> str:
         """The name that brought one phone here will bring the next, unless it only means "this computer"."""

@@ -34,6 +34,7 @@ class TableRoutes:
         self._loop = loop
         self._streams = streams
         self._commands = Throttle(limits.COMMANDS, clock)
+        self._downloads = Throttle(limits.DOWNLOADS, clock)
         self._advice = SharedWork(loop.advice, ADVICE_SECONDS, adviser, clock)
         self._live = SharedWork(self._encode_live, LIVE_SECONDS, encoder, clock)
 
@@ -44,6 +45,7 @@ class TableRoutes:
             web.get("/api/events", self._streams.serve, allow_head=False),
             web.post("/api/command", self._command),
             web.post(LOAD_PATH, self._load),
+            web.get("/api/wrong-call.zip", self._wrong_call),
             web.get("/api/advice", self._advise),
             web.get("/api/live.jpg", self._live_picture),
         ]
@@ -70,6 +72,15 @@ class TableRoutes:
         text = await asyncio.to_thread(decode_text, await request.read())
         await asyncio.wrap_future(self._loop.ask(Command("load", {"text": text})))
         return await self._snapshot(request)
+
+    async def _wrong_call(self, request: web.Request) -> web.FileResponse:
+        if not self._downloads.allows(request.remote):
+            raise RefusedError(429, TOO_FAST)
+        recent_play = self._loop.controller.recent_play
+        if recent_play is None:
+            raise RefusedError(404, phrase("There is no call to save. The camera has not watched this game."))
+        path = await asyncio.shield(asyncio.wrap_future(recent_play.saved()))
+        return web.FileResponse(path, headers={"Content-Disposition": 'attachment; filename="wrong-call.zip"'})
 
     async def _advise(self, request: web.Request) -> web.Response:
         return reply(request, {"advice": await self._advice.result()})
