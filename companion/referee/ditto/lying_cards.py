@@ -51,6 +51,8 @@ class LyingCard:
         """Whether both could be one card that has not been touched."""
         if self.face_down != other.face_down or (self.name and other.name and self.name != other.name):
             return False
+        if not self.outline.covers(other.outline):
+            return False
         slack = UNMOVED if self.name and other.name else thresholds.ROUGHLY_UNMOVED
         return self.outline.misfit(other.outline) < slack
 

@@ -48,7 +48,7 @@ class TableWatch:
         """The latest still one, or None after a break."""
         self._size = (0, 0)
         self._places = Places()
-        self._now, self._asked_at = -inf, inf
+        self._now, self._reported_at, self._asked_at = -inf, -inf, inf
         self._still, self._looking, self._spend_next = True, False, False
         self._laid: dict[SeatSpot, LaidCard] = {}
         self._last_reveal: list[LyingCard] = []
@@ -73,7 +73,9 @@ class TableWatch:
         if sighting.still and sighting != self._sighting:
             self._take_in(sighting, t)
             changed = True
-        return changed or bool(self._laid or self._new_faces())
+        if changed or (t - self._reported_at >= thresholds.RECONSIDER and (self._laid or self._new_faces())):
+            self._reported_at = t
+        return self._reported_at == t
 
     def count_down(self, t: float) -> None:
         self._start_afresh()

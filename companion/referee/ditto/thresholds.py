@@ -37,3 +37,5 @@ TOGETHER = 1.5
 """Cards that are laid on one count come to rest within this."""
 HIDDEN_FOR = 1.0
 """A card that was let go counts again once it has been under a hand so long. Taking it back is quicker."""
+RECONSIDER = 0.19
+"""How often a still table is looked at again, to see whether one of these waits is over."""

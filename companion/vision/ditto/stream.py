@@ -74,6 +74,8 @@ class CardStream:
     def see(self, frame: Frame) -> bool:
         """Whether this frame needed a reading."""
         watcher = self._watcher
+        if frame.time - watcher.now < thresholds.BETWEEN_LOOKS:
+            return False
         watcher.see(frame)
         for patch in watcher.rested:
             self._due, self._due_since = self._due | patch.cells, min(self._due_since, frame.time)
@@ -181,8 +183,12 @@ class CardStream:
             card.found_at, card.boldness = same.found_at, same.boldness
         if same and card.held:
             card.alone, card.held = same.alone, same.held
+        elif not (card.is_back or any(_is_replaced(old, [card]) for old in earlier)):
+            card.alone = True
         elif card.boldness >= thresholds.LEAST_THING:
-            neighbours = [other.quad for other in self._cards if other is not card]
+            neighbours = [
+                other.quad for other in self._cards if other is not card and any_in(other.zone & card.ring)
+            ]
             card.alone = self._bare.shows_round(view, card.quad, neighbours)
 
     def _note_clutter(self, cells: Mask, due: Mask) -> None:

@@ -4,7 +4,9 @@ CELLS_ACROSS = 96
 """A card is then some twelve cells long."""
 
 # When to read
-REST = 0.3
+BETWEEN_LOOKS = 0.09
+"""Seconds. No card is laid so quickly, so the frames in between are skipped."""
+REST = 0.25
 """Seconds. A hand that is laying a card stops for less."""
 GATHER = 0.27
 """Seconds for which a change waits for what adjoins it to come to rest, so that a card is read whole."""
