@@ -23,6 +23,7 @@ from hardware.camera import Frame, Image
 _AROUND = np.ones((JOIN, JOIN), np.uint8)
 _GREY_AND_HUES = np.array([(1 / 3, 1 / 3, 1 / 3), (1, -1, 0), (0, -1, 1)], np.float32)
 _DEEPEST = -log(DEEPEST_SHADE)
+_UNEVEN = 0.2  # of a change of light, by which dark and pale things take it differently
 
 
 def any_in(mask: Mask) -> bool:
@@ -36,6 +37,11 @@ def share(mask: Mask, zone: Mask) -> float:
 
 def grown(mask: Mask) -> Mask:
     return cv2.dilate(mask, _AROUND)
+
+
+def _could_be_shade(tones: Array, step: float) -> Mask:
+    hue = SHADOW_HUE * step
+    return cv2.inRange(tones, (-_DEEPEST, -hue, -hue), (_DEEPEST, hue, hue))
 
 
 class Change:
@@ -89,9 +95,18 @@ class Change:
         return self._beyond(steps, overall_light(steps)[0])
 
     def things_since(self, logs: Array) -> Mask:
-        """Where the view differs from an earlier one by more than a shadow."""
+        """Where the view differs from an earlier one by more than light, even right beside an edge.
+
+        Unlike `changed`, it may leave out the middle of a plain thing that has the table's own hue.
+        """
         steps = self.logs - logs
-        return self._solid(steps, overall_light(steps)[0])
+        light = overall_light(steps)[0]
+        tones = cv2.transform(steps - light, _GREY_AND_HUES)
+        step = self._step + _UNEVEN * float(abs(light).max())
+        grey = cv2.extractChannel(tones, 0)
+        broad = cv2.medianBlur(grey, JOIN)
+        smooth = mask_of(cv2.absdiff(grey, broad) < step + _UNEVEN * abs(broad))
+        return self._beyond(steps, light) & ~(_could_be_shade(tones, step) & smooth)
 
     def has_gone(self, cells: Mask) -> bool:
         """Whether the change here is a thing that has left, so that only the settled view has its outline."""
@@ -134,11 +149,10 @@ class Change:
         if not any_in(beyond):
             return beyond
         tones, step = cv2.transform(steps, _GREY_AND_HUES), self._step
-        hue = SHADOW_HUE * step
-        shade = cv2.inRange(tones, (-_DEEPEST, -hue, -hue), (_DEEPEST, hue, hue))
+        shade = _could_be_shade(tones, step)
         grey = cv2.extractChannel(tones, 0)
         broad = cv2.blur(grey, (JOIN, JOIN))
         # Dark things take less of a shadow than pale ones, so a deep one has faint edges within it.
-        smooth = mask_of(cv2.scaleAdd(abs(broad), -0.2, cv2.absdiff(grey, broad)) < step / 2)
+        smooth = mask_of(cv2.scaleAdd(abs(broad), -_UNEVEN, cv2.absdiff(grey, broad)) < step / 2)
         # The middle of a plain hand is as smooth as a shadow, so keep well clear of any edge.
         return cv2.subtract(beyond, cv2.erode(cv2.bitwise_and(smooth, shade), _AROUND, iterations=3))

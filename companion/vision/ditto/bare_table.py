@@ -33,10 +33,10 @@ class BareTable:
         """The cells on which something lies."""
         return self._watcher.change.things_since(self._logs)
 
-    def relight(self, bare: Mask) -> None:
+    def relight(self, bare: Mask, things: Mask) -> None:
         """Take the `bare` cells as they now are, and carry their light on under the rest."""
         logs = self._watcher.change.logs
-        self._logs += local_light(logs - self._logs, bare & ~self.things())
+        self._logs += local_light(logs - self._logs, bare & ~things)
         cv2.copyTo(logs, bare, self._logs)
 
     def close_view(self, image: Image) -> Image:

@@ -1,9 +1,12 @@
 """Whether a hand is on a card, or only beside it."""
 
+from math import log
+
 import numpy as np
 
 from calibration.arrays import Array
 from companion.vision.core.illumination import logarithm
+from companion.vision.core.thresholds import DEEPEST_SHADE
 from companion.vision.ditto import stream_thresholds as thresholds
 from companion.vision.ditto.patches import Pyramid
 from companion.vision.ditto.quads import Quad
@@ -23,6 +26,8 @@ def is_held(picture: Pyramid, card: Quad) -> bool:
         return np.concatenate(sides)
 
     inside = lap(_INSIDE)
-    unusual = np.abs(inside - np.median(inside, axis=0)).max(axis=1) > thresholds.CARD_STEP
+    steps = inside - np.median(inside, axis=0)
+    # A shadow's edge also crosses both, but is grey and shallow.
+    unusual = (np.ptp(steps, axis=1) > thresholds.SKIN_HUE) | (np.abs(steps).max(axis=1) > -log(DEEPEST_SHADE))
     unbroken = np.abs(inside - lap(_OUTSIDE)).max(axis=1) < thresholds.CARD_STEP
     return bool(np.count_nonzero(unusual & unbroken) >= thresholds.FINGER_WIDTH * width)

@@ -89,7 +89,7 @@ class CardStream:
             return True
         if frame.time - self._relit_at >= thresholds.UPKEEP:
             self._relit_at = frame.time
-            self._bare.relight(self._bare_cells())
+            self._keep_up_with_the_light()
         hidden = self._now_hidden()
         if read or hidden != self._hidden or not self.sighting.still or self._camera_has_moved():
             self._hidden = hidden
@@ -137,7 +137,7 @@ class CardStream:
             card.held = beside and is_held(picture, card.found.fit.quad)
             self._examine(card, earlier, view)
         for card in earlier:
-            if not _is_replaced(card, fresh) and share(covering, card.ring) > thresholds.HAND:
+            if not _is_replaced(card, fresh) and self._is_covered(card, things):
                 card.missing = True
                 self._cards.append(card)
         # Where a card lay from the first, the bare table itself is what looks new.
@@ -149,7 +149,7 @@ class CardStream:
         touched = [card for card in self._cards if any_in(card.zone & due)]
         cards = [card for card in self._cards if card not in touched]
         untouched, plain = self._union(card.surround for card in cards), list[_KnownCard]()
-        outlines = self._bare.outlines(view, grown(due & things) & ~self._union(card.zone for card in cards))
+        outlines = self._bare.outlines(view, grown(due) & ~self._union(card.zone for card in cards))
         for outline in chain(outlines, (card.quad for card in touched)):
             quad = self._in_picture(outline)
             taken = any(quads.contains(card.quad, outline.mean(axis=0)) for card in plain)
@@ -190,6 +190,21 @@ class CardStream:
                 other.quad for other in self._cards if other is not card and any_in(other.zone & card.ring)
             ]
             card.alone = self._bare.shows_round(view, card.quad, neighbours)
+
+    def _is_covered(self, card: _KnownCard, things: Mask) -> bool:
+        """Whether something that is no card reaches over its place."""
+        return share(things & ~self._union(other.surround for other in self._cards), card.ring) > thresholds.HAND
+
+    def _keep_up_with_the_light(self) -> None:
+        """A shadow that came while hands were about is taken for an arm, or for what hides a card."""
+        watcher, things = self._watcher, self._bare.things()
+        cards = self._union(card.surround for card in self._cards)
+        watcher.settle(watcher.change.changed & ~grown(things | watcher.unread | self._due) & ~cards)
+        self._bare.relight(self._bare_cells(), things)
+        for card in self._cards:
+            uncovered = card.missing and (_has_gone(card, things) or not self._is_covered(card, things))
+            if uncovered and not _is_disturbed(card, watcher.unread):
+                self._due, self._due_since = self._due | card.zone, min(self._due_since, watcher.now)
 
     def _note_clutter(self, cells: Mask, due: Mask) -> None:
         watcher, areas = self._watcher, [cv2.countNonZero(card.zone) for card in self._cards]
@@ -279,7 +294,8 @@ def _outlines(cards: Iterable[_KnownCard]) -> NamedOutlines:
 
 
 def _is_disturbed(card: _KnownCard, unread: Mask) -> bool:
-    return share(unread, card.zone) > thresholds.DISTURBED
+    """Its very edge flickers whenever the camera shakes."""
+    return share(unread, cv2.erode(card.zone, _NEARBY)) > thresholds.DISTURBED
 
 
 def _has_gone(card: _KnownCard, things: Mask) -> bool:

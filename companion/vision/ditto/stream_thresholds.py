@@ -38,6 +38,8 @@ FINGER = 3
 """Cells along a card's edge. So much of an arm may be holding it."""
 FINGER_WIDTH = 0.12
 """Card widths. A child's finger hides more of the edge."""
+SKIN_HUE = 0.17
+"""Natural log. Skin and a card's edge differ by this much more in one channel than in another."""
 HAND = 0.12
 """Of the cells round a card. If so many are covered, what covers them may hide the card too."""
 LONGEST_HOLD = 3.0
