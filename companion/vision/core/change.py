@@ -15,6 +15,7 @@ from companion.vision.core.thresholds import (
     RELIGHT,
     RENEW,
     SHADOW_HUE,
+    SHARP_STEP,
     SPECK,
     STEP_OVER_NOISE,
 )
@@ -42,6 +43,22 @@ def grown(mask: Mask) -> Mask:
 def _could_be_shade(tones: Array, step: float) -> Mask:
     hue = SHADOW_HUE * step
     return cv2.inRange(tones, (-_DEEPEST, -hue, -hue), (_DEEPEST, hue, hue))
+
+
+def _plain_arms(shade: Mask, beyond: Mask, steps: Array) -> Mask:
+    """What could be shade, but reaches in from outside with a sharp edge, as a bare arm on wood does."""
+    arms = np.zeros_like(shade)
+    if not any_in(shade):
+        return arms
+    near = _AROUND[:3, :3]
+    edges = shade & cv2.dilate(~beyond, near)
+    sharp = mask_of(cv2.morphologyEx(steps, cv2.MORPH_GRADIENT, near) > SHARP_STEP)
+    labels = cv2.connectedComponents(shade)[1]
+    for label in np.unique(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])):
+        cells = mask_of(labels == label)
+        if label and share(sharp, cells & edges) > 0.5:
+            arms |= cells
+    return arms
 
 
 class Change:
@@ -97,7 +114,7 @@ class Change:
     def things_since(self, logs: Array) -> Mask:
         """Where the view differs from an earlier one by more than light, even right beside an edge.
 
-        Unlike `changed`, it may leave out the middle of a plain thing that has the table's own hue.
+        Unlike `changed`, it may leave out a plain thing that has the table's own hue, but not an arm.
         """
         steps = self.logs - logs
         light = overall_light(steps)[0]
@@ -106,7 +123,9 @@ class Change:
         grey = cv2.extractChannel(tones, 0)
         broad = cv2.medianBlur(grey, JOIN)
         smooth = mask_of(cv2.absdiff(grey, broad) < step + _UNEVEN * abs(broad))
-        return self._beyond(steps, light) & ~(_could_be_shade(tones, step) & smooth)
+        beyond = self._beyond(steps, light)
+        shade = beyond & _could_be_shade(tones, step) & smooth
+        return (beyond & ~shade) | _plain_arms(shade, beyond, broad)
 
     def has_gone(self, cells: Mask) -> bool:
         """Whether the change here is a thing that has left, so that only the settled view has its outline."""

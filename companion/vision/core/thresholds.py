@@ -23,6 +23,8 @@ DEEPEST_SHADE = 0.62
 """A share of the brightness beside it. Daylight and a room's lamps leave at least this in a shadow."""
 SHADOW_HUE = 1.7
 """Steps by which a shadow may shift a hue, since it takes more from a colour's stronger channels."""
+SHARP_STEP = 0.15
+"""Natural log, across three cells. The shadow of someone who leans over the table has a softer edge."""
 SHADOW_FIT = 0.6
 """A share of a plain surface's variance. An edge that explains less is the surface's own."""
 

@@ -12,7 +12,7 @@ from companion.vision.ditto.patches import Pyramid
 from companion.vision.ditto.quads import Quad
 
 _SIZE, _MARGIN = (48, 64), 4
-_OUTSIDE, _INSIDE = _MARGIN - 3, _MARGIN + 1
+_OUTSIDE, _INSIDE = _MARGIN - 3, (_MARGIN, _MARGIN + 1, _MARGIN + 3)
 
 
 def is_held(picture: Pyramid, card: Quad) -> bool:
@@ -25,9 +25,9 @@ def is_held(picture: Pyramid, card: Quad) -> bool:
         sides = patch[depth, across], patch[down, -1 - depth], patch[-1 - depth, across], patch[down, depth]
         return np.concatenate(sides)
 
-    inside = lap(_INSIDE)
-    steps = inside - np.median(inside, axis=0)
+    outside, inside = lap(_OUTSIDE), np.stack([lap(depth) for depth in _INSIDE])
+    steps = inside - np.median(inside, axis=1, keepdims=True)
     # A shadow's edge also crosses both, but is grey and shallow.
-    unusual = (np.ptp(steps, axis=1) > thresholds.SKIN_HUE) | (np.abs(steps).max(axis=1) > -log(DEEPEST_SHADE))
-    unbroken = np.abs(inside - lap(_OUTSIDE)).max(axis=1) < thresholds.CARD_STEP
-    return bool(np.count_nonzero(unusual & unbroken) >= thresholds.FINGER_WIDTH * width)
+    unusual = (np.ptp(steps, axis=2) > thresholds.SKIN_HUE) | (np.abs(steps).max(axis=2) > -log(DEEPEST_SHADE))
+    unbroken = np.abs(inside - outside).max(axis=(0, 2)) < thresholds.CARD_STEP
+    return bool(np.count_nonzero(unusual.any(axis=0) & unbroken) >= thresholds.FINGER_WIDTH * width)

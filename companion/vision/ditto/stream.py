@@ -102,7 +102,9 @@ class CardStream:
         if waited < 0 or (waited < thresholds.GATHER and any_in(watcher.unread & cv2.dilate(self._due, _NEARBY))):
             return False
         # What has moved again since is read when it next comes to rest.
-        due, things = self._due & ~watcher.unread, self._bare.things()
+        resting = ~grown(watcher.moved_within(thresholds.REST))
+        due = (self._due & ~watcher.unread) | (watcher.unread & resting & grown(self._due))
+        things = self._bare.things()
         self._due, self._due_since = watcher.nothing, inf
         self._clutter = [(cells, at) for cells, at in self._clutter if share(due, cells) < thresholds.GONE]
         self._lately = {card: at for card, at in self._lately.items() if watcher.now - at < thresholds.KNOCK}
@@ -117,7 +119,12 @@ class CardStream:
 
     def _read_doubts(self, image: Image) -> bool:
         watcher = self._watcher
-        if not 0 < watcher.take_retry() < thresholds.DOUBT_LASTS / 2:
+        wait = watcher.take_retry()
+        if thresholds.DOUBT_LASTS / 2 <= wait < thresholds.DOUBT_LASTS:
+            # A white card with little print, on a white table, can come or go without a change that shows.
+            self._read(image, ~grown(watcher.unread | self._due), self._bare.things(), thorough=True)
+            return True
+        if not 0 < wait < thresholds.DOUBT_LASTS:
             return False
         doubts = [card.zone for card in self._cards if not card.found.sure and not card.missing]
         doubts += [cells for cells, at in self._clutter if watcher.now - at < thresholds.DOUBT_LASTS]
@@ -126,25 +133,30 @@ class CardStream:
             self._read(image, self._union(doubts), self._bare.things())
         return bool(doubts)
 
-    def _read(self, image: Image, due: Mask, things: Mask) -> None:
+    def _read(self, image: Image, due: Mask, things: Mask, *, thorough: bool = False) -> None:
         picture, view, before = Pyramid(image), self._bare.close_view(image), self._cards
-        self._cards = self._search(picture, view, due, things)
+        self._cards = self._search(picture, view, due, things, due if thorough else due & things)
         fresh = [card for card in self._cards if card not in before]
         earlier = [card for card in before if card not in self._cards]
         covering = things & ~self._union(card.surround for card in self._cards)
+        moving = self._watcher.moved_within(thresholds.REST)
         for card in fresh:
             beside = cv2.countNonZero(card.ring & covering & self._watcher.arms) >= thresholds.FINGER
             card.held = beside and is_held(picture, card.found.fit.quad)
             self._examine(card, earlier, view)
+            if card.found.sure and not card.held and not _is_disturbed(card, moving):
+                self._watcher.settle(card.zone)
         for card in earlier:
             if not _is_replaced(card, fresh) and self._is_covered(card, things):
                 card.missing = True
                 self._cards.append(card)
         # Where a card lay from the first, the bare table itself is what looks new.
-        self._note_clutter(covering & ~self._union(card.surround for card in earlier if not card.boldness), due)
-        self._bare.remember(view, self._bare_cells())
+        covering &= ~self._union(card.surround for card in earlier if not card.boldness)
+        if not thorough:
+            self._note_clutter(covering, due)
+        self._bare.remember(view, self._bare_cells(things))
 
-    def _search(self, picture: Pyramid, view: Image, due: Mask, things: Mask) -> list[_KnownCard]:
+    def _search(self, picture: Pyramid, view: Image, due: Mask, things: Mask, suspect: Mask) -> list[_KnownCard]:
         """Every card that shows. Most are found at once by their outlines, which spares a search."""
         touched = [card for card in self._cards if any_in(card.zone & due)]
         cards = [card for card in self._cards if card not in touched]
@@ -161,10 +173,10 @@ class CardStream:
                 plain.append(self._known(one, things))
         cards += plain
         doubtful = [card for card in touched if not _is_replaced(card, plain)]
-        unexplained = due & things & ~untouched & ~self._union(grown(card.zone) for card in plain)
+        unexplained = suspect & ~untouched & ~self._union(grown(card.zone) for card in plain)
         wanted = self._union(card.zone for card in doubtful)
         for cells in connected(unexplained):
-            if cv2.countNonZero(cells & unexplained) >= thresholds.LEAST_THING:
+            if any_in(cells & unexplained):
                 wanted |= cells & grown(due) & ~untouched
         if not any_in(wanted):
             return cards
@@ -200,7 +212,7 @@ class CardStream:
         watcher, things = self._watcher, self._bare.things()
         cards = self._union(card.surround for card in self._cards)
         watcher.settle(watcher.change.changed & ~grown(things | watcher.unread | self._due) & ~cards)
-        self._bare.relight(self._bare_cells(), things)
+        self._bare.relight(self._bare_cells(things), things)
         for card in self._cards:
             uncovered = card.missing and (_has_gone(card, things) or not self._is_covered(card, things))
             if uncovered and not _is_disturbed(card, watcher.unread):
@@ -242,10 +254,13 @@ class CardStream:
             card for card in self._cards if card.held or card.missing or (stirring and _is_disturbed(card, unread))
         ]
 
-    def _bare_cells(self) -> Mask:
+    def _bare_cells(self, things: Mask) -> Mask:
         watcher = self._watcher
         recent = [cells for cells, at in self._clutter if watcher.now - at < thresholds.DOUBT_LASTS]
         unsettled = watcher.change.changed | watcher.unread | self._due
+        if any(card.missing for card in self._cards):
+            # An arm that rests on a card must not become part of the table.
+            unsettled |= things
         return ~(grown(self._union([unsettled, *recent])) | self._union(c.surround | c.ring for c in self._cards))
 
     def _union(self, masks: Iterable[Mask]) -> Mask:

@@ -8,12 +8,15 @@ BETWEEN_LOOKS = 0.09
 """Seconds. No card is laid so quickly, so the frames in between are skipped."""
 REST = 0.25
 """Seconds. A hand that is laying a card stops for less."""
-GATHER = 0.27
+GATHER = 0.09
 """Seconds for which a change waits for what adjoins it to come to rest, so that a card is read whole."""
 UPKEEP = 0.4
 """Seconds between corrections of the bare table for the light."""
 DOUBT_LASTS = 3.0
-"""Seconds for which a doubtful card is read again, in case a frame was blurred or a shadow was passing."""
+"""Seconds for which a doubtful card is read again, in case a frame was blurred or a shadow was passing.
+
+A table that stays quiet for longer is searched whole, once.
+"""
 UPSET = 0.5
 """Of the picture. If more has changed and come to rest, it was the camera or a lamp, so start afresh."""
 FIDGET = 0.05

@@ -122,9 +122,9 @@ SMALL = Scene("framed", "pale", size=(800, 600), across=440)
 
 def test_a_stream_is_read_once_each_time_it_comes_to_rest(monkeypatch):
     stream, cards = Stream(monkeypatch), [Laid("ditto", -80), Laid("3", 80)]
-    spread = stream.show([SMALL.picture(cards, seed=seed) for seed in range(3)], 5)
+    spread = stream.show([SMALL.picture(cards, seed=seed) for seed in range(3)], 4)
     assert spread.still and stream.reads == 1
-    waving = stream.show([SMALL.picture(cards, hand=(x, -100, 80, 70)) for x in (-90, 0, 90)], 5)
+    waving = stream.show([SMALL.picture(cards, hand=(x, -100, 80, 70)) for x in (-90, 0, 90)], 0.3)
     assert waving.hidden and len(waving.cards + waving.hidden) == 2
     assert stream.reads == 1
     cards[0] = Laid("boom", -80)
@@ -137,7 +137,7 @@ def test_a_hand_fidgeting_at_the_edge_does_not_hold_up_the_reading(monkeypatch):
     stream, cards = Stream(monkeypatch), [Laid("1", -80), Laid("3", 60)]
     hands = [(190, y, 0, 40) for y in (100, 110, 120)]
     stream.show([SMALL.picture(hand=hand) for hand in hands], 3)
-    spread = stream.show([SMALL.picture(cards, hand) for hand in hands], 6)
+    spread = stream.show([SMALL.picture(cards, hand) for hand in hands], 2)
     assert spread.still and names_at(spread, SMALL, cards) == ["1", "3"]
     assert stream.reads == 2
 

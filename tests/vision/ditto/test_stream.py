@@ -85,6 +85,19 @@ def test_a_card_is_waited_for_until_it_is_let_go(table):
     assert table.reveals == ["42"]
 
 
+def test_cards_cleared_as_a_shadow_moves_over_them_have_gone():
+    def shaded(x):
+        away = np.hypot(*np.ogrid[-300:300, -x : 800 - x])[..., None]
+        return lambda picture: (picture * (0.67 + 0.33 * np.clip(away / 80 - 2.5, 0, 1))).astype(np.uint8)
+
+    table = Filmed("checked")
+    table.show(*PLAYED)
+    table.show(hands=[(0, -110, 90, 90), (30, -110, 80, 90)], change=shaded(300))
+    table.show(change=shaded(480))
+    table.show(*PLAYED, change=shaded(480), seconds=1.2)
+    assert table.reveals == ["42", "42"]
+
+
 def test_a_fidgeting_hand_beside_the_cards_holds_nothing_up(table):
     hands = [(x, 0, 0, 45) for x in (75, 90, 105)]
     table.show(hands=hands)
