@@ -84,7 +84,7 @@ class BareTable:
         parts = np.zeros(now.shape[:2], np.uint8)
         layers = [(card, _FOR_LIGHT, 1), (card, max(0, band[1]), 0), (card, band[1], 2), (card, band[0], 0)]
         for quad, margin, part in (*layers, *((other, thresholds.RIM[0], 0) for other in neighbours)):
-            cv2.fillConvexPoly(parts, pixels(quad, margin) - np.int32([left, top]), (part,))
+            cv2.fillConvexPoly(parts, pixels(quad, margin) - np.array([left, top], np.int32), (part,))
         around, on_band = parts == 1, parts == 2
         if not (around.any() and on_band.any()):
             return 1.0

@@ -1,4 +1,4 @@
-"""Outlines of cards on the table. Points are complex numbers, so that a product turns and scales them."""
+"""Outlines of cards, and how the camera moves them. Points are complex, so a product turns and scales them."""
 
 import cmath
 from collections.abc import Sequence

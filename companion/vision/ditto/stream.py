@@ -1,7 +1,7 @@
 """Ditto!'s cards in a stream: which show, which a hand holds or hides, and which have gone."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from math import inf
 
@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Mask, Point, project
-from calibration.ditto import BACK
 from companion.vision.core.change import any_in, grown, share
 from companion.vision.core.plane import whole
 from companion.vision.core.watcher import Watcher, connected
@@ -17,37 +16,15 @@ from companion.vision.ditto import quads
 from companion.vision.ditto import stream_thresholds as thresholds
 from companion.vision.ditto.bare_table import BareTable
 from companion.vision.ditto.fingers import is_held
-from companion.vision.ditto.geometry import CardOutline, NamedOutlines, camera_move
+from companion.vision.ditto.geometry import camera_move
+from companion.vision.ditto.known_card import KnownCard, named_outlines
 from companion.vision.ditto.patches import Pyramid, working_scale
 from companion.vision.ditto.quads import Quad
 from companion.vision.ditto.reader import CardReader, Found
-from companion.vision.ditto.sighting import CameraPose, DittoSighting, SeenCard
+from companion.vision.ditto.sighting import CameraPose, DittoSighting
 from hardware.camera import Frame, Image
 
 _NEARBY = np.ones((3, 3), np.uint8)
-
-
-@dataclass(eq=False)
-class _KnownCard:
-    found: Found
-    quad: Quad
-    """On the table."""
-    zone: Mask
-    surround: Mask
-    """The zone, and as far beyond it as its edge and shadow may show."""
-    ring: Mask
-    """Just outside that."""
-    found_at: float
-    boldness: int
-    """By how many cells it differed from the bare table."""
-    alone: bool | None = None
-    held: bool = False
-    missing: bool = False
-    """It was not found when last sought, but something may be lying on it."""
-
-    @property
-    def is_back(self) -> bool:
-        return self.found.fit.name == BACK
 
 
 class CardStream:
@@ -57,14 +34,14 @@ class CardStream:
         self._bare = BareTable(watcher, first.image)
         self._began = self._relit_at = first.time
         self._size, self._scale = first.image.shape[1::-1], working_scale(first.image)
-        self._cards: list[_KnownCard] = []
-        self._lately: dict[_KnownCard, float] = {}
+        self._cards: list[KnownCard] = []
+        self._lately: dict[KnownCard, float] = {}
         """Cards that lay there a moment ago, each with that time."""
         self._clutter: list[tuple[Mask, float]] = []
         """Each with the time at which it was found."""
         self._due, self._due_since = watcher.nothing, inf
         self._upset = False
-        self._hidden: list[_KnownCard] = []
+        self._hidden: list[KnownCard] = []
         self._read(first.image, ~watcher.nothing, ~watcher.nothing)
         self.sighting = self._describe()
 
@@ -109,11 +86,11 @@ class CardStream:
         self._clutter = [(cells, at) for cells, at in self._clutter if share(due, cells) < thresholds.GONE]
         self._lately = {card: at for card, at in self._lately.items() if watcher.now - at < thresholds.KNOCK}
         self._lately |= dict.fromkeys(self._cards, watcher.now)
-        self._cards = [card for card in self._cards if not (any_in(card.zone & due) and _has_gone(card, things))]
+        self._cards = [card for card in self._cards if not (any_in(card.zone & due) and card.has_gone(things))]
         self._read(image, due, things)
-        shown = [card for card in self._cards if not (card.missing or _is_disturbed(card, watcher.unread))]
+        shown = [card for card in self._cards if not (card.missing or card.is_disturbed(watcher.unread))]
         # The plane cannot follow a hard knock, nor any on a plain cloth, but the cards still show it.
-        self._upset = camera_move(_outlines(self._lately), _outlines(shown)) is not None
+        self._upset = camera_move(named_outlines(self._lately), named_outlines(shown)) is not None
         watcher.retry_soon()
         return True
 
@@ -141,13 +118,13 @@ class CardStream:
         covering = things & ~self._union(card.surround for card in self._cards)
         moving = self._watcher.moved_within(thresholds.REST)
         for card in fresh:
-            beside = cv2.countNonZero(card.ring & covering & self._watcher.arms) >= thresholds.FINGER
+            beside = np.count_nonzero(card.ring & covering & self._watcher.arms) >= thresholds.FINGER
             card.held = beside and is_held(picture, card.found.fit.quad)
             self._examine(card, earlier, view)
-            if card.found.sure and not card.held and not _is_disturbed(card, moving):
+            if card.found.sure and not card.held and not card.is_disturbed(moving):
                 self._watcher.settle(card.zone)
         for card in earlier:
-            if not _is_replaced(card, fresh) and self._is_covered(card, things):
+            if not card.is_replaced(fresh) and self._is_covered(card, things):
                 card.missing = True
                 self._cards.append(card)
         # Where a card lay from the first, the bare table itself is what looks new.
@@ -156,11 +133,11 @@ class CardStream:
             self._note_clutter(covering, due)
         self._bare.remember(view, self._bare_cells(things))
 
-    def _search(self, picture: Pyramid, view: Image, due: Mask, things: Mask, suspect: Mask) -> list[_KnownCard]:
+    def _search(self, picture: Pyramid, view: Image, due: Mask, things: Mask, suspect: Mask) -> list[KnownCard]:
         """Every card that shows. Most are found at once by their outlines, which spares a search."""
         touched = [card for card in self._cards if any_in(card.zone & due)]
         cards = [card for card in self._cards if card not in touched]
-        untouched, plain = self._union(card.surround for card in cards), list[_KnownCard]()
+        untouched, plain = self._union(card.surround for card in cards), list[KnownCard]()
         outlines = self._bare.outlines(view, grown(due) & ~self._union(card.zone for card in cards))
         for outline in chain(outlines, (card.quad for card in touched)):
             quad = self._in_picture(outline)
@@ -172,7 +149,7 @@ class CardStream:
             ):
                 plain.append(self._known(one, things))
         cards += plain
-        doubtful = [card for card in touched if not _is_replaced(card, plain)]
+        doubtful = [card for card in touched if not card.is_replaced(plain)]
         unexplained = suspect & ~untouched & ~self._union(grown(card.zone) for card in plain)
         wanted = self._union(card.zone for card in doubtful)
         for cells in connected(unexplained):
@@ -188,14 +165,14 @@ class CardStream:
             known.get(one) or self._known(one, things) for one in self.reader.read(picture, list(known), wanted)
         ]
 
-    def _examine(self, card: _KnownCard, earlier: Sequence[_KnownCard], view: Image) -> None:
+    def _examine(self, card: KnownCard, earlier: Sequence[KnownCard], view: Image) -> None:
         """Whether a card that has just been read lies on others. A hand put on it later changes nothing."""
-        same = next((old for old in earlier if _is_same(old, card)), None)
+        same = next((old for old in earlier if old.is_same(card)), None)
         if same:
             card.found_at, card.boldness = same.found_at, same.boldness
         if same and card.held:
             card.alone, card.held = same.alone, same.held
-        elif not (card.is_back or any(_is_replaced(old, [card]) for old in earlier)):
+        elif not (card.is_back or any(old.is_replaced([card]) for old in earlier)):
             card.alone = True
         elif card.boldness >= thresholds.LEAST_THING:
             neighbours = [
@@ -203,7 +180,7 @@ class CardStream:
             ]
             card.alone = self._bare.shows_round(view, card.quad, neighbours)
 
-    def _is_covered(self, card: _KnownCard, things: Mask) -> bool:
+    def _is_covered(self, card: KnownCard, things: Mask) -> bool:
         """Whether something that is no card reaches over its place."""
         return share(things & ~self._union(other.surround for other in self._cards), card.ring) > thresholds.HAND
 
@@ -214,8 +191,8 @@ class CardStream:
         watcher.settle(watcher.change.changed & ~grown(things | watcher.unread | self._due) & ~cards)
         self._bare.relight(self._bare_cells(things), things)
         for card in self._cards:
-            uncovered = card.missing and (_has_gone(card, things) or not self._is_covered(card, things))
-            if uncovered and not _is_disturbed(card, watcher.unread):
+            uncovered = card.missing and (card.has_gone(things) or not self._is_covered(card, things))
+            if uncovered and not card.is_disturbed(watcher.unread):
                 self._due, self._due_since = self._due | card.zone, min(self._due_since, watcher.now)
 
     def _note_clutter(self, cells: Mask, due: Mask) -> None:
@@ -226,22 +203,20 @@ class CardStream:
         for near in connected(cv2.morphologyEx(cells, cv2.MORPH_OPEN, _NEARBY)):
             thing = near & cells & due
             is_known = any(any_in(thing & old) for old, _ in self._clutter)
-            if cv2.countNonZero(thing) > least and not is_known and not watcher.reaches_border(near):
+            if np.count_nonzero(thing) > least and not is_known and not watcher.reaches_border(near):
                 self._clutter.append((thing, watcher.now))
 
-    def _known(self, found: Found, things: Mask) -> _KnownCard:
+    def _known(self, found: Found, things: Mask) -> KnownCard:
         plane = self._watcher.plane
         quad = project(plane.to_table, found.fit.quad / self._scale).astype(np.float32)
-        zone = plane.zone(quad)
-        surround = cv2.dilate(zone, _NEARBY)
-        boldness = cv2.countNonZero(zone & things) if self._watcher.now > self._began else 0
-        return _KnownCard(found, quad, zone, surround, grown(surround) & ~surround, self._watcher.now, boldness)
+        is_first = self._watcher.now == self._began
+        return KnownCard.at(found, quad, plane, self._watcher.nothing if is_first else things, self._watcher.now)
 
     def _in_picture(self, quad: Quad) -> Quad:
         """At the size at which it is read."""
         return (project(self._watcher.plane.to_picture, quad) * self._scale).astype(np.float32)
 
-    def _now_hidden(self) -> list[_KnownCard]:
+    def _now_hidden(self) -> list[KnownCard]:
         watcher = self._watcher
         unread = watcher.unread | self._due
         stirring = any_in(unread)
@@ -251,7 +226,7 @@ class CardStream:
             patient = watcher.now - card.found_at < thresholds.LONGEST_HOLD
             card.held = patient and cv2.countNonZero(touching) >= thresholds.FINGER
         return [
-            card for card in self._cards if card.held or card.missing or (stirring and _is_disturbed(card, unread))
+            card for card in self._cards if card.held or card.missing or (stirring and card.is_disturbed(unread))
         ]
 
     def _bare_cells(self, things: Mask) -> Mask:
@@ -281,50 +256,17 @@ class CardStream:
         return apart > self._watcher.plane.cell
 
     def _describe(self) -> DittoSighting:
-        def seen(card: _KnownCard) -> SeenCard:
-            corners = project(self._watcher.plane.to_picture, card.quad).tolist()
-            name = card.found.fit.name if card.found.sure or card.is_back else None
-            return SeenCard(name, tuple(map(tuple, corners)), (card.found.sure or not card.is_back) and card.alone)
-
         def middle(cells: Mask) -> Point:
             x, y = self._watcher.outline(cells).mean(axis=0).tolist()
             return x, y
 
+        plane = self._watcher.plane
         shown = [card for card in self._cards if card not in self._hidden]
         return DittoSighting(
             self._size,
-            tuple(sorted((seen(card) for card in shown if not card.is_back), key=lambda card: card.at)),
-            tuple(seen(card) for card in shown if card.is_back),
-            hidden=tuple(map(seen, self._hidden)),
+            tuple(sorted((card.seen(plane) for card in shown if not card.is_back), key=lambda card: card.at)),
+            tuple(card.seen(plane) for card in shown if card.is_back),
+            hidden=tuple(card.seen(plane) for card in self._hidden),
             clutter=tuple(middle(cells) for cells, _ in self._clutter),
             camera=self._camera(),
         )
-
-
-def _outlines(cards: Iterable[_KnownCard]) -> NamedOutlines:
-    sure = (card for card in cards if card.found.sure)
-    return [
-        (card.found.fit.name, CardOutline(tuple(complex(x, y) for x, y in card.quad.tolist()))) for card in sure
-    ]
-
-
-def _is_disturbed(card: _KnownCard, unread: Mask) -> bool:
-    """Its very edge flickers whenever the camera shakes."""
-    return share(unread, cv2.erode(card.zone, _NEARBY)) > thresholds.DISTURBED
-
-
-def _has_gone(card: _KnownCard, things: Mask) -> bool:
-    left = cv2.countNonZero(card.zone & things)
-    return card.boldness >= thresholds.LEAST_THING and left < thresholds.GONE * card.boldness
-
-
-def _overlap(one: _KnownCard, other: _KnownCard) -> float:
-    return quads.shared_area(one.quad, other.quad) / quads.area(one.quad)
-
-
-def _is_replaced(card: _KnownCard, found: Sequence[_KnownCard]) -> bool:
-    return any(_overlap(card, other) > thresholds.REPLACED for other in found)
-
-
-def _is_same(one: _KnownCard, other: _KnownCard) -> bool:
-    return one.found.fit.name == other.found.fit.name and _overlap(one, other) > thresholds.SAME_POSE

@@ -26,7 +26,7 @@ KNOCK = 1.0
 
 # Cards
 LEAST_THING = 6
-"""Cells. Less that differs from the bare table is not even a pale card's print."""
+"""Cells. A card that differs from the bare table by fewer cannot be followed by that difference."""
 CARD_STEP = 0.22
 """Natural log of brightness, by which a card differs from the table. Shading and noise differ by less."""
 DISTURBED = 0.04

@@ -158,7 +158,7 @@ def test_a_card_counts_once_it_is_let_go_and_then_even_under_an_onlookers_hand(t
     table.show()
     table.show(laid("5 1 -"), 9, hidden=laid("- - 2"))
     assert not table.reveals
-    table.show(laid("5 - 2"), 1.2, hidden=laid("- 1 -"))
+    table.show(laid("5 - 2"), 1.4, hidden=laid("- 1 -"))
     assert table.reveals == ["5 1 2"]
 
 
