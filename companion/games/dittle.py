@@ -10,6 +10,7 @@ from companion.games.game import Game, Notation
 from companion.phrases import phrase
 from companion.referee.dittle.notation import read_game, write_game
 from companion.referee.dittle.referee import DittleReferee
+from companion.referee.dittle.review import review_game
 from companion.vision.base import Learner, Observer
 
 
@@ -48,6 +49,7 @@ DITTLE = Game(
     needs_camera=True,
     replay_ends_on="game_over",
     notation=Notation(write_game, _read_game),
+    review=review_game,
 )
 
 CLASH = replace(

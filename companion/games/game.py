@@ -1,12 +1,12 @@
 """What the rest of the program needs to know about a game."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from calibration.profile import Profile
-from companion.core.events import Command, Event
+from companion.core.events import Command, Event, Json
 from companion.core.match import Match, Switch
 from companion.core.names import MAX_NAME_LENGTH, is_allowed_name, name_key, tidy_name
 from companion.core.spelling import cure_for
@@ -71,6 +71,8 @@ class Game:
     replay_ends_on: str = ""
     """The kind of event after which a replay stops."""
     notation: Notation | None = None
+    review: Callable[[Match, Sequence[Event]], Iterator[Json | None]] | None = None
+    """Looks over a stored game in short slices. Each gives None, or a fuller answer than the last."""
     colours: Colours | None = None
     check: Callable[[Match], None] = lambda match: None
     """Raises CompanionError if house rules contradict each other. Only new matches are checked."""

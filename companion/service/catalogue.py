@@ -161,6 +161,7 @@ class Catalogue:
             "grids": list(game.grids),
             "needs_camera": game.needs_camera,
             "loads_text": game.notation is not None,
+            "has_review": game.review is not None,
             "set_up": self._is_set_up(game),
             "has_previous": self._has_previous(game),
             "lessons": count_lessons(self._home.profile(game.set_name)),

@@ -26,6 +26,7 @@ from companion.web.limits import MAX_BODY_BYTES, QUIET_SECONDS, Clock, Connectio
 from companion.web.phones import Phones
 from companion.web.routes.access import AccessRoutes
 from companion.web.routes.history import HistoryRoutes
+from companion.web.routes.review import ReviewRoutes
 from companion.web.routes.set_up import SetUpRoutes
 from companion.web.routes.shell import ShellRoutes
 from companion.web.routes.table import TableRoutes
@@ -74,13 +75,16 @@ class PageServer:
         table = TableRoutes(loop, self._streams, clock, encoder=encoder, adviser=adviser)
         set_up = SetUpRoutes(loop, clock, encoder)
         history = HistoryRoutes(loop.controller.journal.history, historian)
+        reviews = ReviewRoutes(
+            loop.controller.journal.history, historian, clock, lambda: loop.snapshot["mode"] == "playing"
+        )
         public = [*ShellRoutes(front_page).public(), *access.public()]
         self.app = web.Application(
             middlewares=[guards.middleware([route.handler for route in public])],
             client_max_size=MAX_BODY_BYTES + 1,
         )
         guarded = [*access.guarded(), *table.guarded(), *set_up.guarded(), *history.guarded()]
-        self.app.add_routes([*public, *guarded, *routes])
+        self.app.add_routes([*public, *guarded, *reviews.guarded(), *routes])
         self.app.on_response_prepare.append(add_headers)
         self._socket = _listen(host, port)
         self.port: int = self._socket.getsockname()[1]

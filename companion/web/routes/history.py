@@ -18,6 +18,7 @@ from companion.web.messages import RefusedError, jpeg_reply, reply, translator_f
 
 T = TypeVar("T")
 _ID = "{id:[0-9]{1,18}}"
+GAME_PATH = f"/api/games/{_ID}"
 _TYPES = {"txt": "text/plain", "csv": "text/csv", "json": "application/json"}
 
 
@@ -29,8 +30,8 @@ class HistoryRoutes:
     def guarded(self) -> list[web.RouteDef]:
         return [
             web.get("/api/games", self._games),
-            web.get(f"/api/games/{_ID}", self._game),
-            web.get(f"/api/games/{_ID}/export.{{format}}", self._export),
+            web.get(GAME_PATH, self._game),
+            web.get(f"{GAME_PATH}/export.{{format}}", self._export),
             web.get(f"/api/pictures/{_ID}.jpg", self._picture),
             web.get("/api/standings", self._standings),
             web.get("/api/standings.{format}", self._export_standings),
@@ -44,14 +45,14 @@ class HistoryRoutes:
         return reply(request, {"games": to_json(games[:PAGE_SIZE]), "more": len(games) > PAGE_SIZE})
 
     async def _game(self, request: web.Request) -> web.Response:
-        past = await self._read(partial(self._history.game, _id_in(request)))
+        past = await self._read(partial(self._history.game, id_in(request)))
         if past.status is Status.DAMAGED:
             return reply(request, {**to_json(past), "events": [], "exports": []})
         events = await self._read(partial(self._history.events, past.id))
         return reply(request, {**to_json(past), "events": events, "exports": FORMATS})
 
     async def _export(self, request: web.Request) -> web.Response:
-        past = await self._read(partial(self._history.game, _id_in(request)))
+        past = await self._read(partial(self._history.game, id_in(request)))
         name = f"{past.match.game}-{past.date}-game-{past.id}"
         return await self._download(request, partial(export_game, self._history, past.id), name)
 
@@ -67,7 +68,7 @@ class HistoryRoutes:
         return web.Response(text=text, content_type=_TYPES[file_format], headers=saved_as)
 
     async def _picture(self, request: web.Request) -> web.Response:
-        jpeg = await self._read(partial(self._history.picture, _id_in(request)))
+        jpeg = await self._read(partial(self._history.picture, id_in(request)))
         return jpeg_reply(jpeg, phrase("That picture is no longer kept."))
 
     async def _standings(self, request: web.Request) -> web.Response:
@@ -77,5 +78,5 @@ class HistoryRoutes:
         return await asyncio.wrap_future(self._worker.submit(query))
 
 
-def _id_in(request: web.Request) -> int:
+def id_in(request: web.Request) -> int:
     return int(request.match_info["id"])

@@ -1,5 +1,6 @@
 // One stored game, move by move.
 
+import { reviewButton } from "../learn/review.js";
 import { fetched } from "../lib/api.js";
 import { answer, send } from "../lib/commands.js";
 import { html } from "../lib/html.js";
@@ -37,6 +38,7 @@ function content(past) {
   return html`<div class="banner long">
       <p>${result(past)}</p><small>${listed(past.players)}<br />${dated(past.started)}</small>
     </div>
+    ${["finished", "put_away"].includes(past.status) && reviewButton(past.game, past.id)}
     ${past.exports.length > 0 && exportLinks(address, past.exports)}
     ${events.length > 0 && panel(phrase("Move by move"), eventList(events, open))}
     ${button(phrase("Delete this game"), ask, { look: "quiet", sign: "bin" })}`;

@@ -1,6 +1,8 @@
 // What every game has in play. The stage fills the screen and needs no scrolling: the headline, the set's own
 // view, the answers and the last call. All else is in the drawer below it.
 
+import { howToPlayButton } from "../learn/how-to-play.js";
+import { reviewButton } from "../learn/review.js";
 import { answer, send } from "../lib/commands.js";
 import { classes, html } from "../lib/html.js";
 import { isIphone } from "../lib/iphone.js";
@@ -42,7 +44,7 @@ export function playScreen(game, tabs) {
       <div class="table-side">${alerts(state.snapshot)}${above}<div class="table">${view.table(game)}</div></div>
     </div>
     <div class="drawer stack">
-      ${below}${choiceButtons(asides)}${view.extras(game)}${isIphone && autoLock()}
+      ${below}${choiceButtons(asides)}${view.extras(game)}${howToPlayButton(game.name)}${isIphone && autoLock()}
       ${events.length > 0 && story(game, events)}
     </div>
   </main>`;
@@ -78,10 +80,11 @@ function headline({ view, over, winners }) {
   </div>`;
 }
 
-function afterwards({ name, typed_names: players, rules }) {
+function afterwards({ id, name, typed_names: players, rules }) {
   return html`<div class="choices">
     ${button(phrase("Play again"), () => answer("start", { game: name, players, rules }), { look: "primary" })}
     ${button(phrase("Another game"), () => answer("put_away"))}
+    ${reviewButton(name, id)}
   </div>`;
 }
 

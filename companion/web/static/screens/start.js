@@ -1,5 +1,6 @@
 // Players and house rules. Every field comes from the game's own list of switches.
 
+import { howToPlayButton } from "../learn/how-to-play.js";
 import { attempt } from "../lib/api.js";
 import { answer, send } from "../lib/commands.js";
 import { classes, html } from "../lib/html.js";
@@ -77,7 +78,8 @@ export function startScreen(game) {
     html`<div class="dock">${button(label, () => start(game, draft.players), { look: "primary" })}</div>`,
   ];
   return html`<main key="start ${game.name}" class="stack">
-    ${titleBar(game.title, "#play")}${!playable && emblem(game)}${!game.set_up && setUpPanel(game)}${ready}
+    ${titleBar(game.title, "#play")}${!playable && emblem(game)}${howToPlayButton(game.name)}
+    ${!game.set_up && setUpPanel(game)}${ready}
   </main>`;
 }
 
