@@ -1,5 +1,6 @@
 """A controller on a fake clock, with a buzzer that only listens."""
 
+from concurrent.futures import Future
 from random import Random
 
 from companion.core.events import Command, standing
@@ -9,6 +10,7 @@ from companion.service.loop import Loop
 from companion.simulator.at_once import AtOnce
 from companion.storage.paths import Home
 from companion.storage.settings import Settings
+from hardware.errors import HardwareError
 
 
 class ListeningBuzzer:
@@ -27,6 +29,28 @@ class ListeningBuzzer:
 
     def close(self):
         pass
+
+
+class ListeningSpeaker:
+    def __init__(self):
+        self.present = True
+        self.said = []
+
+    def say(self, utterance):
+        spoken = Future()
+        if self.present:
+            self.said.append(utterance)
+            spoken.set_result(None)
+        else:
+            spoken.set_exception(HardwareError("No speaker was found."))
+        return spoken
+
+    def hush(self):
+        pass
+
+    @property
+    def last(self):
+        return self.said[-1].text
 
 
 class Family:

@@ -20,6 +20,7 @@ FORBIDDEN = {
     "hardware": r"(companion|calibration)\b",
     "calibration": r"companion\b",
     "companion/rules": rf"{IMPURE}|random\b|(hardware|calibration)\b|companion\.(?!rules|errors|phrases)",
+    "companion/opponent": rf"{IMPURE}|(hardware|calibration)\b|companion\.(?!opponent|rules|errors|phrases)",
     "companion/vision": r"companion\.(rules|referee|games|play|storage|service)\b",
     "companion/vision/core": ONE_GAME,
     "companion/vision/photos": ONE_GAME,

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 from playwright.sync_api import Browser, Page, Playwright
 
 from companion.core.events import Command
-from companion.service.moment import Moment
+from companion.service.moment import ANY_MOMENT, Moment
 from companion.simulator.motion import Script
 from companion.simulator.scene import Scene
 from companion.simulator.simulation import Simulation
@@ -64,8 +64,8 @@ class ServedTable:
         self._serving.callback(self.do, self.simulation.__exit__)
         loop, ask = self.simulation.loop, self.simulation.loop.ask
 
-        def ask_and_step(command: Command, *meant_for: Moment) -> Future[None]:
-            answer = ask(command, *meant_for)
+        def ask_and_step(command: Command, meant_for: Moment = ANY_MOMENT) -> Future[None]:
+            answer = ask(command, meant_for)
             self._thread.submit(loop.step)
             self._asked.set()
             return answer

@@ -5,6 +5,7 @@ from importlib import import_module
 from companion.core.spelling import cure_for
 from companion.errors import CompanionError
 from companion.games.game import Game
+from companion.phrases import phrase, sentences
 
 __all__: list[str] = []
 
@@ -15,7 +16,9 @@ GAME_NAMES = tuple(_MODULES)
 
 def game_named(name: str) -> Game:
     if name not in _MODULES:
-        raise CompanionError(f"There is no game called {name[:40]!r}. {cure_for(name, GAME_NAMES)}")
+        raise CompanionError(
+            sentences(phrase("There is no game called {name}.", name=repr(name[:40])), cure_for(name, GAME_NAMES))
+        )
     game: Game = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name.upper())
     return game
 

@@ -30,6 +30,7 @@ _QUALITY = 85
 _MOST_UNENCODED = 2  # at 3.7 MB each
 _SETTLING_SECONDS = 2.0  # after a movement, in which calls are made
 _STILL_GAP_SECONDS = 0.5
+_LONGEST_THINNED_GAP_SECONDS = 0.4  # a card can be laid and covered unseen in a longer one
 _CALL_SECONDS = 1.5  # before a call, on which it rests
 _WORTH_OF_LEAD_UP, _WORTH_BEFORE_A_CALL = 0.2, 4.0  # of a second of frames, beside other recent ones
 
@@ -136,7 +137,12 @@ class RecentPlay:
             gaps = {
                 kept: (after.t - before.t) * self._worth(kept)
                 for before, kept, after in zip(frames, frames[1:], frames[2:], strict=False)
+                if after.t - before.t <= _LONGEST_THINNED_GAP_SECONDS
             }
+            if not gaps:
+                del sizes[frames[0]]
+                self._inputs = self._inputs[self._inputs.index(frames[1]) :]
+                continue
             least_missed = min(gaps, key=gaps.__getitem__)
             del sizes[least_missed]
             at = self._inputs.index(least_missed)

@@ -22,3 +22,6 @@ class Moment:
             raise StaleError(phrase("That was meant for a game that has left the table, so nothing was done."))
         if self.moment not in (None, now.moment):
             raise StaleError(phrase("Play had moved on, so nothing was done. Look again."))
+
+
+ANY_MOMENT = Moment()

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from concurrent.futures import Future
 
-from companion.core.events import Event, Sound
+from companion.core.events import REDO, UNDO, Event, Sound
 from companion.errors import CompanionError
 from companion.languages.translator import Translator, translator
 from companion.phrases import phrase, sentences
@@ -54,12 +54,17 @@ class Voice:
             self._last = sentences(*self._waiting)
 
     def tell(self, events: Sequence[Event]) -> None:
-        for event in events:
-            if event.sound is Sound.COUNTDOWN:
-                # The tune is the countdown. Words after it would come late, and any before it are stale.
-                self.hush()
-            elif "repeats" not in event.data:
+        news = [event for event in events if "repeats" not in event.data]
+        if any(event.sound is Sound.COUNTDOWN for event in news):
+            # The tune is the countdown. Words after it would come late, and any before it are stale.
+            self.hush()
+        elif any(event.call or event.sound or event.kind in (UNDO, REDO) for event in news):
+            for event in news:
                 self.say(event.text)
+        elif self._speaking is None:
+            # A remark must not cut a call short, nor be repeated in its place.
+            for event in news:
+                self.say(event.text, worth_repeating=False)
 
     def repeat(self) -> None:
         if self._last:

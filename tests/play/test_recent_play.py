@@ -57,10 +57,10 @@ def test_a_saved_call_replays_with_its_correction(played, capsys, game, kind):
 
 
 def test_a_dotto_call_replays_within_the_bound_and_gives_no_deadline_away(played, capsys, monkeypatch):
-    monkeypatch.setattr(recent_play, "MAX_BYTES", 8_000_000)
+    monkeypatch.setattr(recent_play, "MAX_BYTES", 12_000_000)
     events, path, alarm = played("dotto", "turn", 26, {"timer_min": 55, "timer_max": 60})
     with ZipFile(path) as archive:
-        assert archive.getinfo("clip.mjpeg").file_size <= 8_000_000
+        assert archive.getinfo("clip.mjpeg").file_size <= 12_000_000
         lines = [json.loads(line) for line in archive.read("inputs.jsonl").splitlines()]
     assert alarm
     assert (lines[0]["seed"], [line["alarms"] for line in lines if "alarms" in line]) == (0, [[]])

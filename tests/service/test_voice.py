@@ -1,34 +1,9 @@
-from concurrent.futures import Future
-
 import pytest
 
 from companion.core.events import Sound
 from companion.errors import CompanionError
 from companion.storage.settings import load_settings
-from hardware.errors import HardwareError
-from tests.support import Family
-
-
-class ListeningSpeaker:
-    def __init__(self):
-        self.present = True
-        self.said = []
-
-    def say(self, utterance):
-        spoken = Future()
-        if self.present:
-            self.said.append(utterance)
-            spoken.set_result(None)
-        else:
-            spoken.set_exception(HardwareError("No speaker was found."))
-        return spoken
-
-    def hush(self):
-        pass
-
-    @property
-    def last(self):
-        return self.said[-1].text
+from tests.support import Family, ListeningSpeaker
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ TIMER_SEED = 0
 
 def film(game: str, folder: Path) -> None:
     """Writes GAME.mp4, GAME.json (the button and commands at each frame) and the set's profile."""
+    from companion.service.moment import ANY_MOMENT, Moment
     from companion.simulator.scene import scene_for
     from companion.simulator.simulation import Simulation
 
@@ -30,9 +31,9 @@ def film(game: str, folder: Path) -> None:
         simulation.set_up()
         ask = simulation.loop.ask
 
-        def noting(command: Command) -> Future[None]:
+        def noting(command: Command, meant_for: Moment = ANY_MOMENT) -> Future[None]:
             asked.append(command)
-            return ask(command)
+            return ask(command, meant_for)
 
         simulation.loop.ask = noting  # type: ignore[method-assign]
         for script in (
