@@ -5,15 +5,13 @@ from dataclasses import replace
 from math import ceil, inf
 from random import Random
 
-from calibration.colour_labels import colour_label
 from companion.core.events import HOLD, TAP, Choice, Command, Event, Json, Sound
 from companion.core.match import Match
 from companion.core.spelling import cure_for
 from companion.errors import CompanionError
 from companion.phrases import phrase, sentences
 from companion.referee.base import Alarm, GameResult, Referee
-from companion.referee.dotto import choices, corrections, words
-from companion.referee.dotto.choices import NOBODY
+from companion.referee.dotto import calls, choices, corrections, words
 from companion.referee.dotto.follower import Follower, Pass
 from companion.referee.dotto.record import COMPLETE, COUNTED, OVERRULED, TOLD, DottoRecord, Phase
 from companion.referee.dotto.timer import LATENCY, LEAD_IN, PHOTO_FINISH, Coverage, Timer
@@ -72,7 +70,7 @@ class DottoReferee(Referee[DottoSighting]):
             self._stop_timer()
         else:
             if self._record.phase is not Phase.RUNNING:
-                self._announce_start(t, t, None)
+                self.announce(calls.start(self.match, self._record, t, t, None))
             self._follower.follow_record(self._record.card_spent_at)
             self._give_head_start(t)
 
@@ -104,7 +102,7 @@ class DottoReferee(Referee[DottoSighting]):
                 return
             self._pass_turn(passed, t)
         if self._holdup and self._holdup != holdup and not timer.rung:
-            self._announce_holdup(t)
+            self.announce(calls.holdup(self.match, self._record, self._holdup, t))
         if t >= timer.deadline and not self._verdict_may_change(timer, t):
             self._call_round(timer, t)
 
@@ -144,9 +142,9 @@ class DottoReferee(Referee[DottoSighting]):
             case "pass" | "reverse" | "done":
                 self._pass_by_hand({"pass": TOLD, "reverse": REVERSE, "done": COUNTED}[command.name], t)
             case "set_turn":
-                self._set_turn(command, t)
+                self._announce_turn(calls.told_turn(self.match, self._record, command), Pass(OVERRULED, t), t)
             case "set_loser":
-                self._set_loser(command, t)
+                self._announce_loss(t, "ruling", *calls.told_loser(self.match, self._record, command), TOLD)
             case _:
                 unknown = phrase("{game} has no command {command}.", game="Dotto", command=repr(command.name[:40]))
                 raise CompanionError(sentences(unknown, cure_for(command.name, _COMMANDS)))
@@ -158,14 +156,7 @@ class DottoReferee(Referee[DottoSighting]):
 
     def _note_colours(self, swatches: Mapping[str, str], t: float) -> None:
         for name in [name for name in swatches if self._swatches and name not in self._swatches]:
-            self.announce(
-                Event(
-                    t,
-                    "colour",
-                    phrase("I have learned a new colour: {colour}.", colour=colour_label(name)),
-                    {"name": name},
-                )
-            )
+            self.announce(calls.new_colour(name, t))
         self._swatches = swatches or self._swatches
 
     @property
@@ -173,14 +164,9 @@ class DottoReferee(Referee[DottoSighting]):
         """What holds up the turn, as the kind of event that says so."""
         return "question" if self._follower.in_doubt else "foul" if self._follower.fouled else ""
 
-    def _announce_holdup(self, t: float) -> None:
-        player, sound = self._standing.turn, Sound.FOUL if self._holdup == "foul" else Sound.QUESTION
-        data = {"player": player, "round": self._record.round}
-        self.announce(Event(t, self._holdup, words.holdup_text(self.match, self._holdup, player), data, sound))
-
     def _start_round(self, t: float) -> None:
         self._start_timer(t, after=t)
-        self._announce_start(t, t + LEAD_IN, Sound.START)
+        self.announce(calls.start(self.match, self._record, t, t + LEAD_IN, Sound.START))
         self._give_head_start(t)
         for passed in self._follower.begin_round(t):
             self._pass_turn(passed, t)
@@ -195,16 +181,9 @@ class DottoReferee(Referee[DottoSighting]):
             self._timer = Timer.drawn(self.chance.uniform(rules["timer_min"], rules["timer_max"]), t)
         self._coverage = Coverage(t)
 
-    def _announce_start(self, t: float, timer_starts: float, sound: Sound | None) -> None:
-        number, player = self._record.round + 1, self._standing.turn
-        data = {"round": number, "player": player, "timer_starts": round(timer_starts, 3)}
-        text = phrase("Round {number}. {name} starts.", number=number, name=self.match.name(player))
-        self.announce(Event(t, "start", text, data, sound))
-
     def _abandon(self, t: float, why: str) -> None:
         self._stop_timer()
-        data = {"round": self._record.round}
-        self.announce(Event(t, "abandoned", sentences(why, words.NOBODY_LOSES), data, Sound.ACCEPTED))
+        self.announce(calls.abandoned(self._record, why, t))
 
     def _stop_timer(self) -> None:
         self._timer = None
@@ -238,20 +217,11 @@ class DottoReferee(Referee[DottoSighting]):
         self._announce_turn(after, passed, t)
 
     def _announce_turn(self, after: DottoState, passed: Pass, t: float) -> None:
-        data: Json = {
-            "player": after.turn,
-            "because": passed.because,
-            "direction": after.direction,
-            "round": self._record.round,
-        }
-        if passed.seconds:
-            data["seconds"] = passed.seconds
-        text = words.turn_text(self.match, passed.because, after.turn, passed.seconds)
-        sound = Sound.UNSEEN if passed.because == "unseen" else Sound.TURN
+        turn = calls.turn(self.match, self._record, after, passed, t)
         earlier = (passed.at,) if passed.because == "unseen" and t - passed.at < self.looks_back else ()
         # A turn confirmed after the buzzer must not cut the buzzer short.
         quiet = self._timer is not None and self._timer.rung
-        self.announce(Event(t, "turn", text, data, None if quiet else sound, call=True, also_seen_at=earlier))
+        self.announce(replace(turn, sound=None if quiet else turn.sound, also_seen_at=earlier))
         self._give_head_start(t)
 
     def _pass_by_hand(self, because: str, t: float) -> None:
@@ -259,30 +229,6 @@ class DottoReferee(Referee[DottoSighting]):
             raise CompanionError(phrase("No round is running. Press the button to start one."))
         for passed in [Pass(because, t), *self._follower.drop_card(t)]:
             self._pass_turn(passed, t)
-
-    def _set_turn(self, command: Command, t: float) -> None:
-        player = command.number("player", range(1, len(self.match.players) + 1))
-        direction = self._standing.direction
-        if "order" in command.args:
-            direction = 1 if command.word("order", ("forward", "backward")) == "forward" else -1
-        if self._standing.over or player not in self._standing.players_in:
-            raise CompanionError(phrase("That player is no longer playing. Choose one who is."))
-        self._announce_turn(replace(self._standing, turn=player, direction=direction), Pass(OVERRULED, t), t)
-
-    def _set_loser(self, command: Command, t: float) -> None:
-        if not self._record.losers:
-            raise CompanionError(phrase("No round has ended yet. Wait for the buzzer."))
-        number = command.number("round", range(1, self._record.round + 1))
-        player = command.number("player", range(NOBODY, len(self.match.players) + 1))
-        if number not in self._record.losers:
-            raise CompanionError(
-                phrase("Round {number} did not reach its buzzer. Choose one that did.", number=number)
-            )
-        if player not in (NOBODY, self._record.losers[number], *self._record.could_lose(number)):
-            raise CompanionError(
-                phrase("{name} cannot lose that token now. Choose someone else.", name=self.match.name(player))
-            )
-        self._announce_loss(t, "ruling", number, player or None, TOLD)
 
     def _verdict_may_change(self, timer: Timer, t: float) -> bool:
         if t >= _last_word(timer):
@@ -321,11 +267,7 @@ class DottoReferee(Referee[DottoSighting]):
         if self._standing.over:
             if self._record.in_round:
                 self._abandon(t, phrase("That ends the game."))
-            self._announce_result(t)
-
-    def _announce_result(self, t: float) -> None:
-        result = words.result_text(self.match, self._record)
-        self.announce(Event(t, "game_over", result, {"winner": self._standing.winner}, Sound.WIN))
+            self.announce(calls.result(self.match, self._record, t))
 
     def call_corrected_by(self, command: Command, events: Sequence[Event]) -> Event | None:
         if not corrections.gives_the_turn_back(command, self._record):
@@ -349,7 +291,7 @@ class DottoReferee(Referee[DottoSighting]):
         elif event.kind != "game_over":
             self.announce(event)
         elif self._standing.over:
-            self._announce_result(event.t)
+            self.announce(calls.result(self.match, self._record, event.t))
         return True
 
     def truth(self, call: Event, command: Command, sighting: DottoSighting) -> Json | None:
