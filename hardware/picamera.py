@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from hardware.camera import Frame
 from hardware.deadline import release_within, within
 from hardware.errors import CameraBusyError, CameraError, CameraStuckError
-from hardware.phrases import phrase
+from hardware.phrases import phrase, sentences
 
 T = TypeVar("T")
 Metadata = Mapping[str, Any]
@@ -41,7 +41,7 @@ _FOCUS_MANUAL, _FOCUS_AUTO = 0, 1
 _START_SCAN = 0
 _SCANNING, _FOCUSED = 1, 2
 _AUTOMATIC = {"ExposureTime": 0, "AnalogueGain": 0.0, "ColourGains": (0.0, 0.0)}
-_RESEAT = phrase("Shut down, seat its ribbon cable at both ends, and start again.")
+_RESEAT = phrase("Shut down, seat the camera's ribbon cable at both ends, and start again.")
 
 
 def is_attached() -> bool:
@@ -156,9 +156,9 @@ class PiCamera:
                 request.release()
         except TimeoutError:
             self._device.cancel_all_and_flush()
-            raise CameraError(f"The camera has stopped sending pictures. {_RESEAT}") from None
+            raise CameraError(sentences(phrase("The camera has stopped sending pictures."), _RESEAT)) from None
         except (RuntimeError, OSError) as error:
-            raise CameraError(f"The camera failed ({error}). {_RESEAT}") from error
+            raise CameraError(sentences(phrase("The camera failed ({reason}).", reason=error), _RESEAT)) from error
 
 
 def full_view_mode(modes: Sequence[Metadata], width: int, fps: float) -> Metadata:
@@ -200,8 +200,11 @@ def _import_driver() -> Any:
         if isinstance(error, ModuleNotFoundError) and error.name == "picamera2":
             return None
         raise CameraError(
-            f"picamera2 is installed but does not load ({type(error).__name__}: {error}). Remove any numpy or "
-            "OpenCV that came from pip and run the installer again, or choose the usb camera in the settings."
+            phrase(
+                "picamera2 is installed but does not load ({reason}). Remove any numpy or OpenCV that came "
+                "from pip and run the installer again, or choose the usb camera in the settings.",
+                reason=f"{type(error).__name__}: {error}",
+            )
         ) from error
 
 
@@ -213,7 +216,7 @@ def _find_module(driver: Any) -> int | None:
 def _acquire(driver: Any) -> Any:
     number = _find_module(driver)
     if number is None:
-        raise CameraError(f"No Pi camera was found. {_RESEAT}")
+        raise CameraError(sentences(phrase("No Pi camera was found."), _RESEAT))
     # Made in two steps to get at a pipe that a refused Picamera2 leaks. Retrying would use up every file handle.
     device = driver.__new__(driver)
     try:
@@ -233,7 +236,9 @@ def _opening(step: Callable[[], T]) -> T:
     try:
         return within(OPEN_SECONDS, step)
     except TimeoutError:
-        raise CameraStuckError(f"The camera's driver does not answer, and needs a reboot. {_RESEAT}") from None
+        raise CameraStuckError(
+            sentences(phrase("The camera's driver does not answer, and needs a reboot."), _RESEAT)
+        ) from None
     except (RuntimeError, OSError, LookupError, ValueError) as error:
         raise _explained(error) from error
 
@@ -252,6 +257,7 @@ def _explained(error: BaseException) -> CameraError:
         )
     if isinstance(error, PermissionError) or os.strerror(errno.EACCES) in said:
         cure = phrase("Run `sudo adduser $USER video`, then log in again.")
-        return CameraError(f"This user may not use the camera ({said}). {cure}")
-    cure = phrase("{reseat} If that fails, run `sudo apt update && sudo apt full-upgrade`.", reseat=_RESEAT)
-    return CameraError(f"The camera would not start ({type(error).__name__}: {said}). {cure}")
+        return CameraError(sentences(phrase("This user may not use the camera ({reason}).", reason=said), cure))
+    fault = phrase("The camera would not start ({reason}).", reason=f"{type(error).__name__}: {said}")
+    last_resort = phrase("If that fails, run `sudo apt update && sudo apt full-upgrade`.")
+    return CameraError(sentences(fault, _RESEAT, last_resort))

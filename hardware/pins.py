@@ -17,7 +17,6 @@ DEVICES = Path("/dev")
 MODEL = Path("/proc/device-tree/model")
 # Pi 5, Pi 4, and older. The chip's number changes between kernels, but its label does not.
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
-_JOIN_GROUP = "run `sudo adduser $USER gpio` and log in again"
 
 
 def is_pi() -> bool:
@@ -47,10 +46,10 @@ def open_pins(chip: int | None = None) -> PinFactory:
     except lgpio.error as error:
         raise HardwareError(
             phrase(
-                "Cannot open gpiochip{number} ({reason}). Correct the chip in the settings, or {join_group}.",
+                "Cannot open gpiochip{number} ({reason}). Correct the chip in the settings, "
+                "or run `sudo adduser $USER gpio` and log in again.",
                 number=number,
                 reason=error,
-                join_group=_JOIN_GROUP,
             )
         ) from error
 
@@ -104,8 +103,7 @@ def _header_chip(lgpio: Any) -> int:
                 return number
     raise HardwareError(
         phrase(
-            "The Pi's pin header was not found. Either {join_group}, or put the chip's number from "
-            "`gpiodetect` in the settings.",
-            join_group=_JOIN_GROUP,
+            "The Pi's pin header was not found. Either run `sudo adduser $USER gpio` and log in again, "
+            "or put the chip's number from `gpiodetect` in the settings.",
         )
     )

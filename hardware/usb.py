@@ -18,7 +18,7 @@ from hardware.camera import Frame, Image
 from hardware.deadline import release_within, within
 from hardware.errors import CameraBusyError, CameraError, CameraStuckError
 from hardware.opencv import hush
-from hardware.phrases import phrase
+from hardware.phrases import phrase, sentences
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ _AUTOMATIC = {cv2.CAP_PROP_AUTO_EXPOSURE: (3, 1), cv2.CAP_PROP_AUTO_WB: (1, 0), 
 _LARGER_THAN_ANY = 10_000
 _VIDIOC_S_CTRL = 0xC008561C
 _POWER_LINE_FREQUENCY = 0x00980918
-_REPLUG = phrase("Unplug it and plug it in again, straight into the computer rather than a hub.")
+_REPLUG = phrase("Unplug the camera and plug it in again, straight into the computer rather than a hub.")
 
 
 def first_index() -> int | None:
@@ -77,7 +77,7 @@ class UsbCamera:
             self._device = within(OPEN_SECONDS, lambda: _open(index, width, fps))
         except TimeoutError:
             raise CameraStuckError(
-                phrase("The USB camera does not answer. {replug} Failing that, reboot.", replug=_REPLUG)
+                sentences(phrase("The USB camera does not answer."), _REPLUG, phrase("Failing that, reboot."))
             ) from None
 
     def capture(self) -> Frame:
@@ -120,9 +120,9 @@ class UsbCamera:
         try:
             return within(CAPTURE_SECONDS, locked)
         except TimeoutError:
-            raise CameraError(f"The USB camera has frozen. {_REPLUG}") from None
+            raise CameraError(sentences(phrase("The USB camera has frozen."), _REPLUG)) from None
         except cv2.error as error:
-            raise CameraError(f"The USB camera failed. {_REPLUG}") from error
+            raise CameraError(sentences(phrase("The USB camera failed."), _REPLUG)) from error
 
     def _switch(self, control: int, *, automatic: bool) -> bool:
         """Whether the webcam obeyed. Away from Linux the values differ by driver, and most refuse them."""
@@ -165,7 +165,7 @@ class UsbCamera:
     def _grab(self) -> float:
         """Take the driver's oldest frame without decoding it, and say when it was captured."""
         if not self._device.grab():
-            raise CameraError(f"The USB camera was unplugged, or has stopped. {_REPLUG}")
+            raise CameraError(sentences(phrase("The USB camera was unplugged, or has stopped."), _REPLUG))
         now = time.monotonic()
         stamp = self._device.get(cv2.CAP_PROP_POS_MSEC) / 1000
         # Video4Linux stamps frames on the monotonic clock. Other drivers have clocks of their own.
@@ -180,7 +180,7 @@ class UsbCamera:
                 decoded, image = self._device.retrieve()
                 if decoded:
                     return Frame(image, captured)
-        raise CameraError(f"The USB camera sends broken pictures. {_REPLUG}")
+        raise CameraError(sentences(phrase("The USB camera sends broken pictures."), _REPLUG))
 
 
 def _prepare(node: Path, mains_hz: int) -> None:
