@@ -3,7 +3,7 @@
 import re
 from itertools import chain
 
-from hardware.camera import AdjustableCamera
+from hardware.camera import AdjustableCamera, Camera
 from hardware.errors import CameraError
 from hardware.phrases import phrase
 
@@ -21,12 +21,21 @@ def without_password(text: str) -> str:
     return re.sub(r"^(\s*\w+:/+)?.*@", r"\1", text, flags=re.DOTALL).partition("?")[0]
 
 
-def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> AdjustableCamera:
-    """Open "auto", "pi", "usb" or "usb:N", already metered and focused."""
+def open_camera(source: str, *, fps: float = 15, mains_hz: int = 50) -> Camera:
+    """Open "auto", "pi", "usb" or "usb:N", already metered and focused, or else a stream's address."""
+    if is_stream_address(source):
+        from hardware.stream import StreamCamera
+
+        scheme, rest = source.strip().split(":", 1)
+        address = f"{scheme.lower()}:{rest}"
+        return StreamCamera(address, shown_as=without_password(address), width=FRAME_WIDTH, fps=fps)
     choice = re.fullmatch(r"(auto|pi|usb)|usb:([0-9]{1,3})", source.strip().lower())
     if choice is None:
         raise CameraError(
-            phrase('"{source}" is not a camera. Choose auto, pi, usb, or usb:N for /dev/videoN.', source=source)
+            phrase(
+                '"{source}" is not a camera. Choose auto, pi, usb, usb:N, or the address of a stream.',
+                source=without_password(source),
+            )
         )
     # Imported here so that a command which needs no camera starts without OpenCV.
     from hardware import picamera, usb

@@ -10,6 +10,7 @@ from companion.games.game import Game
 from companion.languages.translator import LANGUAGES
 from companion.storage.paths import Home
 from companion.storage.settings import CAMERAS, Settings, load_settings
+from hardware.cameras import is_stream_address, without_password
 
 _RULE = "rule_"
 
@@ -36,8 +37,19 @@ def add_language(parser: argparse.ArgumentParser) -> None:
 
 def add_camera(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--camera", type=str.lower, choices=CAMERAS, metavar="SOURCE", help="auto, pi, usb, usb:N or none"
+        "--camera", type=_camera, metavar="SOURCE", help="auto, pi, usb, usb:N, none, or an MJPEG or RTSP address"
     )
+
+
+def _camera(text: str) -> str:
+    if is_stream_address(text):
+        return text.strip()
+    if text.lower() not in CAMERAS:
+        raise argparse.ArgumentTypeError(
+            f"{without_password(text)[:60]!r} is not a camera. "
+            "Choose auto, pi, usb, usb:N, none, or an address that starts with http:// or rtsp://"
+        )
+    return text.lower()
 
 
 def add_match(parser: argparse.ArgumentParser, *, replaying: bool) -> None:
