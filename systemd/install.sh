@@ -6,6 +6,7 @@ set -euo pipefail
 readonly PACKAGES=(
     python3-picamera2 python3-opencv python3-gpiozero python3-lgpio python3-aiohttp python3-segno python3-pil
     python3-av python3-babel python3-cattr python3-charset-normalizer python3-platformdirs python3-tomlkit python3-tqdm
+    python3-jeepney dnsmasq-base polkitd
     python3-venv python3-pip python3-setuptools python3-wheel avahi-daemon alsa-utils espeak-ng
 )
 readonly SOURCES=(pyproject.toml README.md LICENSE companion hardware calibration)
@@ -66,6 +67,7 @@ parse() {
     data=$root/var/lib/companion
     units=$root/etc/systemd/system
     launcher=$root/usr/local/bin/companion
+    wifi_rule=$root/etc/polkit-1/rules.d/50-companion.rules
 }
 
 is_supported() {
@@ -137,7 +139,8 @@ add_accounts() {
 start_service() {
     local unit
     for unit in "${UNITS[@]}"; do run install -D -m 644 "$HERE/$unit" "$units/$unit"; done
-    run mkdir -p "${launcher%/*}"
+    run mkdir -p "${launcher%/*}" "${wifi_rule%/*}"
+    run install -m 644 "$HERE/companion.rules" "$wifi_rule"
     run ln -sfn ../../../opt/companion/current/launcher.sh "$launcher"
     run ln -sfn "${release##*/}" "$program/next"
     run mv -T "$program/next" "$program/current"
@@ -156,6 +159,9 @@ install_companion() {
     build_release
     add_accounts
     start_service
+    # So that the card, which holds the hotspot's password, falls to the owner's group.
+    on_machine chgrp companion "$program"
+    run chmod g+s "$program"
     $dry_run || say $'\nInstalled. "companion doctor" checks the camera, the button and the buzzer.'
     run env COMPANION_HOME="$data" "$release/bin/companion" card --output "$program/card.html"
 }
@@ -166,7 +172,7 @@ uninstall_companion() {
         on_machine systemctl stop companion.service companion-shutdown.path
         run systemctl --quiet --root="${root:-/}" disable companion.service
     fi
-    run rm -rf "${UNITS[@]/#/$units/}" "$launcher" "$program"
+    run rm -rf "${UNITS[@]/#/$units/}" "$launcher" "$wifi_rule" "$program"
     on_machine systemctl daemon-reload
     if [[ $action == purge ]]; then
         run rm -rf "$data"

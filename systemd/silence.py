@@ -7,7 +7,7 @@ from pathlib import Path
 from gpiozero import DigitalOutputDevice
 
 from companion.storage.paths import Home
-from companion.storage.settings import salvage_settings
+from companion.storage.settings import NO_PIN, salvage_settings
 from hardware.errors import HardwareError
 from hardware.pins import claiming, open_pins
 
@@ -23,6 +23,13 @@ def main() -> None:
     except HardwareError as error:
         sys.exit(f"The buzzer could not be silenced. {error}")
     print(f"{output.pin} is low, so the buzzer is silent.", flush=True)
+    if settings.led_pin != NO_PIN:
+        try:
+            with claiming("light", settings.led_pin):
+                light = DigitalOutputDevice(settings.led_pin, initial_value=False, pin_factory=pins)
+            print(f"{light.pin} is low, so the light is out.", flush=True)
+        except HardwareError as error:
+            print(f"The light could not be put out. {error}", file=sys.stderr, flush=True)
     # At an ordinary exit gpiozero would let the pin float.
     os._exit(0)
 

@@ -6,15 +6,16 @@ DEBIAN_NAMES = {
     "aiohttp": "python3-aiohttp",
     "av": "python3-av",
     "babel": "python3-babel",
-    "tomlkit": "python3-tomlkit",
     "cattrs": "python3-cattr",
     "charset_normalizer": "python3-charset-normalizer",
     "cv2": "python3-opencv",
     "gpiozero": "python3-gpiozero",
+    "jeepney": "python3-jeepney",
     "numpy": "python3-numpy",
     "PIL": "python3-pil",
     "platformdirs": "python3-platformdirs",
     "segno": "python3-segno",
+    "tomlkit": "python3-tomlkit",
     "tqdm": "python3-tqdm",
 }
 

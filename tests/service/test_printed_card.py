@@ -11,6 +11,8 @@ from companion.languages.translator import translator
 from companion.play.gestures import GESTURES
 from companion.play.sounds import MEANINGS
 from companion.service.printed_card import card_html
+from companion.storage.hotspot import own_hotspot
+from companion.storage.paths import Home
 
 
 def shows_code_of(address, page):
@@ -41,6 +43,18 @@ def test_the_card_holds_the_address_its_code_and_every_gesture(tmp_path, capsys)
     assert shows_code_of(address, page)
     assert all(escape(text) in page for gesture in GESTURES for text in gesture)
     assert all(escape(text) in page for sound in Sound for text in MEANINGS[sound])
+
+
+def test_the_card_gives_the_number_and_the_tables_own_wifi(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("companion.cli.card.network_numbers", lambda: ["192.0.2.7"])
+    hotspot = own_hotspot(Home(tmp_path))
+    assert main(["card"]) == 0
+    at_home, away = (tmp_path / "card.html").read_text().split("<section>")[1:]
+    assert ">http://192.0.2.7:8080/<" in at_home
+    assert shows_code_of(f"WIFI:T:WPA;S:{hotspot.name};P:{hotspot.password};;", away)
+    assert all(f">{text}<" in away for text in (hotspot.name, hotspot.password, "http://10.42.0.1:8080/"))
+    assert hotspot.password in capsys.readouterr().out
+    assert not (tmp_path / "card.html").stat().st_mode & 0o007
 
 
 def test_a_number_can_replace_the_name(tmp_path):

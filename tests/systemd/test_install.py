@@ -69,6 +69,7 @@ def used_pi(first_install, tmp_path):
     root = shutil.copytree(first_install[0], tmp_path / "root", symlinks=True)
     write(root / DATA / "settings.toml", "[page]\nport = 9090\n")
     write(root / DATA / "profiles/dotto.profile", "learned")
+    write(root / DATA / "hotspot.json", '{"version": 1, "name": "Tabletop-AB23", "password": "kept-for-good"}')
     return root
 
 
@@ -100,6 +101,7 @@ def test_the_service_has_a_user_and_is_enabled_and_started(first_install):
     assert re.search(r"^companion:.*:ada$", groups, re.M)
     assert re.search(r"^gpio:", groups, re.M)
     assert (root / ENABLED).is_symlink()
+    assert (root / "etc/polkit-1/rules.d/50-companion.rules").exists()
     assert "systemctl restart companion.service" in said
 
 
@@ -136,9 +138,25 @@ def test_running_it_again_upgrades_and_keeps_the_data(used_pi, checkout):
     before = [contents(folder) for folder in (used_pi / DATA, used_pi / "etc", checkout)]
     done = install(used_pi, installer=checkout / "systemd/install.sh")
     assert done.stdout.endswith(".local:9090/\n"), done.stderr
+    assert "kept-for-good" in (used_pi / "opt/companion/card.html").read_text()
     assert companion(used_pi, "--version") == "99.0\n"
     assert [contents(folder) for folder in (used_pi / DATA, used_pi / "etc", checkout)] == before
     assert {path.name for path in (used_pi / "opt/companion").iterdir()} == {"b", "card.html", "current"}
+
+
+def test_the_guides_upgrade_command_fetches_the_new_installer_and_runs_it(tmp_path, checkout, needs):
+    needs("git")
+    command = re.search(r"## Upgrade.*?```sh\n(.*?)```", (CHECKOUT / "docs/guide/install.md").read_text(), re.S)[1]
+    script = f"""
+        commit() {{ git add systemd *.toml && git -c user.name=Ada -c user.email=ada@example.org commit -m .; }}
+        git init && commit && git clone . ~/companion
+        sed -i 's/Building the/Building the newer/' systemd/install.sh && commit
+        sudo() {{ "$@" --root ~/pi --dry-run; }}
+        {command}"""
+    blank_pi(tmp_path / "pi")
+    environment = ENVIRONMENT | {"HOME": str(tmp_path)}
+    done = subprocess.run(["bash", "-ec", script], cwd=checkout, env=environment, capture_output=True, text=True)
+    assert (done.returncode, "Building the newer" in done.stdout) == (0, True), done.stderr
 
 
 def test_a_broken_upgrade_changes_nothing(used_pi, checkout):
@@ -182,7 +200,7 @@ def test_uninstalling_needs_no_checkout_and_keeps_the_data(used_pi):
     data = contents(used_pi / DATA)
     assert install(used_pi, "--uninstall", installer=used_pi / "opt/companion/current/install.sh").returncode == 0
     assert install(used_pi, "--uninstall").returncode == 0
-    assert list(used_pi.rglob("companion*")) == [used_pi / DATA]
+    assert list(used_pi.rglob("*companion*")) == [used_pi / DATA]
     assert contents(used_pi / DATA) == data
 
 
@@ -190,7 +208,7 @@ def test_purging_leaves_nothing(used_pi):
     for _ in range(2):
         done = install(used_pi, "--purge")
         assert (done.returncode, done.stderr) == (0, "")
-    assert list(used_pi.rglob("companion*")) == []
+    assert list(used_pi.rglob("*companion*")) == []
     assert "companion" not in (used_pi / "etc/passwd").read_text() + (used_pi / "etc/group").read_text()
 
 

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from companion.service.wifi import BUS_VARIABLE
 from hardware.power import REQUEST_VARIABLE
 
 CHECKOUT = Path(__file__).parents[2]
@@ -49,6 +51,14 @@ def test_hardening_leaves_the_hardware_within_reach():
     assert not {"PrivateDevices", "DevicePolicy", "DeviceAllow", "ProtectClock", "ProcSubset"} & set(service)
     assert service["SupplementaryGroups"] == ["video gpio audio"]
     assert "AF_NETLINK" in service["RestrictAddressFamilies"][0]
+
+
+def test_the_service_may_manage_wifi_and_nothing_else():
+    service, rule = unit(), (FOLDER / "companion.rules").read_text()
+    assert any(setting.startswith(f"{BUS_VARIABLE}=unix:") for setting in service["Environment"])
+    assert f'subject.user === "{service["User"][0]}"' in rule
+    actions = {"network-control", "settings.modify.system", "wifi.scan", "wifi.share.protected"}
+    assert set(re.findall(r'"(org\..*)"', rule)) == {f"org.freedesktop.NetworkManager.{name}" for name in actions}
 
 
 def test_the_working_directory_is_writable():
@@ -129,6 +139,13 @@ def test_a_buzzer_left_sounding_by_a_crash_is_silenced_and_held_low(tmp_path, at
     if later:
         run.settings.write_bytes(later)
     assert (run.stop_post().returncode, run.levels()) == (0, {pin: "0"})
+
+
+def test_the_light_is_put_out_too(tmp_path):
+    run = Run(tmp_path)
+    run.settings.write_text("[led]\npin = 23")
+    run.shell("ExecStartPre")
+    assert (run.stop_post().returncode, run.levels()) == (0, {"0-18": "0", "0-23": "0"})
 
 
 def test_a_buzzer_that_cannot_be_silenced_is_logged_in_one_line(tmp_path):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.web import limits
-from companion.web.address import host_in, is_ours, url_for
+from companion.web import address, limits
+from companion.web.address import EVERY_ADDRESS, host_in, is_loopback, is_ours, listening_socket, url_for
 from tests.web.client import Phone
 
 START = {"command": "start", "args": {"game": "dotto"}}
@@ -30,6 +30,37 @@ def test_the_table_answers_to_its_own_names_only():
     foreign = ["", "rebound.example", "table.local.rebound.example", "table.com", "mytable.local", "192.0.2.8"]
     malformed = ["table.local@rebound.example", "table.local:80:80", "table.local/", "127.0.0.1.rebound.example"]
     assert [host for host in ours + foreign + malformed if is_ours(host_in(host), "192.0.2.7")] == ours
+
+
+@pytest.mark.usefixtures("named_table")
+def test_a_routers_domain_is_ours_but_not_the_public_ending_that_it_is_under(monkeypatch, tmp_path):
+    monkeypatch.setattr(address, "RESOLVER_SETTINGS", tmp_path / "resolv.conf")
+    assert is_ours("table.fritz.box") and not is_ours("table.school.example")
+    address.RESOLVER_SETTINGS.write_text("# search old.example\nsearch box. School.example.\n")
+    ours = ["table.fritz.box", "table-2.fritz.box", "table.speedport.ip", "table.school.example"]
+    foreign = ["table.box", "table.other.box", "table.myfritz.box", "table.a.fritz.box", "a.fritz.box"]
+    foreign += ["table.fritz.box.example", "table.old.example", "other.school.example"]
+    assert list(filter(is_ours, ours + foreign)) == ours
+
+
+def test_a_number_is_ours_however_the_socket_spells_it():
+    assert is_ours("192.0.2.7", "::ffff:192.0.2.7") and not is_ours("192.0.2.8", "::ffff:192.0.2.7")
+    assert is_ours(host_in("[FE80:0::1]:8080"), "fe80::1%wlan0")
+    assert is_loopback("::ffff:127.0.0.1") and not is_loopback("::ffff:192.0.2.7")
+
+
+@pytest.mark.parametrize("has_ipv6", [True, False])
+def test_every_address_means_ipv6_too_where_there_is_any(monkeypatch, has_ipv6):
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        has_ipv6 = False
+    monkeypatch.setattr(socket, "has_dualstack_ipv6", lambda: has_ipv6)
+    with listening_socket(EVERY_ADDRESS, 0) as server:
+        assert server.family == (socket.AF_INET6 if has_ipv6 else socket.AF_INET)
+        for host in ["127.0.0.1", "::1"][: 1 + has_ipv6]:
+            with socket.create_connection((host, server.getsockname()[1])), server.accept()[0] as taken:
+                assert address.plain(taken.getpeername()[0]) == host
 
 
 @pytest.mark.usefixtures("named_table")
