@@ -9,7 +9,8 @@ from itertools import chain
 
 from companion.cli import libraries, options, output
 from companion.errors import CompanionError
-from companion.service.doctor import Doctor, Finding, Result
+from companion.service.doctor import Doctor
+from companion.service.findings import Finding, Result
 from companion.storage.paths import Home
 from companion.vision.pictures import save_picture
 from hardware.service import ServiceState, service_paused, service_state

@@ -10,7 +10,9 @@ import segno
 
 from companion.cli.keyboard import KEYS, listen
 from companion.errors import CompanionError
+from companion.phrases import phrase, sentences
 from companion.service.devices import camera_opener, live_loop
+from companion.storage.log import keeping_log
 from companion.storage.paths import Home
 from companion.storage.restore import finish_restore
 from companion.storage.settings import salvage_settings
@@ -35,16 +37,23 @@ def run(args: argparse.Namespace) -> int | None:
     finish_restore(home)
     settings = salvage_settings(home.settings)
     port = settings.page_port if args.port is None else args.port
-    with live_loop(home, settings, camera_opener(settings)) as loop, ExitStack() as stack:
+    with keeping_log(home), live_loop(home, settings, camera_opener(settings)) as loop, ExitStack() as stack:
+        logging.info("The table has started.")
         if power.can_shut_down():
             loop.controller.shut_down = power.shut_down
+            # The same unit that can shut down has Restart=always.
+            loop.controller.upkeep.can_restart = True
         try:
-            server = stack.enter_context(PageServer(loop, home, host=args.host, port=port))
+            server = stack.enter_context(
+                PageServer(loop, home, host=args.host, port=port, keep_last_port=args.port is None)
+            )
         except CompanionError as error:
-            warning = f"The button works, but there is no page. {error}"
+            warning = sentences(phrase("The button works, but there is no page."), str(error))
             loop.controller.notices.warn("page", warning)
             watchdog.status(warning)
         else:
+            if server.ports.refusal:
+                loop.controller.notices.warn("page", str(server.ports.refusal))
             _announce(server, args.host)
             watchdog.status(f"The page is at {server.url}")
         if sys.stdin and sys.stdin.isatty():

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 from enum import StrEnum
 from random import Random
 from typing import Any
@@ -24,12 +23,13 @@ from companion.service.moment import Moment
 from companion.service.notices import Notices
 from companion.service.safe_journal import SafeJournal
 from companion.service.upgrades import Upgrades
-from companion.service.voice import TEST_WORDS, Voice
+from companion.service.upkeep import UPKEEP_COMMANDS, Upkeep
+from companion.service.voice import Voice
 from companion.storage.export import from_text
 from companion.storage.history import MAX_ID
 from companion.storage.paths import Home
 from companion.storage.rows import PastGame
-from companion.storage.settings import Settings, change_settings
+from companion.storage.settings import Settings
 from companion.vision.light import COVERED, is_covered
 from hardware.buzzer import Buzzer
 from hardware.camera import Frame
@@ -84,6 +84,7 @@ class Controller:
         self.recent_play: RecentPlay | None = None
         self._home = home
         self.button = ButtonActions(self)
+        self.upkeep = Upkeep(self, home)
         self.phones_changed = 0
         """A counter, by which every phone knows to fetch that list again."""
         self._chance = chance
@@ -159,11 +160,16 @@ class Controller:
 
     @property
     def wakes_at(self) -> float | None:
-        times = (self.button.wakes_at, self.table.wakes_at if self.table else None)
+        times = (self.button.wakes_at, self.upkeep.wakes_at, self.table.wakes_at if self.table else None)
         return min((t for t in times if t is not None), default=None)
+
+    def feel_button(self, down: bool, now: float) -> None:
+        if not self.upkeep.button_trial.takes(down, now):
+            self.button.edge(down, now)
 
     def tick(self, now: float) -> None:
         self.buzzer.tick(now)
+        self.upkeep.tick(now)
         self.button.tick(now)
         if self.table:
             self.table.tick(now)
@@ -189,10 +195,8 @@ class Controller:
                 self.notices.say(
                     phrase("Shutting down. Unplug the Pi when its green light stays off."), Sound.GOODBYE
                 )
-            case _, "set":
-                self._change_settings(command.arg("values", dict[str, Any], "an object of settings"))
-            case _, "test_voice":
-                self._test_voice()
+            case _, name if name in UPKEEP_COMMANDS:
+                self.upkeep.obey(command, now)
             case _, "repeat":
                 self.voice.repeat()
             case _, "delete":
@@ -230,9 +234,9 @@ class Controller:
             case _, "setup":
                 self._begin_setup(command)
             case _ if self.table:
-                events = len(self.table.record)
+                recorded = len(self.table.record)
                 self.table.obey(command, now)
-                if command in (TAP, HOLD) and len(self.table.record) == events:
+                if command in (TAP, HOLD) and len(self.table.record) == recorded:
                     self.voice.repeat()
             case _:
                 raise CompanionError(
@@ -249,20 +253,6 @@ class Controller:
     @property
     def _sighted(self) -> bool:
         return self.frame is not None and not is_covered(self.frame.image)
-
-    def _change_settings(self, values: dict[str, Any]) -> None:
-        stored = change_settings(self._home.settings, values)
-        # Only those that were named, since a flag may have overridden others.
-        names = [key.replace(".", "_") for key in values]
-        self.settings = replace(self.settings, **{name: getattr(stored, name) for name in names})
-        self.voice.settings = self.settings
-        self.voice.hush()
-        if not stored.problems:
-            self.notices.clear("settings")
-
-    def _test_voice(self) -> None:
-        self.voice.check_audible()
-        self.notices.say(TEST_WORDS, Sound.ACCEPTED)
 
     def _start_as_asked(self, command: Command, now: float) -> None:
         game = game_named(command.word("game", GAME_NAMES))

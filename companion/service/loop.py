@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from statistics import median
 
 from companion.core.events import TAP, Command, Json, Sound
 from companion.errors import CompanionError
@@ -28,6 +29,7 @@ from hardware.watchdog import Watchdog
 
 MAX_WAITING_COMMANDS = 32
 _FRAMES_WAITING = 3
+_FRAMES_TIMED = 15
 _LONGEST_WAIT_SECONDS = 1.0
 _PAUSE_AFTER_CRASH_SECONDS = 0.1
 _ATTENTION_SECONDS = 5.0
@@ -49,7 +51,7 @@ class _Asked:
 
 
 class Loop:
-    """`ask`, `button`, `wake`, `stop`, `snapshot`, `live_picture` and `advice` are safe from any thread."""
+    """All but `run`, `step` and `judge_frames` is safe from any thread."""
 
     def __init__(
         self,
@@ -72,6 +74,8 @@ class Loop:
         self._clock = clock
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._frames: deque[Frame | CameraError] = deque(maxlen=_FRAMES_WAITING)
+        self._frame_gaps: deque[float] = deque(maxlen=_FRAMES_TIMED)
+        self._last_frame_at: float | None = None
         self._command_slots = threading.BoundedSemaphore(MAX_WAITING_COMMANDS)
         self._snapshots = Snapshots(controller)
         self.snapshot = self._snapshots.take()
@@ -88,7 +92,7 @@ class Loop:
         return answer
 
     def button(self, down: bool) -> None:
-        self._inbox.put(partial(self.controller.button.edge, down, self._clock()))
+        self._inbox.put(partial(self.controller.feel_button, down, self._clock()))
         self._attend()
 
     def admit(self) -> None:
@@ -103,6 +107,15 @@ class Loop:
     def wake(self) -> None:
         """Something that the snapshot shows has changed on another thread."""
         self._inbox.put(_nothing)
+
+    def say(self, text: str, sound: Sound | None = None) -> None:
+        self._inbox.put(partial(self.controller.notices.say, text, sound))
+
+    @property
+    def frames_a_second(self) -> float | None:
+        """When the camera was last awake."""
+        gaps = self._frame_gaps.copy()
+        return 1 / max(median(gaps), 1e-3) if len(gaps) == _FRAMES_TIMED else None
 
     def live_picture(self) -> Image | None:
         self._attend()
@@ -151,6 +164,8 @@ class Loop:
         jobs = [self.judge_frames, *jobs, partial(self.controller.tick, now), self._release, self._show]
         went_well = [self._guard(job) for job in jobs]
         self._pace_camera(now)
+        if (stops_at := self.controller.upkeep.stops_at) is not None and now >= stops_at:
+            self.stop()
         due = self.controller.wakes_at
         wait = _LONGEST_WAIT_SECONDS if due is None else min(due - self._clock(), _LONGEST_WAIT_SECONDS)
         return max(wait, 0.0 if all(went_well) else _PAUSE_AFTER_CRASH_SECONDS)
@@ -164,6 +179,10 @@ class Loop:
             self._inbox.put(self.controller.journal.mend)
 
     def _receive(self, item: Frame | CameraError) -> None:
+        taken_at = item.time if isinstance(item, Frame) and self.feed and not self.feed.resting else None
+        if taken_at is not None and self._last_frame_at is not None:
+            self._frame_gaps.append(taken_at - self._last_frame_at)
+        self._last_frame_at = taken_at
         self._frames.append(item)
         self.wake()
 

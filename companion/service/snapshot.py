@@ -38,6 +38,7 @@ class Snapshots:
             "asking_phone": controller.button.phone_asking,
             "history_changed": controller.history_changed,
             "phones_changed": controller.phones_changed,
+            **controller.upkeep.view(),
             "games": controller.catalogue.catalogue,
             "offer": offer and {**to_json(offer), "title": game_named(offer.match.game).title},
             "setup": controller.setup and controller.setup.view(),

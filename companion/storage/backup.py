@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -18,6 +18,7 @@ from companion.storage.damage import is_sound, salvage
 from companion.storage.database import DamageError, is_damage, reading
 from companion.storage.journal import timestamp
 from companion.storage.paths import Home
+from companion.storage.settings import text_without_addresses
 
 FORMAT_VERSION = 1
 FORMAT_NAME = "tabletop companion backup"
@@ -27,10 +28,11 @@ MAX_BYTES = 3_000_000_000
 MEMBER_NAMES = re.compile(r"settings\.toml|journal\.sqlite|profiles/[a-z]{1,20}\.profile(\.[a-z0-9-]{1,20})?")
 
 
-def write_backup(home: Home, file: BinaryIO, scratch: Path | None = None) -> list[str]:
+def write_backup(home: Home, file: BinaryIO, scratch: Path | None = None, *, for_phone: bool = False) -> list[str]:
     """Safe while the table runs, and `file` need not seek. Returns a sentence for each thing that was damaged.
 
     The journal is first copied to a passing folder in `scratch`, or else in the system's.
+    A phone gets the settings without a camera's address.
     """
     remarks, members = [], {"settings.toml": home.settings}
     members |= {f"profiles/{path.name}": path for path in sorted(home.profiles.glob("*"))}
@@ -46,6 +48,11 @@ def write_backup(home: Home, file: BinaryIO, scratch: Path | None = None) -> lis
                 remarks.append(
                     phrase("The history is damaged. The backup holds all of it that can still be read.")
                 )
+            if for_phone and home.settings.is_file():
+                members["settings.toml"] = Path(folder, "settings.toml")
+                # Settings that cannot be read at all must not keep the history from being saved.
+                with suppress(CompanionError):
+                    members["settings.toml"].write_text(text_without_addresses(home.settings), "utf-8")
             _pack(
                 {name: path for name, path in members.items() if MEMBER_NAMES.fullmatch(name) and path.is_file()},
                 file,

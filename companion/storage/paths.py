@@ -44,6 +44,20 @@ class Home:
         """Names the process that is using the folder."""
         return self.folder / "in-use"
 
+    @property
+    def log(self) -> Path:
+        return self.folder / "companion.log"
+
+    @property
+    def last_port(self) -> Path:
+        """Names the port on which a phone last reached the page."""
+        return self.folder / "last-port.json"
+
+    @property
+    def transfers(self) -> Path:
+        """A passing folder for a backup on its way to or from a phone."""
+        return self.folder / ".transfers"
+
     def profile(self, set_name: str) -> Path:
         return self.chosen_profiles.get(set_name) or self.profiles / f"{set_name}.profile"
 

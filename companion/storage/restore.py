@@ -70,6 +70,10 @@ def stage_undo(home: Home) -> None:
     _commit_to(home.before_restore(number), home)
 
 
+def can_undo_restore(home: Home) -> bool:
+    return _restores_made(home) > 0
+
+
 def finish_restore(home: Home) -> Path | None:
     """Call before reading the data folder. Returns where it kept what it replaced, if a restore was waiting."""
     ready, arriving = home.folder / _READY, home.folder / _ARRIVING
@@ -130,7 +134,7 @@ def _unpack(backup: Path, folder: Path) -> None:
     try:
         with _ModestReader(io.FileIO(backup)) as file, zipfile.ZipFile(file) as archive:
             members = _members(archive)
-            _check_size(max(sum(member.file_size for member in members), backup.stat().st_size), folder)
+            check_size(max(sum(member.file_size for member in members), backup.stat().st_size), folder)
             for member in members:
                 target = folder / member.filename
                 target.parent.mkdir(exist_ok=True)
@@ -158,7 +162,7 @@ def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     return [archive.getinfo(name) for name in names]
 
 
-def _check_size(size: int, folder: Path) -> None:
+def check_size(size: int, folder: Path) -> None:
     if size > MAX_BYTES:
         raise CompanionError(
             phrase(

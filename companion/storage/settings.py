@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from calibration.files import write_atomically
 from calibration.schema import Between
+from companion.core.events import Command
 from companion.core.match import Match, parse_setting
 from companion.core.spelling import cure_for
 from companion.errors import CompanionError
@@ -17,7 +18,8 @@ from companion.games.game import Game
 from companion.languages.translator import ENGLISH, LANGUAGES
 from companion.phrases import phrase, sentences
 from companion.storage.texts import load_text
-from companion.storage.typed_toml import TypedToml, plain_key
+from companion.storage.typed_toml import TypedToml, plain_key, without_addresses
+from hardware.cameras import is_stream_address
 
 FORMAT_VERSION = 1
 CAMERAS = ("auto", "pi", "usb", *(f"usb:{index}" for index in range(10)), "none")
@@ -44,6 +46,7 @@ class Settings:
     voice_piper_model: str = ""
     """With a path here, Piper speaks in place of espeak-ng."""
     camera_source: Annotated[str, CAMERAS] = "auto"
+    """Or, from the file alone, a stream's address, which may hold a password."""
     camera_fps: Annotated[int, Between(5, 30)] = 15
     camera_mains_hz: Annotated[int, (50, 60)] = 50
     page_port: Annotated[int, Between(1024, 65535)] = 8080
@@ -55,6 +58,9 @@ class Settings:
 
     def match(self, game: Game) -> Match:
         return self.matches.get(game.name) or game.match()
+
+    def value(self, key: str) -> Any:
+        return getattr(self, key.replace(".", "_"))
 
 
 KEYS = {key.name.replace("_", ".", 1): key.type for key in fields(Settings)[:-2]}
@@ -81,19 +87,86 @@ def salvage_settings(path: Path) -> Settings:
 
 
 def change_settings(path: Path, changes: Mapping[str, object]) -> Settings:
-    """By keys such as "voice.volume". Changes all or nothing, and keeps the file's comments."""
+    """As a phone may. Changes all or nothing, and keeps the file's comments.
+
+    A key is such as "voice.volume", or is a game's name, with `{players, rules}` or with None to have no section.
+    """
     document = _open(path)
     before = _Reader(path).read(document)
     for key, value in changes.items():
-        if key not in KEYS or key in FILE_ONLY:
-            raise CompanionError(
-                phrase("The page cannot change {key}. Edit the settings file.", key=repr(key[:40]))
-            )
-        section, _, name = key.partition(".")
-        document = document.with_value(section, name, _parse(key, value))
+        if key in GAME_NAMES:
+            document = _with_match(document, game_named(key), value)
+        elif key in KEYS and not (is_file_only(key, value) or is_file_only(key, before.value(key))):
+            document = _with_key(document, key, _parse(key, value))
+        else:
+            raise _not_for_the_page(key)
     after = _Reader(path).read(document)
     if new_problems := [problem for problem in after.problems if problem not in before.problems]:
         raise CompanionError(new_problems[0])
+    _save(path, document)
+    return after
+
+
+def is_file_only(key: str, value: object) -> bool:
+    return key in FILE_ONLY or (key == "camera.source" and is_stream_address(str(value)))
+
+
+def text_without_addresses(path: Path) -> str:
+    """For a file that leaves the table. An old address in a comment goes too."""
+    document = TypedToml(load_text(path))
+    if is_stream_address(_Reader(path).read(document).camera_source):
+        document = _with_key(document, "camera.source", Settings.camera_source)
+    return without_addresses(document.text)
+
+
+def keep_file_only(present: Settings, path: Path) -> None:
+    """Make a file that came from a phone say what `present` does, wherever no phone may choose."""
+
+    def differing(document: TypedToml) -> list[str]:
+        sent = _Reader(path).read(document)
+        return [
+            key
+            for key in KEYS
+            if sent.value(key) != present.value(key)
+            and (is_file_only(key, sent.value(key)) or is_file_only(key, present.value(key)))
+        ]
+
+    document = _open(path)
+    if not (keys := differing(document)):
+        return
+    for key in keys:
+        document = _with_key(document, key, present.value(key))
+    for key in differing(document):
+        raise _not_for_the_page(key)
+    _save(path, document)
+
+
+def _not_for_the_page(key: str) -> CompanionError:
+    return CompanionError(phrase("The page cannot change {key}. Edit the settings file.", key=repr(key[:40])))
+
+
+def _with_key(document: TypedToml, key: str, value: object) -> TypedToml:
+    section, _, name = key.partition(".")
+    return document.with_value(section, name, value)
+
+
+def _with_match(document: TypedToml, game: Game, given: object) -> TypedToml:
+    if given is None:
+        return document.without_section(game.name)
+    asked = Command("set", given if isinstance(given, dict) else {"rules": None})
+    match = game.match(asked.args.get("players"), asked.arg("rules", dict[str, Any], "an object", default={}))
+    names = [name if game.is_person(name) else "" for name in match.players]
+    document = document.with_value(game.name, "players", names if any(names) else len(names))
+    table = next(table for section, table in document.values.items() if plain_key(section) == game.name)
+    written, usual = set(map(plain_key, table)), game.match(len(names))
+    for switch in game.switches:
+        value = match.rules[switch.name]
+        if not switch.replay_only and (switch.name in written or value != usual.rules[switch.name]):
+            document = document.with_value(game.name, switch.name, value)
+    return document
+
+
+def _save(path: Path, document: TypedToml) -> None:
     try:
         write_atomically(path, document.text.encode())
     except OSError as error:
@@ -104,7 +177,6 @@ def change_settings(path: Path, changes: Mapping[str, object]) -> Settings:
                 reason=error.strerror,
             )
         ) from error
-    return after
 
 
 def _open(path: Path) -> TypedToml:
@@ -116,9 +188,10 @@ def _open(path: Path) -> TypedToml:
 
 
 def _parse(key: str, value: object) -> Any:
-    if KEYS[key] is str and isinstance(value, str):
+    if isinstance(value, str) and (KEYS[key] is str or is_file_only(key, value)):
         return value.strip()
-    return parse_setting(key, value, KEYS[key])
+    # A refusal quotes the value.
+    return parse_setting(key, without_addresses(str(value)), KEYS[key])
 
 
 class _Reader:

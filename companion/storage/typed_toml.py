@@ -10,6 +10,8 @@ from companion.phrases import phrase
 MAX_MENDED_LINES = 100
 _LINE_AT_FAULT = re.compile(r"\(at line (\d+)")
 _SHOUTED_FLAG = re.compile(r"=[ \t]*(true|false)[ \t]*(?=#|$)", re.IGNORECASE)
+# From where an address, or a name with its password, begins. Some cameras take the password in the path.
+_ADDRESS = re.compile(r"(\w{3,9}:/|\w{0,40}:\S{0,200}@).*")
 # Tried in turn, and only on a line that fails, so that an apostrophe in a name stays as it is.
 _CURLY_QUOTES = (
     dict.fromkeys(map(ord, "\u201c\u201d\u201e\u00ab\u00bb"), '"'),
@@ -19,6 +21,11 @@ _CURLY_QUOTES = (
 
 def plain_key(key: str) -> str:
     return key.lower().replace("-", "_")
+
+
+def without_addresses(text: str) -> str:
+    """Each line ends where an address begins, however that is mistyped."""
+    return _ADDRESS.sub("...", text)
 
 
 class TypedToml:
@@ -42,6 +49,17 @@ class TypedToml:
         table[_as_spelled(key, table)] = value
         return TypedToml(tomlkit.dumps(document))
 
+    def without_section(self, section: str) -> "TypedToml":
+        """Its comments stay, since the last of them may be about the next section."""
+        import tomlkit
+
+        document = tomlkit.parse(self.text)
+        table = document.get(_as_spelled(section, document))
+        if isinstance(table, dict):
+            for key in list(table):
+                del table[key]
+        return TypedToml(re.sub(rf"(?im)^[ \t]*\[[ \t]*{section}[ \t]*\][ \t]*", "", tomlkit.dumps(document)))
+
     def _read(self) -> dict[str, Any]:
         for _ in range(MAX_MENDED_LINES):
             try:
@@ -59,9 +77,8 @@ class TypedToml:
         self._lines[at] = next((other for other in mended if other != line), line)
         if self._lines[at] != line:
             return
-        self.problems.append(
-            phrase("Cannot read line {number}, {line}. Correct it.", number=at + 1, line=repr(line.strip()[:40]))
-        )
+        shown = repr(without_addresses(line.strip())[:40])
+        self.problems.append(phrase("Cannot read line {number}, {line}. Correct it.", number=at + 1, line=shown))
         end = at + 1
         if line.lstrip().startswith("["):
             # Its keys would otherwise be taken for those of the section above.

@@ -17,6 +17,7 @@ MAX_ASKING = 8
 @dataclass(frozen=True)
 class _JoinRequest:
     name: str
+    guest: bool
     until: float
 
 
@@ -29,10 +30,16 @@ class Admission:
         self._lock = threading.Lock()
         self._join_requests: dict[str, _JoinRequest] = {}
 
-    def ask(self, name: object, old_token: str) -> str:
-        """Returns a fresh token, which is worth nothing until it is admitted."""
-        join_request = _JoinRequest(_checked_name(name), self._clock() + ASKING_SECONDS)
-        token = secrets.token_urlsafe(32)
+    def ask(self, name: object, old_token: str, *, guest: bool = False) -> str:
+        """Returns a fresh token, which is worth nothing until it is admitted.
+
+        A guest that asks to play keeps its token, so that it can go on watching if nobody lets it.
+        """
+        known = self._phones.holding(old_token)
+        join_request = _JoinRequest(
+            known.name if known else _checked_name(name), guest, self._clock() + ASKING_SECONDS
+        )
+        token = old_token if known else secrets.token_urlsafe(32)
         self.withdraw(old_token)
         with self._lock:
             if len(self._asking()) >= MAX_ASKING:
@@ -46,11 +53,9 @@ class Admission:
 
     def state_of(self, token: str) -> str:
         with self._lock:
-            if self._phones.holding(token):
-                return "admitted"
             asking = self._asking()
             if digest_of(token) not in asking:
-                return "outside"
+                return "admitted" if self._phones.holding(token) else "outside"
             return "asking" if len(asking) == 1 else "crowded"
 
     @property
@@ -67,7 +72,7 @@ class Admission:
                     phrase("Several phones are asking to join. Stop all but one, then try again.")
                 )
             digest, join_request = self._join_requests.popitem()
-            self._phones.add(digest, join_request.name)
+            self._phones.add(digest, join_request.name, guest=join_request.guest)
 
     def _asking(self) -> dict[str, _JoinRequest]:
         self._join_requests = {

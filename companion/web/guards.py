@@ -11,6 +11,7 @@ from companion.core.events import QuestionError
 from companion.errors import CompanionError
 from companion.phrases import phrase
 from companion.service.moment import StaleError
+from companion.storage import backup
 from companion.storage.texts import MAX_BYTES
 from companion.vision.pictures import MAX_UPLOAD_BYTES
 from companion.web import limits
@@ -35,8 +36,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _THIS_COMPUTER = Phone("this-machine", "This computer", "")
-UPLOAD_PATH, LOAD_PATH = "/api/setup/upload", "/api/load"
-_FILE_LIMITS = {UPLOAD_PATH: MAX_UPLOAD_BYTES, LOAD_PATH: MAX_BYTES}
+UPLOAD_PATH, LOAD_PATH, RESTORE_PATH = "/api/setup/upload", "/api/load", "/api/restore"
+_FILE_LIMITS = {UPLOAD_PATH: MAX_UPLOAD_BYTES, LOAD_PATH: MAX_BYTES, RESTORE_PATH: backup.MAX_BYTES}
 TOO_FAST = phrase("That is too many requests at once. Wait a moment.")
 
 
@@ -53,13 +54,14 @@ class Guards:
     def phone_of(self, request: web.Request) -> Phone | None:
         return self._phones.holding(token_in(request)) or (_THIS_COMPUTER if self._admit_all else None)
 
-    def middleware(self, public: Collection[Handler]) -> "Middleware":
-        """Every handler that is not named as public needs an admitted phone."""
+    def middleware(self, public: Collection[Handler], for_guests: Collection[Handler]) -> "Middleware":
+        """Every handler that is named in neither needs a phone that was admitted to play."""
 
         @web.middleware
         async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
             try:
-                self._check(request, is_public=request.match_info.handler in public)
+                wanted = request.match_info.handler
+                self._check(request, is_public=wanted in public, is_for_guests=wanted in for_guests)
                 return await handler(request)
             except CompanionError as error:
                 return _refusal(request, error)
@@ -71,7 +73,7 @@ class Guards:
 
         return guard
 
-    def _check(self, request: web.Request, *, is_public: bool) -> None:
+    def _check(self, request: web.Request, *, is_public: bool, is_for_guests: bool) -> None:
         if not self._requests.allows(request.remote):
             raise RefusedError(429, TOO_FAST)
         self._connections.renew(request.transport)
@@ -79,8 +81,11 @@ class Guards:
             raise RefusedError(403, phrase("This table does not go by that name. Use the address on its card."))
         if _is_cross_site(request, is_public=is_public):
             raise RefusedError(403, phrase("Another site may not use this table. Open the table's own page."))
-        if not (is_public or self.phone_of(request)):
+        phone = self.phone_of(request)
+        if not (is_public or phone):
             raise RefusedError(401, phrase("This phone has not been admitted. Ask to join on the table's page."))
+        if phone and phone.guest and not (is_public or is_for_guests):
+            raise RefusedError(403, phrase("This phone may only watch. To do more, ask to play."))
         if request.path in _FILE_LIMITS:
             _check_length(request, _FILE_LIMITS[request.path])
             _check_type(request, "application/octet-stream")

@@ -1,7 +1,8 @@
 """What a phone may ask of the table, and the counters that hold it to that."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import cast
 
@@ -56,6 +57,7 @@ class Connections:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._heard_at: dict[asyncio.Transport, float] = {}
+        self._kept: list[asyncio.Transport | None] = []
 
     def accept(self, transport: asyncio.Transport) -> bool:
         self.drop_quiet()
@@ -70,9 +72,19 @@ class Connections:
         if transport in self._heard_at:
             self._heard_at[transport] = self._clock()
 
+    @contextmanager
+    def keeping(self, transport: asyncio.Transport | None) -> Iterator[None]:
+        """For a long transfer, which must itself give up on a phone that has stalled."""
+        self._kept.append(transport)
+        try:
+            yield
+        finally:
+            self._kept.remove(transport)
+            self.renew(transport)
+
     def drop_quiet(self) -> None:
         for transport, heard_at in list(self._heard_at.items()):
-            if self._clock() - heard_at > QUIET_SECONDS:
+            if self._clock() - heard_at > QUIET_SECONDS and transport not in self._kept:
                 hang_up(transport)
             if _is_closed(transport):
                 del self._heard_at[transport]

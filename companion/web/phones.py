@@ -5,7 +5,7 @@ import json
 import logging
 import threading
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -14,7 +14,8 @@ from calibration.files import write_atomically
 from calibration.schema import json_fields, parse
 from companion.phrases import phrase, sentences
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 had no guests, and a release that reads only that would take them for owners."""
 MAX_PHONES = 50
 _ID_LENGTH = 12
 
@@ -25,13 +26,15 @@ def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-@json_fields("id", "name", "admitted")
+@json_fields("id", "name", "admitted", "guest")
 @dataclass(frozen=True)
 class Phone:
     digest: str
     name: str
     admitted: str
     """Wall-clock UTC, for show only."""
+    guest: bool = False
+    """A guest may only watch."""
 
     @property
     def id(self) -> str:
@@ -56,11 +59,23 @@ class Phones:
     def holding(self, token: str) -> Phone | None:
         return self._by_digest.get(digest_of(token))
 
-    def add(self, digest: str, name: str) -> None:
-        """When the list is full, the phone admitted longest ago makes way."""
-        phone = Phone(digest, name, datetime.now(UTC).isoformat(timespec="seconds"))
+    def add(self, digest: str, name: str, *, guest: bool = False) -> None:
+        """When the list is full, the guest admitted longest ago makes way, or else the phone."""
+        phone = Phone(digest, name, datetime.now(UTC).isoformat(timespec="seconds"), guest)
         with self._changing:
-            self._keep([*self.all(), phone][-MAX_PHONES:])
+            others = [other for other in self.all() if other.digest != digest]
+            if len(others) >= MAX_PHONES:
+                others.remove(next((other for other in others if other.guest), others[0]))
+            self._keep([*others, phone])
+
+    def make_guest(self, phone_id: str, guest: bool) -> bool:
+        with self._changing:
+            known = any(phone.id == phone_id for phone in self.all())
+            if known:
+                self._keep(
+                    [replace(phone, guest=guest) if phone.id == phone_id else phone for phone in self.all()]
+                )
+        return known
 
     def forget(self, phone_id: str) -> bool:
         with self._changing:

@@ -17,6 +17,7 @@ from aiohttp.http import HttpProcessingError
 
 from companion.core.events import Json
 from companion.errors import CompanionError
+from companion.phrases import phrase
 from companion.service.loop import Loop
 from companion.storage.paths import Home
 from companion.web.address import LOOPBACK, is_loopback, spoken_address, url_for
@@ -24,12 +25,15 @@ from companion.web.admission import Admission
 from companion.web.guards import Guards, add_headers
 from companion.web.limits import MAX_BODY_BYTES, QUIET_SECONDS, Clock, ConnectionLimit, Connections
 from companion.web.phones import Phones
+from companion.web.ports import Ports
 from companion.web.routes.access import AccessRoutes
+from companion.web.routes.backups import BackupRoutes
 from companion.web.routes.history import HistoryRoutes
 from companion.web.routes.review import ReviewRoutes
 from companion.web.routes.set_up import SetUpRoutes
 from companion.web.routes.shell import ShellRoutes
 from companion.web.routes.table import TableRoutes
+from companion.web.routes.upkeep import UpkeepRoutes
 from companion.web.streams import Streams
 
 _CLOSE_SECONDS = 3.0
@@ -44,6 +48,7 @@ class PageServer:
 
     `routes` are added behind the same guards, and `front_page` names the static file served at "/".
     `admit_all` skips admission, so it is allowed only on loopback.
+    With `keep_last_port`, phones can still come by the port that they last used.
     """
 
     def __init__(
@@ -56,21 +61,24 @@ class PageServer:
         routes: Iterable[web.AbstractRouteDef] = (),
         front_page: str = "index.html",
         admit_all: bool = False,
+        keep_last_port: bool = False,
         clock: Clock = time.monotonic,
     ) -> None:
         if admit_all and not is_loopback(host):
             raise ValueError("Only a server on loopback may admit everyone.")
+        self.ports = Ports(partial(_listen, host), port, home.last_port if keep_last_port else None)
         self._loop = loop
         self._connections = Connections(clock)
         # One each: advice can take seconds, and the live view must not freeze while someone aims by it.
-        self._workers = [ThreadPoolExecutor(1, f"page {job}") for job in ("pictures", "advice", "history")]
-        encoder, adviser, historian = self._workers
+        jobs = ("pictures", "advice", "history", "backups")
+        self._workers = [ThreadPoolExecutor(1, f"page {job}") for job in jobs]
+        encoder, adviser, historian, archivist = self._workers
         phones = Phones(home.folder / "phones.json", self._on_phones_changed)
         guards = Guards(phones, self._connections, clock, host=host, admit_all=admit_all)
         self._admission = Admission(phones, clock)
         self._streams = Streams(loop, self._connections, guards.phone_of)
         access = AccessRoutes(
-            self._admission, phones, guards, self._streams, clock, host=host, on_asking=loop.wake
+            self._admission, phones, guards, self._streams, clock, host=host, ports=self.ports, on_asking=loop.wake
         )
         table = TableRoutes(loop, self._streams, clock, encoder=encoder, adviser=adviser)
         set_up = SetUpRoutes(loop, clock, encoder)
@@ -78,16 +86,21 @@ class PageServer:
         reviews = ReviewRoutes(
             loop.controller.journal.history, historian, clock, lambda: loop.snapshot["mode"] == "playing"
         )
+        upkeep = UpkeepRoutes(loop, home, clock, adviser)
+        backups = BackupRoutes(loop, home, self._connections, archivist)
+        for_guests = table.for_guests()
         public = [*ShellRoutes(front_page).public(), *access.public()]
         self.app = web.Application(
-            middlewares=[guards.middleware([route.handler for route in public])],
+            middlewares=[
+                guards.middleware([route.handler for route in public], [route.handler for route in for_guests])
+            ],
             client_max_size=MAX_BODY_BYTES + 1,
         )
-        guarded = [*access.guarded(), *table.guarded(), *set_up.guarded(), *history.guarded()]
-        self.app.add_routes([*public, *guarded, *reviews.guarded(), *routes])
+        subjects = (access, table, set_up, history, reviews, upkeep, backups)
+        guarded = [route for subject in subjects for route in subject.guarded()]
+        self.app.add_routes([*public, *for_guests, *guarded, *routes])
         self.app.on_response_prepare.append(add_headers)
-        self._socket = _listen(host, port)
-        self.port: int = self._socket.getsockname()[1]
+        self.port = self.ports.main
         self.url = url_for(host, self.port)
         loop.controller.button.menu.address = partial(spoken_address, host, self.port)
 
@@ -126,12 +139,13 @@ class PageServer:
         await runner.setup()
         assert runner.server
         connection_limit = partial(ConnectionLimit, self._connections, runner.server)
-        listener = await self._events.create_server(connection_limit, sock=self._socket)
+        listeners = [await self._events.create_server(connection_limit, sock=each) for each in self.ports.sockets]
         while not self._stopping.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._stopping.wait(), QUIET_SECONDS / 2)
             self._connections.drop_quiet()
-        listener.close()
+        for listener in listeners:
+            listener.close()
         self._streams.end()
         self._connections.drop_all()
 
@@ -142,7 +156,10 @@ def _listen(host: str, port: int) -> socket.socket:
     except (OSError, OverflowError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise CompanionError(
-                f"Port {port} is taken. Stop the program that has it, or choose another with --port."
+                phrase(
+                    "Port {port} is taken. Choose another, in the settings or with --port.",
+                    port=str(port),
+                )
             ) from error
         raise CompanionError(
             f"Cannot listen on {host[:60]!r}, port {port}. Choose one of this machine's addresses, "

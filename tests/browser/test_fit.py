@@ -140,6 +140,10 @@ def test_the_other_screens_fit(phone):
         "history/1": ".events",
         "history/standings": ".standings",
         "more": ".gestures",
+        "more/settings": ".file-only",
+        "more/dotto": ".dock",
+        "more/checks": ".note.good",
+        "more/backup": "[type=file]",
     }
     found = []
     for place, drawn in screens.items():

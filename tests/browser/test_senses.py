@@ -1,5 +1,7 @@
 """Language, speech, flashes and vibration."""
 
+import re
+
 from playwright.sync_api import expect
 
 from companion.languages.translator import translator
@@ -76,10 +78,10 @@ def test_a_phone_chooses_its_own_language(lay_table, take_phone):
     phone.route("**/api/messages", messages)
     lay_table("dotto", set_up=False).admit(phone)
     tap(phone, "More", "link")
-    phone.get_by_label("Language").select_option("Deutsch")
+    phone.get_by_label(re.compile("^Language")).select_option("Deutsch")
     expect(phone.locator("html")).to_have_attribute("lang", "de")
     tap(phone, "Play", "link")
     expect(phone.get_by_role("link", name="Dittle Battle")).to_contain_text("2 Personen")
     tap(phone, "Mehr", "link")
-    phone.get_by_label("Language").select_option("Same as the phone")
+    phone.get_by_label(re.compile("^Language")).select_option("Same as the phone")
     expect(phone.locator("html")).to_have_attribute("lang", "en")

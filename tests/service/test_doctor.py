@@ -13,7 +13,7 @@ from calibration.profile import Profile, save_profile
 from companion.cli import main
 from companion.cli.doctor import _Terminal
 from companion.core.events import Sound
-from companion.service import doctor
+from companion.service import doctor, findings
 from hardware import usb
 from hardware.buzzer import Note, open_buzzer
 from hardware.errors import HardwareError
@@ -160,7 +160,7 @@ def test_a_paused_service_is_started_again_even_after_ctrl_c(table, monkeypatch)
 
     monkeypatch.setenv("FACTS", RUNNING)
     assert table.examine("--pause")["camera"].startswith("ok")
-    monkeypatch.setattr(doctor, "advise", interrupt)
+    monkeypatch.setattr(findings, "advise", interrupt)
     assert main(["doctor", "--pause"]) == 130
     assert (table.folder / "orders").read_text().split() == ["show", "stop", "start"] * 2
 

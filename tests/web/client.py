@@ -38,9 +38,9 @@ class House(Family):
         connection.connect()
         return self.stack.enter_context(closing(connection))
 
-    def admitted(self, name="Kitchen"):
+    def admitted(self, name="Kitchen", **asked):
         phone = Phone(self)
-        phone.post("/api/join", {"name": name})
+        phone.post("/api/join", {"name": name, **asked})
         self.taps_then_hold(2)
         assert phone.state == "admitted"
         return phone

@@ -170,7 +170,7 @@ def test_a_version_1_file_opens(build, tmp_path):
     digest = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
     entry = {"digest": digest, "name": "Kitchen", "admitted": "2026-01-02T03:04:05+00:00"}
     (tmp_path / "phones.json").write_text(json.dumps({"version": 1, "phones": [entry]}))
-    assert Phone(build(), "companion_phone=abc").state == "admitted"
+    assert Phone(build(), "companion_phone=abc").send("start", game="dotto").status == 200
 
 
 @pytest.mark.parametrize(
@@ -185,9 +185,9 @@ def test_a_damaged_list_is_set_aside(build, tmp_path, caplog, content):
 
 
 def test_a_newer_list_is_never_written_over(build, tmp_path):
-    (tmp_path / "phones.json").write_text('{"version": 2}')
+    (tmp_path / "phones.json").write_text('{"version": 3}')
     assert "newer companion" in build().admitted().get("/api/phones").json["warning"]
-    assert (tmp_path / "phones.json").read_text() == '{"version": 2}'
+    assert (tmp_path / "phones.json").read_text() == '{"version": 3}'
 
 
 def test_on_a_read_only_disk_phones_come_and_go_with_a_warning(house, monkeypatch):

@@ -79,6 +79,8 @@ def test_nothing_served_depends_on_the_deadline(build, tmp_path):
         paths = [path for method, path in routes_of(house.server) if method == "GET"]
         # The stream is read below, and the others hold the server's port.
         paths = set(paths) - {"/api/events", "/api/phones", "/api/address.svg", "/card"}
+        # These hold the data folder's name, and the time of day.
+        paths -= {"/api/doctor", "/api/backup"}
         bodies = {path: phone.get(path).body for path in paths}
         started = json.loads(bodies["/api/games/1"])["started"].encode()
         return {path: body.replace(started, b"") for path, body in bodies.items()}, next(

@@ -8,6 +8,7 @@ import segno
 from aiohttp import web
 
 from calibration.schema import to_json
+from companion.core.events import Command, Json
 from companion.phrases import phrase
 from companion.service.printed_card import POLICY, card_html
 from companion.web import limits
@@ -17,7 +18,10 @@ from companion.web.guards import TOO_FAST, Guards, local_address
 from companion.web.limits import Clock, Throttle
 from companion.web.messages import RefusedError, give_token, json_in, reply, token_in, translator_for
 from companion.web.phones import Phones
+from companion.web.ports import Ports
 from companion.web.streams import Streams
+
+_NO_SUCH_PHONE = phrase("There is no such phone. It may have been forgotten already.")
 
 
 class AccessRoutes:
@@ -30,6 +34,7 @@ class AccessRoutes:
         clock: Clock,
         *,
         host: str,
+        ports: Ports,
         on_asking: Callable[[], None],
     ) -> None:
         self._admission = admission
@@ -38,6 +43,7 @@ class AccessRoutes:
         self._streams = streams
         self._joins = Throttle(limits.JOINS, clock)
         self._host = host
+        self._ports = ports
         self._on_asking = on_asking
 
     def public(self) -> list[web.RouteDef]:
@@ -50,24 +56,34 @@ class AccessRoutes:
     def guarded(self) -> list[web.RouteDef]:
         return [
             web.get("/api/phones", self._list),
+            web.post("/api/phones/{id}", self._make_guest),
             web.delete("/api/phones/{id}", self._forget),
             web.get("/api/address.svg", self._qr_code),
             web.get("/card", self._card),
         ]
 
     async def _state(self, request: web.Request) -> web.Response:
-        token = token_in(request)
-        state = "admitted" if self._guards.phone_of(request) else self._admission.state_of(token)
-        response = web.json_response({"state": state})
+        token, phone = token_in(request), self._guards.phone_of(request)
+        answer: Json = {"state": "admitted" if phone and not phone.guest else self._admission.state_of(token)}
+        if phone and phone.guest:
+            answer["guest"] = True
+        if phone and (port := self._ports.moved_to(local_address(request)[1])):
+            answer["moved_to"] = url_for(host_in(request.host), port)
+        response = web.json_response(answer)
         # Browsers keep a cookie for 400 days at most, so each visit renews it.
         return give_token(response, token) if self._phones.holding(token) else response
 
     async def _ask(self, request: web.Request) -> web.Response:
-        if self._guards.phone_of(request):
+        phone = self._guards.phone_of(request)
+        if phone and not phone.guest:
             return await self._state(request)
         if not self._joins.allows(request.remote):
             raise RefusedError(429, TOO_FAST)
-        token = self._admission.ask((await json_in(request)).get("name", ""), token_in(request))
+        asked = Command("join", await json_in(request))
+        guest = asked.arg("guest", bool, default=False)
+        if phone and guest:
+            return await self._state(request)
+        token = self._admission.ask(asked.args.get("name", ""), token_in(request), guest=guest)
         self._on_asking()
         return give_token(web.json_response({"state": self._admission.state_of(token)}), token)
 
@@ -86,10 +102,18 @@ class AccessRoutes:
             request, {"phones": phones, "address": self._address(request), "warning": self._phones.warning}
         )
 
+    async def _make_guest(self, request: web.Request) -> web.Response:
+        phone_id, guest = request.match_info["id"], Command("phones", await json_in(request)).arg("guest", bool)
+        if not await asyncio.to_thread(self._phones.make_guest, phone_id, guest):
+            raise RefusedError(404, _NO_SUCH_PHONE)
+        # It connects again at once, and so learns what it now is.
+        self._streams.end(phone_id)
+        return reply(request, {"warning": self._phones.warning})
+
     async def _forget(self, request: web.Request) -> web.Response:
         phone_id = request.match_info["id"]
         if not await asyncio.to_thread(self._phones.forget, phone_id):
-            raise RefusedError(404, phrase("There is no such phone. It may have been forgotten already."))
+            raise RefusedError(404, _NO_SUCH_PHONE)
         self._streams.end(phone_id)
         return reply(request, {"warning": self._phones.warning})
 
@@ -105,4 +129,4 @@ class AccessRoutes:
     def _address(self, request: web.Request) -> str:
         """The name that brought one phone here will bring the next, unless it only means "this computer"."""
         used = host_in(request.host)
-        return url_for(self._host if is_loopback(used) else used, local_address(request)[1])
+        return url_for(self._host if is_loopback(used) else used, self._ports.main)

@@ -38,11 +38,15 @@ class TableRoutes:
         self._advice = SharedWork(loop.advice, ADVICE_SECONDS, adviser, clock)
         self._live = SharedWork(self._encode_live, LIVE_SECONDS, encoder, clock)
 
-    def guarded(self) -> list[web.RouteDef]:
+    def for_guests(self) -> list[web.RouteDef]:
         return [
             web.get("/api/about", self._about),
             web.get("/api/snapshot", self._snapshot),
             web.get("/api/events", self._streams.serve, allow_head=False),
+        ]
+
+    def guarded(self) -> list[web.RouteDef]:
+        return [
             web.post("/api/command", self._command),
             web.post(LOAD_PATH, self._load),
             web.get("/api/wrong-call.zip", self._wrong_call),

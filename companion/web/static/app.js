@@ -18,6 +18,7 @@ import { joinScreen, waitingScreen } from "./screens/join.js";
 import { moreScreen } from "./screens/more.js";
 import { pastGameScreen } from "./screens/past-game.js";
 import { playScreen } from "./screens/play.js";
+import { scoreboardScreen } from "./screens/scoreboard.js";
 import { setUpScreen } from "./screens/set-up.js";
 import { forgetDraft, startScreen } from "./screens/start.js";
 
@@ -27,7 +28,7 @@ const TABS = [
   { tab: "more", label: () => phrase("More"), sign: "menu", screen: moreScreen },
 ];
 
-/** The address after "#" is a tab, then perhaps what to show in it: #play/dotto, #history/12. */
+/** The address after "#" is a tab, then perhaps what to show in it: #play/dotto, #history/12, #more/settings. */
 function place() {
   const [tab, detail] = location.hash.slice(1).split("/");
   return { current: TABS.find((each) => each.tab === tab) ?? TABS[0], detail };
@@ -52,6 +53,7 @@ function page() {
   const searching = offline && note(phrase("Looking for the table again…"), { sign: "turn" });
   const lost = html`<div class="offline" role="alert">${searching}</div>`;
   if (!snapshot) return [lost, ["unknown", "admitted"].includes(access) ? waitingScreen() : joinScreen()];
+  if (state.guest || location.hash === "#watch") return [lost, scoreboardScreen(snapshot)];
   const { current, detail } = place();
   const link = ({ tab, label, sign }) =>
     html`<a href="#${tab}" aria-current=${tab === current.tab ? "page" : null}>
@@ -63,20 +65,22 @@ function page() {
 }
 
 function react(snapshot, previous) {
-  const { mode, game, setup, notice, sound } = snapshot;
+  const { mode, game, setup, notice, sound, asking_phone: asking, restart } = snapshot;
   if (mode === "playing" && location.hash.startsWith("#play/")) location.replace("#play");
   if (!previous) return;
   const changed = (part) => part(snapshot) !== part(previous);
   const noticed = notice && changed((each) => each.notice?.id);
   const shownInPlace = setup && [setup.instruction, setup.problem, setup.summary].includes(notice?.text);
-  if (noticed && !shownInPlace) toast(notice.text, notice);
+  // The alerts say these already.
+  const alerted = !notice?.error && (asking || restart.under_way);
+  if (noticed && !shownInPlace && !alerted) toast(notice.text, notice);
   if (sound && changed((each) => each.sound?.id)) flash(sound);
   const news = game ? newEvents(game, previous.game) : [];
   say([noticed && notice.text, ...news.map(({ text }) => text)].filter(Boolean).join(" "));
   const asksAnew = document.querySelector(".play") && changed((each) => each.game?.view.phase);
   if (mode !== previous.mode || asksAnew || (noticed && shownInPlace)) scrollTo(0, 0);
-  if (changed((each) => [each.mode, lastSeq(each.game), each.history_changed, each.phones_changed].join()))
-    refresh();
+  const counters = ["mode", "history_changed", "phones_changed", "settings_changed"];
+  if (changed((each) => [lastSeq(each.game), ...counters.map((name) => each[name])].join())) refresh();
 }
 
 const lastSeq = (game) => game?.events.at(-1)?.seq ?? 0;

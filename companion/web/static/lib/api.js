@@ -6,10 +6,10 @@ const PATIENCE_MS = 15000;
 const UPLOAD_PATIENCE_MS = 60000;
 
 /** A refusal is thrown as an error that also has the rest of the answer, such as `stale` or `choices`. */
-export async function request(method, url, body) {
+export async function request(method, url, body, patienceMs) {
   const isFile = body instanceof Blob;
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), isFile ? UPLOAD_PATIENCE_MS : PATIENCE_MS);
+  const timer = setTimeout(() => abort.abort(), patienceMs ?? (isFile ? UPLOAD_PATIENCE_MS : PATIENCE_MS));
   const content = body && {
     body: isFile ? body : JSON.stringify(body),
     headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
@@ -30,8 +30,8 @@ export async function request(method, url, body) {
 }
 
 /** The answer, or null once the refusal has been shown. */
-export function attempt(method, url, body) {
-  return request(method, url, body).catch((error) => {
+export function attempt(method, url, body, patienceMs) {
+  return request(method, url, body, patienceMs).catch((error) => {
     toast(error.message, { error: true });
     return null;
   });
@@ -40,13 +40,13 @@ export function attempt(method, url, body) {
 const resources = new Map();
 
 /** `{data, error}` for a screen to draw now. The page is redrawn when a fresher answer arrives. */
-export function fetched(url) {
+export function fetched(url, patienceMs) {
   if (!resources.has(url)) resources.set(url, {});
   const resource = resources.get(url);
   if (!resource.asked) {
     const asked = (resource.asked = Symbol());
     const settle = (result) => resource.asked === asked && Object.assign(resource, result);
-    request("GET", url)
+    request("GET", url, null, patienceMs)
       .then(
         (data) => settle({ data, error: null }),
         (error) => settle({ error: error.message }),

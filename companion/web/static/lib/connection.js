@@ -30,7 +30,7 @@ export async function connect() {
   const [answer] = await Promise.all([request("GET", "/api/join"), loadCatalogue()]).catch(() => []);
   if (attempt !== latestAttempt) return;
   if (!answer) return retry();
-  change(state, { access: answer.state });
+  change(state, { access: answer.state, guest: Boolean(answer.guest), movedTo: answer.moved_to });
   if (answer.state === "admitted") return listen();
   forgetFetched();
   change(state, { snapshot: null, offline: false });

@@ -3,6 +3,10 @@
 export const state = {
   /** "unknown", or what /api/join last said: "outside", "asking", "crowded" or "admitted". */
   access: "unknown",
+  /** Whether this phone may only watch. */
+  guest: false,
+  /** The table's new address, if this page came by its old port. */
+  movedTo: null,
   offline: false,
   snapshot: null,
 };

@@ -82,6 +82,22 @@ export function toggle(label, checked, set) {
   </label>`;
 }
 
+/** One of many `[value, words]` pairs. */
+export function picker(label, options, chosen, set) {
+  const option = ([value, text]) => html`<option value=${value}>${text}</option>`;
+  return html`<label class="setting wrapping">
+    <span>${label}</span>
+    <select value=${chosen} onchange=${({ target }) => set(options[target.selectedIndex][0])}>
+      ${options.map(option)}
+    </select>
+  </label>`;
+}
+
+/** A row that leads to another screen. */
+export function linkRow(href, sign, title, detail) {
+  return html`<a class="panel row" href=${href}>${sign && icon(sign)}${words(title, detail)}${icon("next")}</a>`;
+}
+
 /** One of a few `[value, words]` pairs. */
 export function segments(label, options, chosen, set) {
   const segment = ([value, text]) =>

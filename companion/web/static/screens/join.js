@@ -26,9 +26,10 @@ function invitation() {
     <label class="field">
       ${phrase("Name this phone")}
       <input value=${name} maxlength="24" placeholder=${phrase("Kitchen phone")} autocomplete="off"
-        oninput=${({ target }) => (name = target.value)} onkeydown=${({ key }) => key === "Enter" && ask()} />
+        oninput=${({ target }) => (name = target.value)} onkeydown=${({ key }) => key === "Enter" && askToJoin(false)} />
     </label>
-    ${button(phrase("Ask to join"), ask, { look: "primary" })}`;
+    ${button(phrase("Ask to join"), () => askToJoin(false), { look: "primary" })}
+    ${button(phrase("Ask only to watch"), () => askToJoin(true), { look: "quiet" })}`;
 }
 
 function instructions() {
@@ -45,11 +46,11 @@ function instructions() {
 }
 
 /** Asking again before the first answer brings its cookie would count as a second phone. */
-async function ask() {
+export async function askToJoin(guest) {
   if (underWay) return;
   underWay = true;
   ignoreSecondTap();
-  await attempt("POST", "/api/join", { name });
+  await attempt("POST", "/api/join", { name, guest });
   await connect();
   underWay = false;
 }

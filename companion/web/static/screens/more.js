@@ -1,40 +1,42 @@
 import { attempt, fetched } from "../lib/api.js";
 import { send } from "../lib/commands.js";
 import { html } from "../lib/html.js";
-import { catalogue, chooseLanguage, chosenLanguage, phrase } from "../lib/phrases.js";
-import { canSpeak, speech, toggleSpeech } from "../lib/speech.js";
+import { phrase } from "../lib/phrases.js";
+import { state } from "../lib/state.js";
 import { dated } from "../lib/words.js";
 import { openCamera } from "../parts/camera.js";
-import { button, note, once, panel, toggle, words } from "../parts/controls.js";
-import { flashing } from "../parts/flash.js";
+import { button, linkRow, note, once, panel, toggle, words } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { confirmFirst } from "../parts/sheet.js";
+import { thisPhone } from "../parts/this-phone.js";
 import { toast } from "../parts/toast.js";
+import { voicePanel } from "../parts/voice.js";
+import { backupScreen } from "./backup.js";
+import { checksScreen } from "./checks.js";
+import { defaultsScreen, settingsScreen } from "./settings.js";
 
-export function moreScreen() {
+const SCREENS = new Map([
+  ["settings", settingsScreen],
+  ["checks", checksScreen],
+  ["backup", backupScreen],
+]);
+
+export function moreScreen(detail) {
+  const { games, voice } = state.snapshot;
+  const game = games.find(({ name }) => name === detail);
+  if (game) return defaultsScreen(game);
+  if (SCREENS.has(detail)) return SCREENS.get(detail)();
   return html`<main key="more" class="stack">
     <h1 class="unseen">${phrase("More")}</h1>
-    ${thisPhone()}
+    ${voicePanel(voice)} ${thisPhone()}
     ${button(phrase("Show the camera"), openCamera, { sign: "camera" })}
+    ${linkRow("#watch", "screen", phrase("Scoreboard"))}
+    ${linkRow("#more/settings", "sliders", phrase("Settings"))}
+    ${linkRow("#more/checks", "tick", phrase("Check the table"))}
+    ${linkRow("#more/backup", "save", phrase("Back up and restore"))}
     <div class="stack">${once(fetched("/api/phones"), phonePanels)}</div>
     <div class="stack">${once(fetched("/api/about"), aboutPanels)}</div>
   </main>`;
-}
-
-function thisPhone() {
-  const languages = [["", phrase("Same as the phone")], ...Object.entries(catalogue.languages)];
-  const option = ([code, title]) => html`<option value=${code} lang=${code}>${title}</option>`;
-  return panel(
-    phrase("This phone"),
-    html`<label class="setting">
-      <span>${phrase("Language")}</span>
-      <select value=${chosenLanguage()} onchange=${({ target }) => chooseLanguage(target.value)}>
-        ${languages.map(option)}
-      </select>
-    </label>`,
-    canSpeak && toggle(phrase("Read the calls aloud on this phone"), speech.on, toggleSpeech),
-    toggle(phrase("Flash and vibrate with the buzzer"), flashing.on, (on) => flashing.set(on)),
-  );
 }
 
 function phonePanels({ phones, address, warning }) {
@@ -50,18 +52,22 @@ function phonePanels({ phones, address, warning }) {
 }
 
 function phoneRow(phone) {
-  const forget = async () => {
-    const answer = await attempt("DELETE", `/api/phones/${phone.id}`);
+  const { id, name, guest } = phone;
+  const alter = async (method, body) => {
+    const answer = await attempt(method, `/api/phones/${id}`, body);
     if (answer?.warning) toast(answer.warning, { error: true });
     return true;
   };
   const explanation = phrase("It sees nothing more until the button lets it in again.");
-  const { name } = phone;
-  const ask = () => confirmFirst(phrase("Forget {name}?", { name }), explanation, phrase("Forget it"), forget);
+  const ask = () =>
+    confirmFirst(phrase("Forget {name}?", { name }), explanation, phrase("Forget it"), () => alter("DELETE"));
   const since = phone.connected ? phrase("Looking now") : phrase("Joined {date}", { date: dated(phone.admitted) });
-  return html`<div key=${phone.id} class="row">
-    ${icon("phone")}${words(name, phone.this ? phrase("This phone") : since)}
-    ${button(phrase("Forget"), ask, { look: "quiet", "aria-label": phrase("Forget {name}", { name }) })}
+  return html`<div key=${id} class="phone">
+    <div class="row">
+      ${icon("phone")}${words(name, phone.this ? phrase("This phone") : since)}
+      ${button(phrase("Forget"), ask, { look: "quiet", "aria-label": phrase("Forget {name}", { name }) })}
+    </div>
+    ${!phone.this && toggle(phrase("{name} may only watch", { name }), guest, (on) => alter("POST", { guest: on }))}
   </div>`;
 }
 

@@ -69,7 +69,7 @@ function toolBar(game) {
   return html`<div class="bar"><h1>${game.title}${detail}</h1>${tools}</div>`;
 }
 
-function headline({ view, over, winners }) {
+export function headline({ view, over, winners }) {
   const won = over && winners.length > 0;
   const speck = (_, index) => html`<i style=${{ "--n": index, "--depth": `${(index * 37) % 90}%` }} />`;
   const look = classes("banner", { ...sizedFor(view.headline), good: over });

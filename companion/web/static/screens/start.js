@@ -51,11 +51,13 @@ function draftOf(game) {
   };
 }
 
-function start(game, players) {
+function matchOf(game, players) {
   const lists = personal(game).map(({ name }) => [name, players.map((player) => player.rules[name])]);
   const rules = { ...draft.rules, ...Object.fromEntries(lists) };
-  return answer("start", { game: game.name, players: players.map(({ name }) => name), rules });
+  return { players: players.map(({ name }) => name), rules };
 }
+
+const start = (game, players) => answer("start", { game: game.name, ...matchOf(game, players) });
 
 export function startScreen(game) {
   if (draft?.name !== game.name) draft = draftOf(game);
@@ -81,6 +83,15 @@ export function startScreen(game) {
     ${titleBar(game.title, "#play")}${!playable && emblem(game)}${howToPlayButton(game.name)}
     ${!game.set_up && setUpPanel(game)}${ready}
   </main>`;
+}
+
+/** Only the fields for players and house rules, and what they say: for a game's defaults in the settings. */
+export function matchForm(game) {
+  if (draft?.name !== game.name) draft = draftOf(game);
+  const rules = common(game).map((rule) => field(rule, rule.label, draft.rules));
+  const personalRules = personal(game).map((rule) => personalRule(game, rule));
+  const fields = [playersPanel(game), personalRules, panel(phrase("House rules"), rules)];
+  return { fields, chosen: () => matchOf(game, draft.players) };
 }
 
 function askWhoPractises(game) {
