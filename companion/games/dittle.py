@@ -7,9 +7,10 @@ from calibration.profile import Profile
 from companion.core.events import Event
 from companion.core.match import Match, Switch
 from companion.games.game import Game, Notation
+from companion.opponent.levels import LEVELS
 from companion.phrases import phrase
 from companion.referee.dittle.notation import read_game, write_game
-from companion.referee.dittle.referee import DittleReferee
+from companion.referee.dittle.playing import PlayingReferee
 from companion.referee.dittle.review import review_game
 from companion.vision.base import Learner, Observer
 
@@ -31,6 +32,10 @@ def _read_game(text: str) -> tuple[Match, list[Event]]:
 
 
 _FIRST = Switch("first", phrase("Who moves first"), "anyone", choices=("anyone", "white", "black", "roll"))
+_OPPONENT = (
+    Switch("table_plays", phrase("The table plays"), "nobody", choices=("nobody", "white", "black")),
+    Switch("level", phrase("The table's level"), min(LEVELS), limits=(min(LEVELS), max(LEVELS))),
+)
 
 DITTLE = Game(
     name="dittle",
@@ -41,8 +46,9 @@ DITTLE = Game(
         _FIRST,
         Switch("turning_hops", phrase("Hops may turn a corner without a tilt first"), False),
         Switch("no_blocking", phrase("A full base row ends the game, and a die left at home costs 10"), False),
+        *_OPPONENT,
     ),
-    referee=DittleReferee,
+    referee=PlayingReferee,
     observer=_observer,
     learner=_learner,
     seats=(phrase("White"), phrase("Black")),
@@ -56,5 +62,9 @@ CLASH = replace(
     DITTLE,
     name="clash",
     title="Dittle Clash",
-    switches=(_FIRST, Switch("arrival_wins", phrase("Reaching the far row wins before any clash"), False)),
+    switches=(
+        _FIRST,
+        Switch("arrival_wins", phrase("Reaching the far row wins before any clash"), False),
+        *_OPPONENT,
+    ),
 )

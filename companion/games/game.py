@@ -1,7 +1,7 @@
 """What the rest of the program needs to know about a game."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -11,9 +11,11 @@ from companion.core.match import Match, Switch
 from companion.core.names import MAX_NAME_LENGTH, is_allowed_name, name_key, tidy_name
 from companion.core.spelling import cure_for
 from companion.errors import CompanionError
-from companion.phrases import phrase, sentences
+from companion.phrases import phrase, phrase_in, sentences
 from companion.referee.base import Referee
 from companion.vision.base import Learner, Observer
+
+TABLE_NAME = phrase_in("the name of the table as a player", "Table")
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class Game:
     grids: tuple[int, ...] = ()
     """The sizes of grid that set-up can be told of, if that matters to this game."""
     needs_camera: bool = False
+    """Without one it can be played only on the page, and not with the button or in a terminal."""
     opening: tuple[Command, ...] = ()
     """Sent at once when a tap or a replay starts the game, so that one press is enough."""
     replay_ends_on: str = ""
@@ -80,7 +83,7 @@ class Game:
 
     def match(self, players: object = None, rules: Mapping[str, Any] | None = None) -> Match:
         """Check players, given as a count or a list of names, and house rules; fill in the defaults."""
-        match = self._filled_in(players, rules or {})
+        match = self._with_the_table_seated(self._filled_in(players, rules or {}))
         if len(set(map(name_key, match.players))) < len(match.players):
             raise CompanionError(phrase("Two players have the same name. Give each a name of their own."))
         self.check(match)
@@ -90,6 +93,17 @@ class Game:
         """A match as it was played, perhaps before some of today's switches and checks."""
         earlier = {switch.name: switch.earlier for switch in self.switches if switch.earlier is not None}
         return self._filled_in(players, {**earlier, **rules})
+
+    def _with_the_table_seated(self, match: Match) -> Match:
+        seat = self.division(match).table_seat
+        if seat is None:
+            return match
+        names = [
+            self.default_name(player) if name_key(name) == name_key(TABLE_NAME) else name
+            for player, name in enumerate(match.players, 1)
+        ]
+        names[seat - 1] = TABLE_NAME
+        return replace(match, players=tuple(names))
 
     def _filled_in(self, players: object, rules: Mapping[str, Any]) -> Match:
         names = self._names(max(2, self.players.start) if players is None else players)
@@ -108,7 +122,8 @@ class Game:
 
     def shown_name(self, name: str) -> str:
         """A default name is stored in English, and becomes a phrase again here."""
-        return next((default for default in map(self.default_name, self._seat_numbers) if default == name), name)
+        defaults = [*map(self.default_name, self._seat_numbers), TABLE_NAME]
+        return next((default for default in defaults if default == name), name)
 
     def is_person(self, name: str) -> bool:
         """Anybody may sit down as "White" or "Player 2"."""

@@ -125,7 +125,7 @@ class Table:
 
     @property
     def can_undo(self) -> bool:
-        return any(event.call for event in reversed(self._timeline.standing))
+        return self._latest_doing is not None
 
     @property
     def can_redo(self) -> bool:
@@ -172,6 +172,12 @@ class Table:
         return [self.observer.annotate(seen.image, seen.sighting) for seen in shown]
 
     @property
+    def _latest_doing(self) -> Event | None:
+        """The call that a plain Undo goes back to before."""
+        calls = (event for event in reversed(self._timeline.standing) if event.call)
+        return next((call for call in calls if not self.referee.follows_by_itself(call)), None)
+
+    @property
     def _last_event_time(self) -> float:
         return max((event.t for event in self.record), default=0.0)
 
@@ -192,9 +198,11 @@ class Table:
 
     def _call_named_by(self, command: Command) -> Event:
         calls = {event.seq: event for event in self._timeline.standing if event.call}
-        if not calls:
+        if "from" not in command.args and (latest := self._latest_doing):
+            return latest
+        if "from" not in command.args or not calls:
             raise CompanionError(phrase("There is nothing to undo yet."))
-        seq = command.number("from", range(1, len(self.record) + 1)) if "from" in command.args else max(calls)
+        seq = command.number("from", range(1, len(self.record) + 1))
         if seq not in calls:
             raise CompanionError(phrase("That call no longer stands. Choose one from the list."))
         return calls[seq]

@@ -146,6 +146,10 @@ class Referee(ABC, Generic[SightingT]):
         """Whether taps just now count toward an answer that a hold will give."""
         return False
 
+    def follows_by_itself(self, call: Event) -> bool:
+        """Whether nobody had a hand in this call, so that Undo goes back past it."""
+        return False
+
     def call_corrected_by(self, command: Command, events: Sequence[Event]) -> Event | None:
         """The call among these standing events that a plain command puts right, if it does."""
         return None

@@ -172,8 +172,12 @@ class Catalogue:
 
 def shown_match(game: Game, match: Match) -> Json:
     shown = [switch.name for switch in game.switches if not switch.replay_only and switch.name in match.rules]
+    table_seat = game.division(match).table_seat
     return {
         "players": list(match.players),
-        "typed_names": [name if game.is_person(name) else "" for name in match.players],
+        "typed_names": [
+            name if seat != table_seat and game.is_person(name) else ""
+            for seat, name in enumerate(match.players, 1)
+        ],
         "rules": {name: match.rules[name] for name in shown},
     }

@@ -285,15 +285,6 @@ class Controller:
     def _lay_table(self, match: Match) -> Table:
         game = game_named(match.game)
         observer = self.catalogue.observer(game)
-        if observer is None and game.needs_camera:
-            raise CompanionError(
-                self.notices.warnings.get(f"profile-{game.set_name}")
-                or phrase(
-                    "{game} is not set up yet. Use the page, or run `companion calibrate {name}`.",
-                    game=game.title,
-                    name=game.name,
-                )
-            )
         table = self.make_table(
             game, match, observer=observer, chance=self._chance, listener=self._tell, buzzer=self.buzzer
         )

@@ -61,7 +61,7 @@ class Sitting:
     def _keep(self):
         table, view = self.table, self.view
         commands = [choice.command.name for choice in table.referee.choices()]
-        extras = [part for part in ("special", "head_start") if view.get(part)]
+        extras = [part for part in ("special", "head_start", "table_side", "suggestion") if view.get(part)]
         grid = (view.get("card") or {}).get("size")
         kind = (table.game.name, len(table.match.players), view["phase"], table.referee.sighted, grid)
         kind += (*sorted(set(commands)), *extras)
@@ -129,6 +129,34 @@ def dittle(sit, name):
         game.wait(3, board(dice("Wd4=3 Wa1=6 Bd5=1 Bg7=6")))
 
 
+def dittle_against_the_table(sit, name):
+    for camera in (False, True):
+        game = sit(name, 2, camera=camera, table_plays="white", level=2, first="roll")
+        game.wait(2, BoardSighting(START) if camera else None)
+        while game.view["phase"] == "roll":
+            game.obey(Command("roll"))
+        for ply in range(10):
+            game.wait(2)
+            if game.view["turn"] == "B" and ply < 3:
+                game.obey(Command("hint"))
+                game.wait(15)
+            position, move = game.table.referee.record.position, game.view["suggestion"]
+            steps = list(position.steps(position.layout))
+            if not steps:
+                break
+            asked = [step for step in steps if move and list(step.move.path) == move["path"]]
+            step = (asked or steps)[0]
+            if not camera:
+                game.obey(
+                    Command("move", {"from": step.move.origin, "to": step.move.target, "top": step.move.die.up})
+                )
+                continue
+            if game.view["turn"] == "W":
+                game.wait(2, BoardSighting.from_rows(rows_of(next(s for s in steps if s not in asked).layout)))
+            game.wait(1, BoardSighting.from_rows(rows_of(step.layout)))
+        game.obey(Command("stop"))
+
+
 def ditto(sit, players):
     def laid(seat, name):
         angle = math.tau * seat / players
@@ -181,4 +209,5 @@ def every_situation(controller):
         ditto(sit, players)
     for name in ("dittle", "clash"):
         dittle(sit, name)
+        dittle_against_the_table(sit, name)
     return {" ".join(map(str, kind)): snapshot for kind, (_, snapshot) in kept.items()}

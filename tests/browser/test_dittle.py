@@ -87,3 +87,31 @@ def test_an_exported_game_loads_again_even_as_notepad_saves_it(lay_table, take_p
     picker.set_input_files({"name": "game.txt", "mimeType": "text/plain", "buffer": resaved})
     expect(board(phone)).to_have_accessible_name(position)
     expect(phone.locator(".player b").first).to_have_text("Zoë")
+
+
+def test_with_no_set_up_the_table_is_played_by_tapping(lay_table, take_phone):
+    table = lay_table("dittle", set_up=False)
+    phone = table.admit(take_phone())
+    tap(phone, "Dittle Clash", "link")
+    phone.get_by_role("group", name="The table plays").get_by_role("button", name="Black").tap()
+    tap(phone, "level: more")
+    tap(phone, "Start Dittle Clash")
+    expect(phone.locator(".player .words b")).to_have_text(["White", "Table"])
+    start = board(phone).get_attribute("aria-label")
+
+    tap(phone, "white 6 on d1")
+    with table.obeying():
+        tap(phone, "To d2, showing 3")
+    table.wait_until(lambda: table.simulation.panel.view["ply"] == 2, 5)
+    expect(board(phone)).to_have_accessible_name(re.compile("black 3 on .6.*white 3 on d2"))
+    assert table.simulation.panel.shown["game"]["rules"]["level"] == 2
+    tap(phone, "Undo")
+    expect(board(phone)).to_have_accessible_name(start)
+
+
+def test_beside_a_camera_a_tapped_die_only_shows_its_moves(lay_table, take_phone):
+    table, phone = started(lay_table, take_phone)
+    square = table.simulation.panel.view["last_move"]["to"]
+    tap(phone, f" on {square}")
+    expect(phone.get_by_role("button", name="showing 2 / 5").first).to_be_disabled()
+    expect(board(phone).locator(".landing")).not_to_have_count(0)

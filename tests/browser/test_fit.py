@@ -122,6 +122,13 @@ def test_every_phase_is_reached_with_every_number_of_players(family):
     assert wanted - reached <= {("dotto", 1, "asking")}
 
 
+def test_the_tables_move_a_hint_and_play_by_tapping_are_reached(family):
+    views = [each["game"]["view"] for each in family.situations.values() if each["game"]["set"] == "dittle"]
+    shown = {(view["by_tapping"], view["turn"]) for view in views if view["suggestion"]}
+    assert shown >= {(False, "W"), (True, "B")}
+    assert "not_my_move" in {view["foul"]["reason"] for view in views if view["foul"]}
+
+
 def test_the_game_and_its_answers_are_in_view(family, words, phone):
     cases = [case(name, snapshot, WHOLE_GAME) for name, snapshot in family.situations.items()]
     for name, snapshot in family.situations.items():

@@ -102,7 +102,6 @@ def test_players_may_decline_to_resume_and_a_tap_then_brings_the_same_players(pl
         ({"game": "dotto", "players": {}}, "list of names"),
         ({"game": "dotto", "rules": []}, "house rules"),
         ({"game": "dotto", "rules": {"tokens": float("nan")}}, "1 to 9"),
-        ({"game": "dittle"}, "not set up"),
     ],
 )
 def test_a_bad_start_is_explained_and_starts_nothing(family, args, said):
@@ -125,3 +124,13 @@ def test_waiting_commands_are_limited(playing):
     playing.loop.step()
     assert [answer.exception(0) is None for answer in answers] == [True] * MAX_WAITING_COMMANDS + [False]
     playing.ask("hold")
+
+
+def test_dittle_starts_on_the_page_with_no_set_up_but_the_button_keeps_to_the_timer(tmp_path):
+    family = Family(tmp_path)
+    family.ask("start", game="dittle", players=["Ann", "Bo"], rules={"table_plays": "white"})
+    family.wait(2)
+    assert (family.view["ply"], family.page["game"]["typed_names"]) == (1, ["", "Bo"])
+    family.ask("put_away")
+    family.tap()
+    assert family.page["game"]["name"] == "dotto"

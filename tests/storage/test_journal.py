@@ -2,12 +2,10 @@ import csv
 import io
 import json
 import sqlite3
-from dataclasses import replace
 
 import pytest
 
 from companion.core.events import UNDO, Event
-from companion.core.match import Switch
 from companion.errors import CompanionError
 from companion.games import game_named
 from companion.phrases import listed, phrase, plural, to_stored
@@ -114,13 +112,8 @@ def test_practice_gives_times_but_is_no_lost_game(journal, path):
     assert (row["name"], row["played"], row["won"], row["best_seconds"]) == ("ОЛЯ", 1, 1, 2.5)
 
 
-def test_games_against_the_table_stand_apart_by_level(journal, path, monkeypatch):
-    switches = (
-        Switch("table_plays", "", "nobody", choices=("nobody", "white", "black")),
-        Switch("level", "", 1, limits=(1, 5)),
-    )
-    game = replace(game_named("clash"), switches=switches)
-    monkeypatch.setattr("companion.games.dittle.CLASH", game)
+def test_games_against_the_table_stand_apart_by_level(journal, path):
+    game = game_named("clash")
     for side, level in (("nobody", 3), ("black", 3), ("black", 3), ("white", 5)):
         match = game.match(["Ann", "Bob"], {"table_plays": side, "level": level})
         journal.write(None, match, [], GameResult(True, (1,)), {})

@@ -48,10 +48,11 @@ def whose_turn(match: Match, position: Position) -> str:
 
 def started(match: Match, record: DittleRecord, t: float) -> Event:
     text = ROLL if record.rolling else whose_turn(match, record.position)
-    return Event(t, "start", text, {"board": rows_of(record.position.layout)}, Sound.START)
+    seeded = {"seed": record.seed} if record.table_side else {}
+    return Event(t, "start", text, {"board": rows_of(record.position.layout), **seeded}, Sound.START)
 
 
-def rolled(match: Match, white: Sequence[int], black: Sequence[int], t: float) -> Event:
+def rolled(match: Match, white: Sequence[int], black: Sequence[int], t: float, *, by_hand: bool = True) -> Event:
     first = None if sum(white) == sum(black) else Side.WHITE if sum(white) > sum(black) else Side.BLACK
     thrown = phrase(
         "{white} rolled {white_sum} and {black} {black_sum}.",
@@ -60,11 +61,12 @@ def rolled(match: Match, white: Sequence[int], black: Sequence[int], t: float) -
         black=player(match, Side.BLACK),
         black_sum=sum(black),
     )
-    then = (
-        phrase("{name} starts. Put the dice back.", name=player(match, first))
-        if first
-        else phrase("Both roll again.")
-    )
+    if not first:
+        then = phrase("Both roll again.")
+    elif by_hand:
+        then = phrase("{name} starts. Put the dice back.", name=player(match, first))
+    else:
+        then = phrase("{name} starts.", name=player(match, first))
     text = sentences(thrown, then)
     data = {"white": list(white), "black": list(black), "first": first and first.value}
     return Event(t, "roll", text, data, Sound.ACCEPTED if first else Sound.QUESTION, call=True)

@@ -149,7 +149,7 @@ def _wrong_die_taken(record: DittleRecord, seen: BoardSighting) -> Judgement | N
             foul = wrong_die(record.match, {at: line.layout[at] for at in missing}, losers)
             first = calls.moved(record.match, record.ply + 1, step, losers, 0) if line.steps else []
             # The winner may only have been picked up for the next move.
-            return replace(_called(record, foul, seen, first), wait=wait_for(LAST_DIE_VANISHED_WAIT, seen))
+            return replace(foul_verdict(record, foul, seen, first), wait=wait_for(LAST_DIE_VANISHED_WAIT, seen))
     # If play goes on without the winner, putting it back is still the cure, until too much has changed.
     if called and seen.dice.keys().isdisjoint(called.data["squares"]):
         return NOTHING if len(set(squares) - set(called.data["squares"])) <= 2 * SHORT_LINE else None
@@ -181,7 +181,7 @@ def _unexplained(
     if record.question and in_other_game and in_other_game.events:
         return Judgement(wait=in_other_game.wait, in_other_game=in_other_game.events)
     if foul and foul.reason != SEVERAL:
-        call = _called(record, foul, seen, [], ask=bool(in_other_game))
+        call = foul_verdict(record, foul, seen, [], ask=bool(in_other_game))
         return _unproved(record, seen) if call.events and may_hide_a_long_line(record, seen) else call
     if in_other_game:
         return _asked(record, seen)
@@ -221,7 +221,7 @@ def _foul_after_a_move(record: DittleRecord, seen: BoardSighting) -> Judgement |
         foul = diagnose(record.match, step.after, line.losers, seen)
         if foul and foul.reason != SEVERAL:
             first = calls.moved(record.match, record.ply + 1, step, line.leaving(seen), 0)
-            found.append(_called(record, foul, seen, first))
+            found.append(foul_verdict(record, foul, seen, first))
     return found[0] if len(found) == 1 else None
 
 
@@ -233,10 +233,10 @@ def _foul_instead_of_a_move(record: DittleRecord, seen: BoardSighting) -> Judgem
     foul = diagnose(record.match, step.before, {}, seen)
     if not foul or foul.origin != step.move.origin:
         return None
-    return _called(record, foul, seen, [calls.taken_back(record.match, record.checkpoints[-2], 0)])
+    return foul_verdict(record, foul, seen, [calls.taken_back(record.match, record.checkpoints[-2], 0)])
 
 
-def _called(
+def foul_verdict(
     record: DittleRecord, foul: Foul, seen: BoardSighting, first: list[Event], *, ask: bool = False
 ) -> Judgement:
     event = calls.fouled(foul, as_it_stands(record, seen), 0, asking=record.match if ask else None)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-from companion.core.events import Event, standing
+from companion.core.events import Event
 from companion.core.match import Match
 from companion.core.spelling import cure_for
 from companion.errors import CompanionError
 from companion.phrases import listed, phrase, sentences
 from companion.referee.dittle import calls
 from companion.referee.dittle.position import MAX_MOVES, Transition
-from companion.referee.dittle.record import Checkpoint, DittleRecord, as_begun, side_named
+from companion.referee.dittle.record import Checkpoint, DittleRecord, record_of, side_named
 from companion.rules.dittle import Side
 
 Matchmaker: TypeAlias = Callable[[Sequence[str], Mapping[str, Any]], Match]
@@ -40,13 +40,10 @@ _SQUARE = re.compile(r"[a-g][1-7]")
 
 def write_game(match: Match, events: Sequence[Event]) -> str:
     """The line of play as it stands: fouls that were cured and moves that were taken back leave no trace."""
-    events = standing(events)
-    record = DittleRecord(as_begun(match, events))
-    for event in events:
-        record.apply(event)
+    record = record_of(match, events)
     match = record.match
-    values = {True: "yes", False: "no"}
-    rules = " ".join(f"{name}={values.get(value, value)}" for name, value in match.rules.items())
+    unused = () if record.table_side else ("table_plays", "level")
+    rules = " ".join(f"{name}={_rule_word(value)}" for name, value in match.rules.items() if name not in unused)
     white, black = match.players
     lines = [
         f"{_TITLE} {VERSION}",
@@ -79,6 +76,10 @@ def read_game(text: str, games: Mapping[str, Matchmaker]) -> tuple[Match, list[E
         with _at_line(number):
             loader.take(line.lower().replace("\u2013", "-"))  # Editors turn hyphens into dashes.
     return loader.match, loader.finished()
+
+
+def _rule_word(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def _checkpoint_line(checkpoint: Checkpoint) -> str:
@@ -234,7 +235,7 @@ class _Loader:
         layout = {square: f"{side.upper()}{top}" for side, square, top in dice}
         if len(layout) < len(dice):
             raise CompanionError(phrase("Two dice stand on one square. Move or remove one."))
-        return [calls.adopted(self.match, self._record.position.adopting(layout, _SIDES.get(turn)), 0)]
+        return [calls.adopted(self.match, self._record.adopting(layout, _SIDES.get(turn)), 0)]
 
     def _move(self, text: str) -> list[Event]:
         number, side, path, top, removed = _parts(_MOVE, text, "1. White d1-d2 shows 3")

@@ -100,7 +100,9 @@ def _reading(origin: str, target: str, top: int) -> Choice:
 
 def _other_readings(record: DittleRecord, seen: BoardSighting) -> list[Choice]:
     """The tops with which a die that the camera may have misread, or cannot read, would fit the game."""
-    layout, wrong, unreadable = record.position.layout, out_of_step(record, seen), seen.unknown - seen.covered
+    layout, wrong = record.position.layout, out_of_step(record, seen)
+    # A face that is not pips, such as a logo, looks like something lying over the square.
+    unreadable = seen.unknown if len(seen.unknown) <= MOST_OTHER_READINGS else seen.unknown - seen.covered
     offered = [
         _reading(at, at, top_of(layout[at]))
         for at in wrong

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from companion.core.events import Event
+from companion.core.events import Event, standing
 from companion.core.match import Match
 from companion.errors import CompanionError
 from companion.phrases import phrase
@@ -15,6 +15,7 @@ from companion.vision.dittle.sighting import SQUARES, UNKNOWN, BoardSighting
 SEATS = {Side.WHITE: 1, Side.BLACK: 2}
 DRAW = "draw"
 _SWITCHES = {"dittle": ("turning_hops", "no_blocking"), "clash": ("arrival_wins",)}
+_SIDES = {side.name.lower(): side for side in Side}
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ def side_named(letter: str | None) -> Side | None:
 def other_match(match: Match) -> Match:
     """The same players at the box's other game, under its standard rules."""
     game = next(name for name in _SWITCHES if name != match.game)
-    return Match(game, match.players, {"first": match.rules["first"], **dict.fromkeys(_SWITCHES[game], False)})
+    shared = {name: value for name, value in match.rules.items() if name not in _SWITCHES[match.game]}
+    return Match(game, match.players, shared | dict.fromkeys(_SWITCHES[game], False))
 
 
 def as_begun(match: Match, events: Iterable[Event]) -> Match:
@@ -52,8 +54,14 @@ def as_begun(match: Match, events: Iterable[Event]) -> Match:
 class DittleRecord:
     def __init__(self, match: Match) -> None:
         self.match = match
-        switches = {name: value for name, value in match.rules.items() if name != "first"}
-        first = {"white": Side.WHITE, "black": Side.BLACK}.get(match.rules["first"])
+        switches = {name: value for name, value in match.rules.items() if name in _SWITCHES[match.game]}
+        self.table_side = _SIDES.get(match.rules.get("table_plays", ""))
+        self.seed = 0
+        """For the table's choices."""
+        self._suggestions: dict[Position, Event] = {}
+        first = _SIDES.get(match.rules["first"])
+        if self.table_side and match.rules["first"] == "anyone":
+            first = Side.WHITE
         self.checkpoints = [
             Checkpoint(0, Position.start(DittleRules(clash=match.game == "clash", **switches), first))
         ]
@@ -96,6 +104,15 @@ class DittleRecord:
     @property
     def ply(self) -> int:
         return self.checkpoints[-1].ply
+
+    @property
+    def suggestion(self) -> Event | None:
+        """The move that the table has asked for in this position, or on a person's turn its hint."""
+        return self._suggestions.get(self.position)
+
+    def adopting(self, layout: Layout, turn: Side | None) -> Position:
+        """Against the table, a turn that is in doubt is the person's."""
+        return self.position.adopting(layout, turn or (self.table_side and self.table_side.opponent))
 
     def before(self, ply: int) -> list[Checkpoint]:
         return self.checkpoints[: bisect_left(self.checkpoints, ply, key=lambda checkpoint: checkpoint.ply)]
@@ -140,6 +157,10 @@ class DittleRecord:
         if event.call or event.kind in ("cured", "removed", "lost", "question"):
             self.verdict = event.text if event.call else ""
         match event.kind:
+            case "start":
+                self.seed = event.data.get("seed", 0)
+            case "table_move" | "hint":
+                self._suggestions = {**self._suggestions, self.position: event}
             case "roll":
                 self._roll(event)
             case "move":
@@ -148,7 +169,7 @@ class DittleRecord:
                 self._take_back(event)
             case "adopted":
                 layout = BoardSighting.from_rows(event.data["board"]).dice
-                position = self.position.adopting(layout, side_named(event.data["turn"]))
+                position = self.adopting(layout, side_named(event.data["turn"]))
                 self._arrive([*self.checkpoints, Checkpoint(self.ply, position)], {})
             case "top":
                 told = replace(self.checkpoints[-1], position=self.position.with_told(event.data["square"]))
@@ -206,3 +227,12 @@ class DittleRecord:
     def _arrive(self, checkpoints: list[Checkpoint], leaving: Layout) -> None:
         self.checkpoints, self.leaving, self.rolling = checkpoints, dict(leaving), False
         self.complaint = self.fouling_die = None
+
+
+def record_of(match: Match, events: Iterable[Event]) -> DittleRecord:
+    """A stored game, as it stands."""
+    events = standing(events)
+    record = DittleRecord(as_begun(match, events))
+    for event in events:
+        record.apply(event)
+    return record

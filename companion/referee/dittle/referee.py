@@ -31,11 +31,12 @@ from companion.vision.dittle.sighting import NO_BOARD, SQUARES, BoardSighting, R
 
 SECOND_HOLD_SECONDS = 10.0
 RESTING_ARM_SQUARES = 7
-_COMMANDS = ("adopt", "move", "top", "switch", "keep", "stop", "declare")
 _BOARD_TEXT = re.compile(r"(?:[WB][1-6]|\.)(?: (?:[WB][1-6]|\.)){48}")
 
 
 class DittleReferee(Referee[BoardSighting]):
+    commands: tuple[str, ...] = ("adopt", "move", "top", "switch", "keep", "stop", "declare")
+
     def __init__(self, match: Match, chance: Random) -> None:
         self._begun_as = match
         super().__init__(match, chance)
@@ -139,7 +140,7 @@ class DittleReferee(Referee[BoardSighting]):
                 unknown = phrase(
                     "{game} has no command {command}.", game="Dittle", command=repr(command.name[:40])
                 )
-                raise CompanionError(sentences(unknown, cure_for(command.name, _COMMANDS)))
+                raise CompanionError(sentences(unknown, cure_for(command.name, self.commands)))
 
     def call_corrected_by(self, command: Command, events: Sequence[Event]) -> Event | None:
         """A top that is given for the die of a standing foul shows that there was no foul."""
@@ -184,7 +185,8 @@ class DittleReferee(Referee[BoardSighting]):
         return GameResult(over=True, winners=(SEATS[winner],) if winner else ())
 
     def view(self) -> Json:
-        return page.view(self.record, self._settled, arranging=bool(self._arranging), advice=self._advice)
+        arranging = self.sighted and bool(self._arranging)
+        return page.view(self.record, self._settled, arranging=arranging, advice=self._advice)
 
     def sketch(self) -> str:
         return f"{diagram(rows_of(self.record.position.layout))}\n{self.view()['headline']}"
@@ -278,7 +280,11 @@ class DittleReferee(Referee[BoardSighting]):
         layout = self._standing()
         if layout != self.record.position.layout or (self._arranging and self._seen.unknown):
             self._adopt(layout, t)
-        elif self.record.position.board.outcome or t - self._stop_offered_at <= SECOND_HOLD_SECONDS:
+        else:
+            self._offer_to_stop(t)
+
+    def _offer_to_stop(self, t: float) -> None:
+        if self.record.position.board.outcome or t - self._stop_offered_at <= SECOND_HOLD_SECONDS:
             self._stop(t)
         else:
             self._stop_offered_at = t
@@ -300,7 +306,7 @@ class DittleReferee(Referee[BoardSighting]):
             turn: Side | None = side_of(layout[foul.target]).opponent
         else:
             turn = position.turn if layout == position.layout else None
-        self.announce(calls.adopted(self.match, position.adopting(layout, turn), t))
+        self.announce(calls.adopted(self.match, self.record.adopting(layout, turn), t))
         self._ask_for_the_board()
         self._go_on_if_right(t)
 

@@ -67,6 +67,7 @@ class Players:
         for _ in range(round(seconds / FRAME_SECONDS)):
             self.t += FRAME_SECONDS
             self.table.see(Frame(LIT, self.t))
+            self.table.tick(self.t)
         return self._news()
 
     def shift(self, *changes):

@@ -111,3 +111,10 @@ def test_a_verdict_goes_once_the_board_has_moved_on():
     assert (players.view["verdict"], players.referee.hold_overrides()) == (foul.text, True)
     players.play("d2-d1=6")
     assert (players.view["verdict"], players.referee.hold_overrides()) == ("", False)
+
+
+def test_a_move_can_be_told_when_its_top_looks_like_something_over_the_square():
+    players = Players()
+    players.shift("g1-g2=3").wait(12, covered="g2")
+    assert kinds(players.choose("The die on g2 shows 3")) == ["move"]
+    assert kinds(players.shift("a7-a6=3").wait(2, covered="g2")) == ["move"]

@@ -20,7 +20,6 @@ import {
 } from "../parts/controls.js";
 import { closing, confirmFirst, openSheet } from "../parts/sheet.js";
 import { toast } from "../parts/toast.js";
-import { emblem } from "./home.js";
 
 // The table has the real limit. It counts an emoji as one letter, and a field counts it as many.
 const MAX_TYPED_LENGTH = 100;
@@ -32,9 +31,14 @@ export function forgetDraft() {
   draft = null;
 }
 
+// These two house rules say who plays, so they stand with the players.
+const OPPONENT_RULES = ["table_plays", "level"];
+const TABLE_SEATS = ["white", "black"];
+
 const standIn = (game, seat) => game.seats[seat] ?? phrase("Player {number}", { number: seat + 1 });
 const personal = (game) => game.switches.filter((rule) => rule.per_player);
 const common = (game) => game.switches.filter((rule) => !rule.per_player);
+const houseRules = (game) => common(game).filter(({ name }) => !OPPONENT_RULES.includes(name));
 
 function draftOf(game) {
   const { typed_names: players, rules } = game.usual;
@@ -61,16 +65,15 @@ const start = (game, players) => answer("start", { game: game.name, ...matchOf(g
 
 export function startScreen(game) {
   if (draft?.name !== game.name) draft = draftOf(game);
-  const playable = game.set_up || !game.needs_camera;
   const solo = game.min_players === 1 && draft.players.length > 1;
   const label =
     draft.players.length === 1 ? phrase("Start practising") : phrase("Start {game}", { game: game.title });
-  const ready = playable && [
+  const ready = [
     playersPanel(game),
     personal(game).map((rule) => personalRule(game, rule)),
     fold(
       phrase("House rules"),
-      common(game).map((rule) => field(rule, rule.label, draft.rules)),
+      houseRules(game).map((rule) => field(rule, rule.label, draft.rules)),
     ),
     solo && button(phrase("Practise alone, against the clock"), () => askWhoPractises(game)),
     game.loads_text && fileButton(phrase("Load a game text"), load, { sign: "save", accept: ".txt,text/plain" }),
@@ -80,15 +83,14 @@ export function startScreen(game) {
     html`<div class="dock">${button(label, () => start(game, draft.players), { look: "primary" })}</div>`,
   ];
   return html`<main key="start ${game.name}" class="stack">
-    ${titleBar(game.title, "#play")}${!playable && emblem(game)}${howToPlayButton(game.name)}
-    ${!game.set_up && setUpPanel(game)}${ready}
+    ${titleBar(game.title, "#play")}${howToPlayButton(game.name)}${!game.set_up && setUpPanel(game)}${ready}
   </main>`;
 }
 
 /** Only the fields for players and house rules, and what they say: for a game's defaults in the settings. */
 export function matchForm(game) {
   if (draft?.name !== game.name) draft = draftOf(game);
-  const rules = common(game).map((rule) => field(rule, rule.label, draft.rules));
+  const rules = houseRules(game).map((rule) => field(rule, rule.label, draft.rules));
   const personalRules = personal(game).map((rule) => personalRule(game, rule));
   const fields = [playersPanel(game), personalRules, panel(phrase("House rules"), rules)];
   return { fields, chosen: () => matchOf(game, draft.players) };
@@ -128,13 +130,17 @@ function newPlayer(game) {
 
 function playersPanel(game) {
   const { players } = draft;
+  const tableSeat = TABLE_SEATS.indexOf(draft.rules.table_plays);
+  const asked = tableSeat < 0 ? OPPONENT_RULES.slice(0, 1) : OPPONENT_RULES;
+  const opponent = game.switches.filter(({ name }) => asked.includes(name));
   const add = () => {
     players.push(newPlayer(game));
     redraw();
   };
   return panel(
     phrase("Who is playing?"),
-    players.map((player, seat) => playerField(game, player, seat)),
+    players.map((player, seat) => seat !== tableSeat && playerField(game, player, seat)),
+    opponent.map((rule) => field(rule, rule.label, draft.rules)),
     players.length < game.max_players && button(phrase("Add a player"), add, { look: "quiet", sign: "plus" }),
   );
 }
@@ -189,7 +195,7 @@ function field(rule, label, values, context) {
 }
 
 function setUpPanel(game) {
-  const without = !game.needs_camera && phrase("You can also play without it, and tell the page what happens.");
+  const without = phrase("You can also play without it, and tell the page what happens.");
   return html`<section class="panel stack inviting">
     <h2>${phrase("Show the camera your set")}</h2>
     <p>${phrase("It learns your own pieces from a few pictures, just once.")} ${without}</p>
@@ -203,7 +209,6 @@ function setUpControls(game) {
     ...game.grids.map((size) => [size, `${size} × ${size}`]),
   ];
   const begin = () => answer("setup", { game: game.name, grid: draft.grid });
-  const look = game.needs_camera && !game.set_up ? "primary" : "plain";
   const goBack = () =>
     confirmFirst(
       phrase("Go back to the previous set-up?"),
@@ -216,7 +221,7 @@ function setUpControls(game) {
       html`<p class="soft">${phrase("The grid's size is found from the pictures, unless you choose one.")}</p>`,
       segments(phrase("Size of the grid"), sizes, draft.grid, (grid) => change(draft, { grid })),
     ],
-    button(phrase("Set up {game}", { game: game.title }), begin, { look, sign: "camera" }),
+    button(phrase("Set up {game}", { game: game.title }), begin, { sign: "camera" }),
     !state.snapshot.camera &&
       html`<p class="soft">${phrase("No camera is working, but set-up can use photos from this phone.")}</p>`,
     game.has_previous && button(phrase("Use the previous set-up"), goBack, { sign: "undo" }),
