@@ -21,7 +21,7 @@ class Skill:
 
 
 LEVELS = {
-    1: Skill(misses_die=0.5, misses_hop=0.5, misses_top=0.7, whim=60),
+    1: Skill(misses_die=0.6, misses_hop=0.65, misses_top=0.85, whim=60),
     2: Skill(misses_die=0.1, misses_hop=0.2, misses_top=0.1, whim=40),
     3: Skill(nodes=300, plies=1, misses_die=0.2, misses_hop=0.2, whim=30),
     4: Skill(nodes=1000, plies=3, misses_hop=0.05, whim=12),

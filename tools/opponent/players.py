@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 from companion.opponent.choice import choose_with
@@ -16,10 +17,11 @@ from tools.opponent.plain_weights import plain_weights
 from tools.opponent.tuning import tables_of
 
 BASELINES = {
-    "even": {"row": 10, "pip": 10, "die": 100},
-    "racer": {"row": 10, "pip": 4, "die": 50, "power": 1.5},
-    "hoarder": {"row": 10, "pip": 30, "die": 300},
+    "even": partial(plain_weights, row=10, pip=10, die=100),
+    "racer": partial(plain_weights, row=10, pip=4, die=50, power=1.5),
+    "hoarder": partial(plain_weights, row=10, pip=30, die=300),
 }
+_NEVER_VARIES = "even"  # it takes the first of equal moves, so that it can draw a level into a loop
 _BASELINE_PLIES = 3
 _CHILD_SEES = 0.5
 _CHILD_WANDERS = 0.15
@@ -51,15 +53,13 @@ class TimedLevel:
 
 
 class ThreePly:
-    """Plain alpha-beta on progress, tops on the far row and material. Ties are broken at random."""
+    """Plain alpha-beta on progress, tops on the far row and material."""
 
     def __init__(self, name: str, clash: bool) -> None:
-        row, pip, die = (int(BASELINES[name][key]) for key in ("row", "pip", "die"))
-        weights = plain_weights(clash, row=row, pip=pip, die=die, power=BASELINES[name].get("power", 1))
-        self._tables = tables_of(weights, clash)
+        self._tables, self._varies = tables_of(BASELINES[name](clash), clash), name != _NEVER_VARIES
 
     def __call__(self, situation: Situation, earlier: Sequence[Situation], chance: Random) -> Option:
-        options = chance.sample(situation.options, len(situation.options))
+        options = chance.sample(situation.options, len(situation.options)) if self._varies else situation.options
         best, alpha = options[0], -WIN
         for option in options:
             nodes = (node_of(after, 1, self._tables) for after in situation.outcomes(option))
