@@ -26,8 +26,8 @@ from companion.rules.dittle.board import STAY_AT_HOME_COST
 from companion.rules.dittle.dice import DICE_A_SIDE
 
 # A tally counts a side's dice in each file, or in each row, with one octal digit for each.
-_FILE_TALLY = [8 ** (square % SIZE) for square in CELLS]
-_ROW_TALLY = [8 ** (square // SIZE) for square in CELLS]
+_FILE_TALLY = [1 << 3 * (square % SIZE) for square in CELLS]
+_ROW_TALLY = [1 << 3 * (square // SIZE) for square in CELLS]
 _BIT = [1 << square for square in CELLS]
 _FULL_ROW = bits(range(SIZE))
 # By square, then by way: the bits of the crossed square and the landing, the first alone, and the landing.
@@ -233,7 +233,7 @@ class BattleNode(Node):
         return self._their_arrivals() >= (1 if self._rules.no_blocking else DICE_A_SIDE)
 
     def _their_arrivals(self) -> int:
-        return self._their_tallies[1] // _ROW_TALLY[FAR]
+        return self._their_tallies[1] >> 3 * LAST_ROW
 
     def _sum(self, army: Army, ply: int) -> int:
         total = sum(TOPS[ply & 1][pose] for square, pose in army.items() if square >= FAR)

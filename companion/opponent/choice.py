@@ -13,6 +13,9 @@ from companion.rules.dittle import Side
 from companion.rules.dittle.dice import BASE_ROW
 
 _URGE = 20  # added to a move that cannot be undone, so that it is not put off for ever
+# Every loop of moves has one that gains nothing, so a cost on those breaks loops even with no history.
+# It is lower in Clash, where the only other move may give up a die.
+_WAITING_COST = {False: 200, True: 80}
 _PATIENCE = 6  # plies without progress, after which the urge doubles
 _MOST_DOUBLINGS = 7
 
@@ -43,10 +46,11 @@ def choose_with(
     if not skill.nodes:
         minds_top = chance.random() >= skill.misses_top
         return max(options, key=lambda option: appeal(situation, option, minds_top=minds_top) + bonuses[option])
-    candidates = {
-        RootMove([node_of(after, 1) for after in situation.outcomes(option)], bonus): option
-        for option, bonus in bonuses.items()
-    }
+    root, candidates = node_of(situation, 0), {}
+    for option, bonus in bonuses.items():
+        outcomes = [node_of(after, 1) for after in situation.outcomes(option)]
+        waits = not option.rows and not option.removed and all(-after.score <= root.score for after in outcomes)
+        candidates[RootMove(outcomes, bonus - waits * _WAITING_COST[situation.rules.clash])] = option
     return candidates[(yield from search.best_of(list(candidates)))]
 
 

@@ -21,10 +21,10 @@ class Skill:
 
 
 LEVELS = {
-    1: Skill(misses_die=0.6, misses_hop=0.65, misses_top=0.85, whim=60),
-    2: Skill(misses_die=0.1, misses_hop=0.2, misses_top=0.1, whim=40),
-    3: Skill(nodes=300, plies=1, misses_die=0.2, misses_hop=0.2, whim=30),
-    4: Skill(nodes=1000, plies=3, misses_hop=0.05, whim=12),
+    1: Skill(misses_die=0.7, misses_hop=0.75, misses_top=0.9, whim=60),
+    2: Skill(misses_die=0.25, misses_hop=0.4, misses_top=0.08, whim=40),
+    3: Skill(nodes=300, plies=1, misses_die=0.25, misses_hop=0.3, whim=30),
+    4: Skill(nodes=1000, plies=3, misses_die=0.08, misses_hop=0.15, whim=20),
     5: Skill(nodes=24_000, whim=4),
 }
 STRONGEST = max(LEVELS)
