@@ -20,21 +20,22 @@ from hardware.network_manager import HOTSPOT_NUMBER
 _MAX_NUMBERS = 2
 _STYLE = """
 @page { margin: 10mm; }
-@media print { button { display: none; } main { margin: 0 auto; } }
 button { display: block; margin: 4mm auto; padding: 3mm 10mm; font: inherit; font-weight: 700; }
-body { margin: 0; font: 9pt/1.25 system-ui, sans-serif; color: #000; background: #fff; }
+body { margin: 0; font: 8.5pt/1.25 system-ui, sans-serif; color: #000; background: #fff; }
 main { box-sizing: border-box; max-width: 190mm; margin: 0 auto; padding: 5mm; break-inside: avoid;
        border: 0.3mm dashed #777; border-radius: 4mm; }
 header { display: flex; flex-wrap: wrap; gap: 0 4mm; align-items: baseline; justify-content: space-between; }
 .ways { display: flex; flex-wrap: wrap; gap: 2mm 4mm; }
 section { display: flex; flex: 1 1 80mm; gap: 1mm; align-items: center; }
-svg { flex: none; width: 32mm; height: 32mm; }
+svg { flex: none; width: 31mm; height: 31mm; }
 h1 { margin: 0; font-size: 17pt; line-height: 1.15; }
-a, b { color: inherit; font-size: 10.5pt; font-weight: 700; text-decoration: none; overflow-wrap: anywhere; }
+a, b { color: inherit; font-size: 9pt; font-weight: 700; text-decoration: none; overflow-wrap: anywhere; }
+b { white-space: nowrap; }
 p { margin: 1mm 0; }
 table { width: 100%; margin-top: 2mm; border-collapse: collapse; }
 th, td { padding: 0.7mm 3mm 0.7mm 0; border-top: 0.2mm solid #aaa; text-align: left; vertical-align: top; }
 thead th { border-top: 0; color: #555; font-size: 8.5pt; letter-spacing: 0.05em; text-transform: uppercase; }
+@media print { button { display: none; } }
 """
 
 

@@ -16,7 +16,7 @@ from companion.errors import CompanionError
 from companion.phrases import phrase
 from companion.storage.hotspot import own_hotspot
 from companion.storage.paths import Home
-from hardware.network_manager import Link, WifiNetwork, Radio, Security, open_radio
+from hardware.network_manager import Link, Radio, Security, WifiNetwork, open_radio
 
 BUS_VARIABLE = "COMPANION_WIFI_BUS"
 CHECK_SECONDS = 10
