@@ -82,6 +82,9 @@ class Connections:
             self._kept.remove(transport)
             self.renew(transport)
 
+    def any_open(self) -> bool:
+        return bool(self._heard_at)
+
     def drop_quiet(self) -> None:
         for transport, heard_at in list(self._heard_at.items()):
             if self._clock() - heard_at > QUIET_SECONDS and transport not in self._kept:

@@ -19,8 +19,9 @@ from companion.core.events import Json
 from companion.errors import CompanionError
 from companion.phrases import phrase
 from companion.service.loop import Loop
+from companion.service.wifi import WifiKeeper
 from companion.storage.paths import Home
-from companion.web.address import LOOPBACK, is_loopback, spoken_address, url_for
+from companion.web.address import LOOPBACK, is_loopback, listening_socket, spoken_address, url_for
 from companion.web.admission import Admission
 from companion.web.guards import Guards, add_headers
 from companion.web.limits import MAX_BODY_BYTES, QUIET_SECONDS, Clock, ConnectionLimit, Connections
@@ -34,6 +35,7 @@ from companion.web.routes.set_up import SetUpRoutes
 from companion.web.routes.shell import ShellRoutes
 from companion.web.routes.table import TableRoutes
 from companion.web.routes.upkeep import UpkeepRoutes
+from companion.web.routes.wifi import WifiRoutes
 from companion.web.streams import Streams
 
 _CLOSE_SECONDS = 3.0
@@ -62,6 +64,7 @@ class PageServer:
         front_page: str = "index.html",
         admit_all: bool = False,
         keep_last_port: bool = False,
+        wifi: WifiKeeper | None = None,
         clock: Clock = time.monotonic,
     ) -> None:
         if admit_all and not is_loopback(host):
@@ -69,6 +72,8 @@ class PageServer:
         self.ports = Ports(partial(_listen, host), port, home.last_port if keep_last_port else None)
         self._loop = loop
         self._connections = Connections(clock)
+        if wifi:
+            wifi.users.append(self._connections.any_open)
         # One each: advice can take seconds, and the live view must not freeze while someone aims by it.
         jobs = ("pictures", "advice", "history", "backups")
         self._workers = [ThreadPoolExecutor(1, f"page {job}") for job in jobs]
@@ -78,7 +83,15 @@ class PageServer:
         self._admission = Admission(phones, clock)
         self._streams = Streams(loop, self._connections, guards.phone_of)
         access = AccessRoutes(
-            self._admission, phones, guards, self._streams, clock, host=host, ports=self.ports, on_asking=loop.wake
+            self._admission,
+            phones,
+            guards,
+            self._streams,
+            clock,
+            home,
+            host=host,
+            ports=self.ports,
+            on_asking=loop.wake,
         )
         table = TableRoutes(loop, self._streams, clock, encoder=encoder, adviser=adviser)
         set_up = SetUpRoutes(loop, clock, encoder)
@@ -96,7 +109,7 @@ class PageServer:
             ],
             client_max_size=MAX_BODY_BYTES + 1,
         )
-        subjects = (access, table, set_up, history, reviews, upkeep, backups)
+        subjects = (access, table, set_up, history, reviews, upkeep, backups, WifiRoutes(wifi))
         guarded = [route for subject in subjects for route in subject.guarded()]
         self.app.add_routes([*public, *for_guests, *guarded, *routes])
         self.app.on_response_prepare.append(add_headers)
@@ -152,7 +165,7 @@ class PageServer:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return listening_socket(host, port)
     except (OSError, OverflowError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise CompanionError(

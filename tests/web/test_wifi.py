@@ -17,7 +17,7 @@ from companion.service.wifi import BUS_VARIABLE, SEARCH_SECONDS, WifiKeeper
 from companion.storage.hotspot import own_hotspot, stored_hotspot
 from companion.storage.paths import Home
 from tests.conftest import lacking
-from tests.web.client import PATIENCE
+from tests.web.client import PATIENCE, Phone
 
 TEMPLATE = Path(__file__).parents[1] / "hardware/fake_network_manager.py"
 MOCK = DBusAddress("/org/freedesktop", "org.freedesktop.NetworkManager", "org.freedesktop.DBus.Mock")
@@ -201,3 +201,27 @@ def test_each_table_has_its_own_password_and_keeps_it(tmp_path):
     assert not (ours.folder / "hotspot.json").stat().st_mode & 0o007
     (ours.folder / "hotspot.json").write_text('{"name": 3}')
     assert len(own_hotspot(ours).password) == 14
+
+
+def test_an_owner_picks_a_network_from_the_phone(room, build):
+    room.act("set_routers", {"Weak": {"strength": 20}, **HOME_ROUTER, "\0\0": {}})
+    room.after(30)
+    phone = build(wifi=room.keeper).admitted()
+    status = phone.get("/api/wifi").json
+    assert (status["link"], [each["name"] for each in status["networks"]]) == ("hotspot", ["Home", "Weak"])
+    assert phone.post("/api/wifi/join", {"name": 3}).status == 400
+    assert phone.post("/api/wifi/join", {"name": "Home", "password": "right one"}).status == 202
+    assert "still busy" in phone.post("/api/wifi/search", {}).json["error"]
+    assert room.after(0) == ["Home", "right one"]
+
+
+@pytest.mark.parametrize("path", ["/api/wifi", "/card"])
+def test_the_password_is_shown_to_owners_only(room, build, path):
+    house, password = build(wifi=room.keeper), room.hotspot[1].encode()
+    assert password in house.admitted().get(path).body
+    for other, status in ((Phone(house), 401), (house.admitted("Guest", guest=True), 403)):
+        assert other.get(path).status == other.post("/api/wifi/search", {}).status == status
+
+
+def test_a_laptop_says_that_it_has_no_wifi_to_choose(phone):
+    assert (phone.get("/api/wifi").json, phone.post("/api/wifi/search", {}).status) == ({"link": None}, 404)

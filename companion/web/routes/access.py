@@ -11,8 +11,10 @@ from calibration.schema import to_json
 from companion.core.events import Command, Json
 from companion.phrases import phrase
 from companion.service.printed_card import POLICY, card_html
+from companion.storage.hotspot import stored_hotspot
+from companion.storage.paths import Home
 from companion.web import limits
-from companion.web.address import host_in, is_loopback, url_for
+from companion.web.address import host_in, is_loopback, network_numbers, url_for
 from companion.web.admission import Admission
 from companion.web.guards import TOO_FAST, Guards, local_address
 from companion.web.limits import Clock, Throttle
@@ -32,6 +34,7 @@ class AccessRoutes:
         guards: Guards,
         streams: Streams,
         clock: Clock,
+        home: Home,
         *,
         host: str,
         ports: Ports,
@@ -42,6 +45,7 @@ class AccessRoutes:
         self._guards = guards
         self._streams = streams
         self._joins = Throttle(limits.JOINS, clock)
+        self._home = home
         self._host = host
         self._ports = ports
         self._on_asking = on_asking
@@ -123,7 +127,8 @@ class AccessRoutes:
         return web.Response(body=drawing.getvalue(), content_type="image/svg+xml")
 
     async def _card(self, request: web.Request) -> web.Response:
-        card = card_html(self._address(request), translator_for(request))
+        hotspot = stored_hotspot(self._home)
+        card = card_html(self._address(request), translator_for(request), network_numbers(), hotspot)
         return web.Response(text=card, content_type="text/html", headers={"Content-Security-Policy": POLICY})
 
     def _address(self, request: web.Request) -> str:

@@ -16,7 +16,7 @@ class WifiRoutes:
     def __init__(self, keeper: WifiKeeper | None) -> None:
         self._keeper = keeper
 
-    def for_owners(self) -> list[web.RouteDef]:
+    def guarded(self) -> list[web.RouteDef]:
         return [
             web.get("/api/wifi", self._status),
             web.post("/api/wifi/search", self._search),

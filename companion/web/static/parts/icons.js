@@ -10,6 +10,7 @@ const PATHS = {
   cup: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3.5c0 3 1 5 3.7 5.5M17 6h3.5c0 3-1 5-3.7 5.5M12 15v5M8 20h8",
   menu: "M4 6h16M4 12h16M4 18h16",
   sliders: "M4 7h16M4 17h16M9 4v6M15 14v6",
+  wifi: `M2.5 9a14 14 0 0 1 19 0M6.5 13.5a8 8 0 0 1 11 0${ring(12, 18.5, 1)}`,
   screen: "M3 5h18v11H3zM8 20h8M12 16v4",
   camera: `M3 8h4l2-3h6l2 3h4v11H3z${ring(12, 13, 3)}`,
   speech: `${HORN}M16 9c1.5 2 1.5 4 0 6M19 6c3 4 3 8 0 12`,

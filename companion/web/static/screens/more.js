@@ -14,11 +14,13 @@ import { voicePanel } from "../parts/voice.js";
 import { backupScreen } from "./backup.js";
 import { checksScreen } from "./checks.js";
 import { defaultsScreen, settingsScreen } from "./settings.js";
+import { wifiLink, wifiScreen } from "./wifi.js";
 
 const SCREENS = new Map([
   ["settings", settingsScreen],
   ["checks", checksScreen],
   ["backup", backupScreen],
+  ["wifi", wifiScreen],
 ]);
 
 export function moreScreen(detail) {
@@ -32,6 +34,7 @@ export function moreScreen(detail) {
     ${button(phrase("Show the camera"), openCamera, { sign: "camera" })}
     ${linkRow("#watch", "screen", phrase("Scoreboard"))}
     ${linkRow("#more/settings", "sliders", phrase("Settings"))}
+    ${wifiLink()}
     ${linkRow("#more/checks", "tick", phrase("Check the table"))}
     ${linkRow("#more/backup", "save", phrase("Back up and restore"))}
     <div class="stack">${once(fetched("/api/phones"), phonePanels)}</div>

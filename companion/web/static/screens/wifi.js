@@ -1,7 +1,7 @@
 import { attempt, fetched, refresh } from "../lib/api.js";
 import { html } from "../lib/html.js";
 import { phrase } from "../lib/phrases.js";
-import { button, note, once, panel, titleBar, words } from "../parts/controls.js";
+import { button, linkRow, note, once, panel, titleBar, words } from "../parts/controls.js";
 import { closing, confirmFirst, openSheet } from "../parts/sheet.js";
 
 const ASK_AGAIN_MS = 3000;
@@ -11,7 +11,7 @@ let timer = null;
 /** For the More screen. A table that does not manage its Wi-Fi gets none. */
 export function wifiLink() {
   const { data, error } = fetched("/api/wifi");
-  return !!(data?.link || error) && html`<a class="button plain" href="#more/wifi">${phrase("Wi-Fi")}</a>`;
+  return !!(data?.link || error) && linkRow("#more/wifi", "wifi", phrase("Wi-Fi"));
 }
 
 export function wifiScreen() {
