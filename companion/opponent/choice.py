@@ -10,12 +10,12 @@ from companion.opponent.levels import LEVELS, STRONGEST, Skill
 from companion.opponent.search import RootMove, Search, Thinking
 from companion.opponent.situation import Option, Situation
 from companion.rules.dittle import Side
-from companion.rules.dittle.dice import BASE_ROW
+from companion.rules.dittle.dice import BASE_ROW, FAR_ROW
 
 _URGE = 20  # added to a move that cannot be undone, so that it is not put off for ever
-# Every loop of moves has one that gains nothing, so a cost on those breaks loops even with no history.
-# It is lower in Clash, where the only other move may give up a die.
-_WAITING_COST = {False: 200, True: 80}
+_CLASH_WAIT = 80  # low, since the only other move may give up a die
+_BATTLE_WAIT = 200
+_FAR_ROW_WAIT = 500  # so that a die that is held up steps aside instead
 _PATIENCE = 6  # plies without progress, after which the urge doubles
 _MOST_DOUBLINGS = 7
 
@@ -49,9 +49,16 @@ def choose_with(
     root, candidates = node_of(situation, 0), {}
     for option, bonus in bonuses.items():
         outcomes = [node_of(after, 1) for after in situation.outcomes(option)]
-        waits = not option.rows and not option.removed and all(-after.score <= root.score for after in outcomes)
-        candidates[RootMove(outcomes, bonus - waits * _WAITING_COST[situation.rules.clash])] = option
+        gains = option.rows or option.removed or any(-after.score > root.score for after in outcomes)
+        candidates[RootMove(outcomes, bonus if gains else bonus - _waiting_cost(situation, option))] = option
     return candidates[(yield from search.best_of(list(candidates)))]
+
+
+def _waiting_cost(situation: Situation, option: Option) -> int:
+    """Every loop has a move that gains nothing, so a cost on those breaks loops even with no history."""
+    if situation.rules.clash:
+        return _CLASH_WAIT
+    return _FAR_ROW_WAIT if option.origin in FAR_ROW[situation.turn] else _BATTLE_WAIT
 
 
 def _sporting(situation: Situation) -> Sequence[Option]:

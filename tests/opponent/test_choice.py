@@ -110,7 +110,7 @@ def test_it_does_not_finish_a_battle_that_it_would_lose_by_finishing():
     for front, finishes in ((6, True), (1, False)):
         last = f"Wg6=3{front}2"
         option = quickly(situation(f"w {row} {last} {SIX_BLACK_ARRIVED.replace('g1=645', 'g1=415')} Ba5=645"))
-        assert (option.target == "g7") == finishes
+        assert (option.path == ("g6", "g7")) == finishes
 
 
 @pytest.mark.parametrize("skill", [LEVELS[1], LEVELS[3], QUICK])
@@ -143,3 +143,11 @@ def test_two_beginners_finish_their_game(rules, hidden):
 
 def test_looking_ahead_beats_impulse():
     assert match(TimedLevel(LEVELS[3], True), TimedLevel(LEVELS[1], True), CLASH, 4, 1).won == 4
+
+
+def test_a_die_that_is_held_up_steps_aside_rather_than_wait():
+    known = situation(
+        "b Ba1=635 Bb5=145 Bc1=632 Bd1=642 Be1=645 Bf1=623 Bg1=531 "
+        "Wa7=546 Wb3=142 Wb4=214 Wb7=632 Wc7=632 We7=635 Wg7=642"
+    )
+    assert quickly(known).origin == "b5"
