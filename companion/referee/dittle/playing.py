@@ -160,6 +160,8 @@ class PlayingReferee(DittleReferee):
 
     @property
     def _waiting_for(self) -> str:
+        if self._tables_turn and self._board_needs_attention:
+            return phrase("Set the board as the game has it.")
         if self._owes_a_move:
             return phrase("I am thinking…")
         how = phrase("Tap a die, then its new square.") if not self.sighted and self.record.ply < len(Side) else ""

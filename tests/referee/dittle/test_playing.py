@@ -282,3 +282,9 @@ def test_whatever_the_players_do_the_table_comes_back_with_a_legal_move(name, se
             with suppress(CompanionError):
                 people.table.obey(chance.choice([HOLD, Command(UNDO), Command(REDO), *offered[-4:]]), people.t)
     assert moves_asked >= 3
+
+
+def test_the_table_says_what_it_waits_for_while_a_die_is_hidden():
+    people = Players(record=Tapping(table_plays="white").table.record[:1], table_plays="white")
+    assert (people.wait(3, covered="a7"), people.view["headline"]) == ([], "Set the board as the game has it.")
+    assert kinds(people.wait()) == ["table_move"]
