@@ -25,6 +25,6 @@ LEVELS = {
     2: Skill(misses_die=0.25, misses_hop=0.4, misses_top=0.08, whim=40),
     3: Skill(nodes=300, plies=1, misses_die=0.25, misses_hop=0.3, whim=30),
     4: Skill(nodes=1000, plies=3, misses_die=0.08, misses_hop=0.15, whim=20),
-    5: Skill(nodes=24_000, whim=4),
+    5: Skill(nodes=18_000, whim=4),
 }
 STRONGEST = max(LEVELS)
