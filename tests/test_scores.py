@@ -13,6 +13,7 @@ CHECKS = [
     ("homes", "dotto-stills dotto-clips"),
     ("homes", "dittle-stills dittle-clips"),
     ("homes", "ditto-clips"),
+    ("cards", "ditto-stills"),
     (".", "real-dice"),
     (".", "ditto-stills"),
     (".", "dittle-rules"),

@@ -15,6 +15,7 @@ from companion.vision.ditto.quads import Quad
 from hardware.camera import Image
 
 _FINE = 6  # pixels to a cell
+_LEVELS = 100  # of `log_levels`, to a unit
 _FOR_LIGHT = 0.15  # card widths round a card, in which its light is measured
 _NEARBY = np.ones((3, 3), np.uint8)
 
@@ -59,7 +60,7 @@ class BareTable:
         for before in (self._fine, self._last):
             brighter = np.median(light - log_levels(before[::_FINE, ::_FINE]), axis=(0, 1))
             steps = cv2.absdiff(now, cv2.add(log_levels(before[part]), (*brighter.tolist(), 0)))
-            unlike = within & ~cv2.inRange(steps, (0, 0, 0), (100 * thresholds.CARD_STEP,) * 3)
+            unlike = cv2.subtract(within, cv2.inRange(steps, (0, 0, 0), (_LEVELS * thresholds.CARD_STEP,) * 3))
             solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, _NEARBY)
             for contour in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
                 box = cv2.boxPoints(cv2.minAreaRect(contour)) + np.array([left, top])
