@@ -118,9 +118,7 @@ class CardStream:
         covering = things & ~self._union(card.surround for card in self._cards)
         moving = self._watcher.moved_within(thresholds.REST)
         for card in fresh:
-            beside = (
-                cv2.countNonZero(cv2.bitwise_and(card.ring, covering & self._watcher.arms)) >= thresholds.FINGER
-            )
+            beside = int(np.count_nonzero(card.ring & covering & self._watcher.arms)) >= thresholds.FINGER
             card.held = beside and is_held(picture, card.found.fit.quad)
             self._examine(card, earlier, view)
             if card.found.sure and not card.held and not card.is_disturbed(moving):
