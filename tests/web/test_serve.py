@@ -44,7 +44,8 @@ def line_with(text, process):
     return next(line for line in process.stdout if text in line)
 
 
-def test_it_serves_admits_from_the_keyboard_shuts_down_and_stops_cleanly(serve, tmp_path):
+@pytest.mark.parametrize("ending", ["shut_down", "restart"])
+def test_it_serves_admits_from_the_keyboard_and_stops_cleanly(serve, tmp_path, ending):
     keyboard, terminal = pty.openpty()
     process = serve(stdin=terminal, COMPANION_SHUTDOWN_FILE=str(tmp_path / "request"))
     port = urlsplit(line_with("The page is at", process).split()[-1]).port
@@ -60,13 +61,15 @@ def test_it_serves_admits_from_the_keyboard_shuts_down_and_stops_cleanly(serve, 
         headers["Cookie"] = post("/api/join", {}).headers["Set-Cookie"].partition(";")[0]
         os.write(keyboard, b"a\n")
         line_with("A phone was admitted", process)
-        assert post("/api/command", {"command": "shut_down"}).status == 200
-        assert (tmp_path / "request").exists()
-        connection.request("GET", "/api/events", headers=headers)
-        assert connection.getresponse().readline() == b"event: snapshot\n"
-        process.terminate()
+        assert post("/api/command", {"command": ending}).status == 200
+        assert (tmp_path / "request").exists() == (ending == "shut_down")
+        if ending == "shut_down":
+            connection.request("GET", "/api/events", headers=headers)
+            assert connection.getresponse().readline() == b"event: snapshot\n"
+            process.terminate()
         assert "Traceback" not in process.stdout.read()
     assert process.wait() == 0
+    assert "A phone was admitted" in (tmp_path / "companion.log").read_text()
     os.close(keyboard)
     os.close(terminal)
 

@@ -38,7 +38,7 @@ export function scoreboardScreen(snapshot) {
       </div>
       <div class="table-side">
         ${shownAlerts}
-        <fieldset class="table" disabled>${view.table({ ...game, choices: [] })}</fieldset>
+        <fieldset disabled><div class="table">${view.table({ ...game, choices: [] })}</div></fieldset>
       </div>
     </div>
   </main>`;
