@@ -19,7 +19,7 @@ from companion.play.gestures import Gesture
 from companion.service.adjuster import Adjuster
 from companion.service.controller import Controller, Mode
 from companion.service.feed import CameraFeed
-from companion.service.moment import Moment
+from companion.service.moment import ANY_MOMENT, Moment
 from companion.service.snapshot import Snapshots
 from companion.storage.damage import is_sound
 from companion.vision.light import advise
@@ -37,7 +37,6 @@ _CAMERA_CLOSE_SECONDS = 10.0
 _UNNOTICED_WAIT_SECONDS = 0.2
 _ADJUSTING = phrase("One moment: the camera is adjusting. Keep your hands away until the next sound.")
 _CRASHED = phrase("Something went wrong inside the companion, and it carried on. Check the last call on the page.")
-_ANY_MOMENT = Moment()
 
 _log = logging.getLogger("companion")
 
@@ -82,7 +81,7 @@ class Loop:
         self._attended_until = 0.0
         self.stopping = False
 
-    def ask(self, command: Command, meant_for: Moment = _ANY_MOMENT) -> Future[None]:
+    def ask(self, command: Command, meant_for: Moment = ANY_MOMENT) -> Future[None]:
         """The future ends, with an owner's error if refused, once `snapshot` shows the result."""
         answer: Future[None] = Future()
         if self._command_slots.acquire(blocking=False):

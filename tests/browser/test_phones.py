@@ -131,12 +131,12 @@ def test_a_deleted_game_and_a_forgotten_phone_go_from_every_phone(lay_table, tak
 
     for phone in (one, other):
         tap(phone, "More", "link")
-    expect(other.get_by_text("Attic")).to_be_visible()
+    expect(other.get_by_text("Attic", exact=True)).to_be_visible()
     tap(one, "Forget Attic")
     tap(one, "Forget it")
     expect(sheet(one)).to_be_hidden()
     table.wait(0.1)
-    expect(other.get_by_text("Attic")).to_be_hidden()
+    expect(other.get_by_text("Attic", exact=True)).to_be_hidden()
 
 
 def test_a_warning_comes_and_goes_and_the_table_can_be_shut_down(lay_table, take_phone, monkeypatch, tmp_path):
@@ -144,12 +144,12 @@ def test_a_warning_comes_and_goes_and_the_table_can_be_shut_down(lay_table, take
     table = lay_table("dotto", set_up=False)
     phone, controller, asked = table.admit(take_phone()), table.simulation.controller, []
     controller.shut_down = lambda: asked.append(True)
-    controller.notices.warn("disk", "The disk is full.")
+    controller.notices.warn("lamp", "The lamp is off.")
     table.wait(0.1)
-    expect(phone.get_by_text("The disk is full.")).to_be_visible()
-    controller.notices.clear("disk")
+    expect(phone.get_by_text("The lamp is off.")).to_be_visible()
+    controller.notices.clear("lamp")
     table.wait(0.1)
-    expect(phone.get_by_text("The disk is full.")).to_be_hidden()
+    expect(phone.get_by_text("The lamp is off.")).to_be_hidden()
 
     tap(phone, "More", "link")
     tap(phone, "Shut the table down")
