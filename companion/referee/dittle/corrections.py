@@ -30,7 +30,8 @@ def told_move(record: DittleRecord, command: Command, seen: BoardSighting, t: fl
                 top=top,
             )
         )
-    told = target in seen.unknown - seen.covered or seen.dice.get(target, "").startswith(step.side)
+    unreadable = target in seen.unknown - seen.covered or seen.covered == {target}
+    told = unreadable or seen.dice.get(target, "").startswith(step.side)
     leaving = _leaving(record, ply, step, seen.dice)
     return calls.moved(record.match, ply, step, leaving, t, amended=ply <= record.ply, told=told)
 

@@ -122,12 +122,14 @@ class DittleRecord:
         if not self.position.told:
             return seen
         dice = {**self.leaving, **self.position.layout}
-        told = {at: dice[at] for at in self.position.told - seen.covered if at in dice}
+        # An arm covers more than those squares. On them alone, it is the odd face that looks like a cover.
+        covered = seen.covered if seen.covered - self.position.told else frozenset()
+        told = {at: dice[at] for at in self.position.told - covered if at in dice}
         cells = (
             told[at] if at in told and cell[0] in (told[at][0], UNKNOWN) else cell
             for at, cell in zip(SQUARES, seen.cells, strict=True)
         )
-        return replace(seen, cells=tuple(cells))
+        return replace(seen, cells=tuple(cells), covered=covered)
 
     def played_as(self, match: Match) -> "DittleRecord | None":
         """The same line of play under other rules, if they allow it."""

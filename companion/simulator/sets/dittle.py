@@ -112,7 +112,7 @@ class DittleScene(Scene):
                 fouls.remove(foul.reason)
                 yield from self._foul_and_cure(panel, foul)
             self.caption = f"{_name(panel, turn)} moves. Nobody touches the button: the camera follows."
-            yield from self._move(turn)
+            yield from self._move(turn, panel.view.get("suggestion"))
             self.happened.append({"event": "move", "ply": ply, **self.truth()})
             yield from self._wait_for_the_tick(panel)
             yield from self.wait(_THINKING_SECONDS)
@@ -130,7 +130,7 @@ class DittleScene(Scene):
             return Side(panel.view.get("turn") or Side.WHITE)
 
         return {
-            "Make a move": lambda: self._move(turn()),
+            "Make a move": lambda: self._move(turn(), panel.view.get("suggestion")),
             "Commit a foul": lambda: self._commit(
                 self._choose_foul(turn(), self.chance.sample(list(FOULS), len(FOULS)))
             ),
@@ -174,11 +174,18 @@ class DittleScene(Scene):
         if panel.playing and panel.view["board"] != board:
             yield from panel.hold(self)
 
-    def _move(self, turn: Side) -> Script:
+    def _move(self, turn: Side, suggestion: Json | None = None) -> Script:
         board, player = self._position(turn), _PLAYER[turn]
         if not board.legal_moves:
             return
-        move = max(board.legal_moves, key=partial(self._appeal, board))
+        asked_for = [
+            move
+            for move in board.legal_moves
+            if suggestion
+            and (move.origin, move.target) == (suggestion["from"], suggestion["to"])
+            and move.die.up in suggestion["tops"]
+        ]
+        move = max(asked_for or board.legal_moves, key=partial(self._appeal, board))
         key = self._keys()[move.origin]
         self._remember(key, self.pieces[key])
         for stop in self._stops(key, cast(Cube, self.pieces[key]), move):
