@@ -64,7 +64,7 @@ class RecentPlay:
         self._table: NotingTable | None = None
         self._inputs: list[_Input] = []
         self._alarms: list[float] = []
-        self._events = 0
+        self._skipped: Frame | None = None
         self._just_announced = True
         self._summary: Summary | None = None
         self._moved_at = self._frame_at = -inf
@@ -91,16 +91,19 @@ class RecentPlay:
         still = frame.time - self._moved_at > _SETTLING_SECONDS
         unencoded = sum(1 for kept in self._inputs if kept.jpeg and not kept.jpeg.done())
         if unencoded < _MOST_UNENCODED and not (still and frame.time - self._frame_at < _STILL_GAP_SECONDS):
-            self._frame_at = frame.time
-            jpeg = self._encoder.submit(to_jpeg, frame.image, quality=_QUALITY)
-            self._add({"input": "frame", "t": frame.time}).jpeg = jpeg
-            self._thin()
+            self._keep(frame)
+        else:
+            self._skipped = frame
         return frame
 
     def note_events(self, table: Table, events: Sequence[Event]) -> None:
         """A listener."""
         if table is not self._table or not self._inputs:
             return
+        if self._skipped:
+            # The very frame that these events were made on.
+            kept = self._keep(self._skipped)
+            kept.events_before, kept.may_begin = len(table.record) - len(events), False
         now, self._just_announced = self._inputs[-1].t, True
         if any(event.call for event in events):
             for kept in self._inputs:
@@ -118,6 +121,13 @@ class RecentPlay:
             return corrected[1]
         return self._save(inputs[-1].t, "latest.zip")
 
+    def _keep(self, frame: Frame) -> _Input:
+        self._frame_at = frame.time
+        kept = self._add({"input": "frame", "t": frame.time})
+        kept.jpeg = self._encoder.submit(to_jpeg, frame.image, quality=_QUALITY)
+        self._thin()
+        return kept
+
     def _add(self, line: Json) -> _Input:
         table = self._table
         assert table
@@ -127,7 +137,7 @@ class RecentPlay:
             self._alarms.append(alarm.at)
         may_begin = self._just_announced and table.referee.can_rejoin()
         added = _Input(t, {**line, "t": t}, table.match, len(table.record), may_begin)
-        self._just_announced = False
+        self._just_announced, self._skipped = False, None
         self._inputs = [*(kept for kept in self._inputs if kept.t >= t - _LEAD_UP_SECONDS), added]
         return added
 
