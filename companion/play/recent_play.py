@@ -15,6 +15,7 @@ from companion.errors import CompanionError
 from companion.games.game import Game
 from companion.phrases import phrase
 from companion.play import recording
+from companion.play.misreadings import Misreading
 from companion.play.recording import NotingTable
 from companion.play.table import Table
 from companion.storage.paths import Home
@@ -64,6 +65,7 @@ class RecentPlay:
         self._table: NotingTable | None = None
         self._inputs: list[_Input] = []
         self._alarms: list[float] = []
+        self._misreading: Misreading | None = None
         self._skipped: Frame | None = None
         self._just_announced = True
         self._summary: Summary | None = None
@@ -85,6 +87,10 @@ class RecentPlay:
             self._add(line)
 
     def note_frame(self, frame: Frame) -> Frame:
+        misreading = self._table.misreading if self._table else None
+        if misreading and misreading is not self._misreading:
+            # Players also correct the table by saying what it could not read, which takes nothing back.
+            self._keep_correction(misreading.call)
         summary = Summary(frame.image)
         if not (self._summary and summary.same_as(self._summary)):
             self._summary, self._moved_at = summary, frame.time
@@ -109,8 +115,7 @@ class RecentPlay:
             for kept in self._inputs:
                 kept.before_a_call |= kept.t >= now - _CALL_SECONDS
         if undo := next((event for event in events if event.kind == UNDO), None):
-            # Written now: play goes on while somebody finds the phone, and a lesson would change the profile.
-            self._corrected = now, self._save(table.record[undo.data["from"] - 1].t, "corrected.zip")
+            self._keep_correction(table.record[undo.data["from"] - 1])
 
     def saved(self) -> Future[Path]:
         """A zip of the last call that was corrected, or else of the last moments."""
@@ -120,6 +125,12 @@ class RecentPlay:
         if corrected and inputs[-1].t - corrected[0] <= _CORRECTION_LASTS_SECONDS:
             return corrected[1]
         return self._save(inputs[-1].t, "latest.zip")
+
+    def _keep_correction(self, call: Event) -> None:
+        """Written now: play goes on while somebody finds the phone, and a lesson would change the profile."""
+        assert self._table
+        self._misreading = self._table.misreading
+        self._corrected = self._inputs[-1].t, self._save(call.t, "corrected.zip")
 
     def _keep(self, frame: Frame) -> _Input:
         self._frame_at = frame.time

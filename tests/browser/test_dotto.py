@@ -119,7 +119,7 @@ def test_news_from_the_table_leaves_a_half_typed_field_alone(lay_table, take_pho
     fields = [phone.get_by_role("spinbutton", name="Longest round"), phone.get_by_label("Name of").first]
     for field, typed in zip(fields, ["2", "ruby"], strict=True):
         field.fill(typed)
-        table.simulation.controller.notices.warn("disk", f"News of {typed}.")
+        table.simulation.controller.notices.warn("news", f"News of {typed}.")
         table.wait(0.1)
         expect(phone.get_by_text(f"News of {typed}.")).to_be_visible()
         expect(field).to_be_focused()

@@ -72,7 +72,7 @@ def family(tmp_path_factory):
     family.controller.close()
 
 
-@pytest.fixture(params=[STRETCHED, *(code for code in ("en", "de") if code in LANGUAGES)])
+@pytest.fixture(params=[STRETCHED, *LANGUAGES])
 def words(request):
     return translator_for(request.param)
 

@@ -26,6 +26,7 @@ def test_a_misread_die_is_corrected_saved_and_learned_from(lay_table, take_phone
     table.wait(1.5)
     table.stunt("Make a move")
     table.wait_until(lambda: len(panel.shown["game"]["choices"]) > 2, 15)
+    table.wait(2)
     with table.obeying():
         tap(phone, panel.shown["game"]["choices"][1]["label"])
     expect(headline(phone)).to_have_text("Black to move.")

@@ -97,7 +97,7 @@ def test_a_buzzer_after_the_clips_end_blames_nobody(companion):
         ("calibrate dotto --from nowhere", "Cannot open the folder"),
         ("calibrate dotto --from .", "empty"),
         ("calibrate dotto --from . --grid 3x4", "square size"),
-        ("calibrate dotto --from . --grid 9x9", "3x3 or 4x4 or 5x5"),
+        ("calibrate dotto --from . --grid 9x9", "3x3, 4x4 or 5x5"),
         ("calibrate dotto --camera none", "needs a camera"),
         ("play dittle", "companion calibrate dittle"),
         ("play dotto --camera none --resume", "not an unfinished game"),

@@ -21,7 +21,10 @@ def switched(tmp_path, monkeypatch):
 def test_the_page_the_history_the_standings_and_the_text_name_the_new_game(switched):
     switched.ask("declare", winner="W")
     history, game = switched.controller.journal.history, switched.page["game"]
-    assert (game["title"], game["rules"]) == ("Dittle Clash", {"first": "anyone", "arrival_wins": False})
+    assert (game["title"], game["rules"]) == (
+        "Dittle Clash",
+        {"first": "anyone", "arrival_wins": False, "table_plays": "nobody", "level": 1},
+    )
     assert [(row["game"], row["name"], row["won"]) for row in history.standings()] == [("clash", "Ann", 1)]
     assert "Game: clash\n" in export_game(history, game["id"], "txt")
     assert next(each["usual"] for each in switched.page["games"] if each["name"] == "clash")["players"][0] == "Ann"

@@ -8,7 +8,10 @@ from tools.messages import UnreadableCallError, calls_in_python, calls_in_script
 
 def test_every_marked_text_of_the_product_is_found():
     messages = template()
-    assert messages["Tabletop companion"].locations == [("companion/web/static/lib/phrases.js", 0)]
+    assert messages["Tabletop companion"].locations == [
+        ("companion/service/printed_card.py", 0),
+        ("companion/web/static/lib/phrases.js", 0),
+    ]
 
 
 def test_calls_are_found_in_templates_and_in_the_values_of_other_calls():
