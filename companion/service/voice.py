@@ -90,6 +90,6 @@ class Voice:
             spoken.result()
             self.fault = ""
         except HardwareError as error:
-            if str(error) != self.fault:
+            if str(error) not in (self.fault, NO_SPEAKER):
                 _log.info("%s", error)
             self.fault = str(error)
