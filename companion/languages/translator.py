@@ -7,7 +7,6 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from babel import Locale
 from babel.lists import format_list
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po
@@ -61,7 +60,7 @@ class Translator(Formatter):
     def for_page(self) -> dict[str, Any]:
         return {
             "language": self.language,
-            "languages": {code: str(Locale.parse(code).display_name).title() for code in LANGUAGES},
+            "languages": list(LANGUAGES),
             "plural_forms": [self._form_for(count) for count in _PLURAL_COUNTS],
             "messages": self._forms,
         }

@@ -1,9 +1,12 @@
 """The last moments of a game, kept so that a wrong call can be saved as a recording and looked into."""
 
 import json
+import weakref
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -21,19 +24,30 @@ from companion.play.table import Table
 from companion.storage.paths import Home
 from companion.vision.pictures import to_jpeg
 from companion.vision.summary import Summary
-from hardware.camera import Frame
+from hardware.camera import Frame, Image
 
 KEPT_SECONDS = 15.0
-MAX_BYTES = 20_000_000
+MAX_BYTES = 40_000_000
 _LEAD_UP_SECONDS = 60.0  # kept thinly, since a replay must begin where the record alone tells the whole state
 _CORRECTION_LASTS_SECONDS = 300.0
 _QUALITY = 85
-_MOST_UNENCODED = 2  # at 3.7 MB each
+_CORRECTED, _LATEST = "corrected.zip", "latest.zip"
 _SETTLING_SECONDS = 2.0  # after a movement, in which calls are made
 _STILL_GAP_SECONDS = 0.5
 _LONGEST_THINNED_GAP_SECONDS = 0.4  # a card can be laid and covered unseen in a longer one
 _CALL_SECONDS = 1.5  # before a call, on which it rests
 _WORTH_OF_LEAD_UP, _WORTH_BEFORE_A_CALL = 0.2, 4.0  # of a second of frames, beside other recent ones
+
+
+class _FrameFile:
+    """A JPEG in a file, since the table has no memory to spare. The file goes with the last reference."""
+
+    def __init__(self, image: Image, path: Path) -> None:
+        self.path, self.size = path, 0
+        weakref.finalize(self, path.unlink, missing_ok=True)
+        # On a full disk the frame is lost, and nothing else.
+        with suppress(OSError):
+            self.size = path.write_bytes(to_jpeg(image, quality=_QUALITY))
 
 
 @dataclass(eq=False)
@@ -44,7 +58,7 @@ class _Input:
     match: Match
     events_before: int
     may_begin: bool
-    jpeg: Future[bytes] | None = None
+    jpeg: Future[_FrameFile] | None = None
     before_a_call: bool = False
 
 
@@ -55,13 +69,13 @@ class RecentPlay:
         self._home = home
         self._scratch = scratch
         self._encoder = encoder
-        self._reset()
+        self._numbers = count()
+        self.forget()
 
-    def forget(self, table: Table) -> None:
-        if table is self._table:
-            self._reset()
-
-    def _reset(self) -> None:
+    def forget(self) -> None:
+        """The game has left the table, and its pictures go too."""
+        for name in (_CORRECTED, _LATEST):
+            self._encoder.submit((self._scratch / name).unlink, missing_ok=True)
         self._table: NotingTable | None = None
         self._inputs: list[_Input] = []
         self._alarms: list[float] = []
@@ -74,7 +88,6 @@ class RecentPlay:
 
     def make_table(self, game: Game, match: Match, **parts: Any) -> Table:
         """Stands in for `Table`."""
-        self._reset()
         self._table = NotingTable(game, match, inputs=self, **parts)
         return self._table
 
@@ -95,11 +108,12 @@ class RecentPlay:
         if not (self._summary and summary.same_as(self._summary)):
             self._summary, self._moved_at = summary, frame.time
         still = frame.time - self._moved_at > _SETTLING_SECONDS
-        unencoded = sum(1 for kept in self._inputs if kept.jpeg and not kept.jpeg.done())
-        if unencoded < _MOST_UNENCODED and not (still and frame.time - self._frame_at < _STILL_GAP_SECONDS):
-            self._keep(frame)
-        else:
+        # A frame that waited for the encoder would cost 3.7 MB.
+        busy = any(kept.jpeg and not kept.jpeg.done() for kept in self._inputs)
+        if busy or (still and frame.time - self._frame_at < _STILL_GAP_SECONDS):
             self._skipped = frame
+        else:
+            self._keep(frame)
         return frame
 
     def note_events(self, table: Table, events: Sequence[Event]) -> None:
@@ -124,18 +138,18 @@ class RecentPlay:
             raise CompanionError(phrase("There is no call to save. The camera has not watched this game."))
         if corrected and inputs[-1].t - corrected[0] <= _CORRECTION_LASTS_SECONDS:
             return corrected[1]
-        return self._save(inputs[-1].t, "latest.zip")
+        return self._save(inputs[-1].t, _LATEST)
 
     def _keep_correction(self, call: Event) -> None:
         """Written now: play goes on while somebody finds the phone, and a lesson would change the profile."""
         assert self._table
         self._misreading = self._table.misreading
-        self._corrected = self._inputs[-1].t, self._save(call.t, "corrected.zip")
+        self._corrected = self._inputs[-1].t, self._save(call.t, _CORRECTED)
 
     def _keep(self, frame: Frame) -> _Input:
         self._frame_at = frame.time
         kept = self._add({"input": "frame", "t": frame.time})
-        kept.jpeg = self._encoder.submit(to_jpeg, frame.image, quality=_QUALITY)
+        kept.jpeg = self._encoder.submit(_FrameFile, frame.image, self._scratch / f"{next(self._numbers)}.jpg")
         self._thin()
         return kept
 
@@ -153,7 +167,7 @@ class RecentPlay:
         return added
 
     def _thin(self) -> None:
-        sizes = {kept: len(kept.jpeg.result()) for kept in self._inputs if kept.jpeg and kept.jpeg.done()}
+        sizes = {kept: kept.jpeg.result().size for kept in self._inputs if kept.jpeg and kept.jpeg.done()}
         while sum(sizes.values()) > MAX_BYTES and len(frames := list(sizes)) > 2:
             gaps = {
                 kept: (after.t - before.t) * self._worth(kept)
@@ -198,9 +212,10 @@ def _write(path: Path, lines: list[Json], inputs: Sequence[_Input], profile: Pat
             archive.write(profile, recording.PROFILE)
             with archive.open(recording.CLIP, "w") as clip:
                 for kept in inputs:
-                    lines.append(
-                        {**kept.line, "bytes": clip.write(kept.jpeg.result())} if kept.jpeg else kept.line
-                    )
+                    if kept.jpeg is None:
+                        lines.append(kept.line)
+                    elif (file := kept.jpeg.result()).size:
+                        lines.append({**kept.line, "bytes": clip.write(file.path.read_bytes())})
             archive.writestr(recording.INPUTS, "".join(f"{json.dumps(line)}\n" for line in lines), ZIP_DEFLATED)
     except OSError as error:
         raise CompanionError(

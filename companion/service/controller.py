@@ -285,10 +285,10 @@ class Controller:
     def _lay_table(self, match: Match) -> Table:
         game = game_named(match.game)
         observer = self.catalogue.observer(game)
+        self._clear_table()
         table = self.make_table(
             game, match, observer=observer, chance=self._chance, listener=self._tell, buzzer=self.buzzer
         )
-        self._clear_table()
         self.table, self.offer = table, None
         self.journal.follow()
         self.catalogue.note_played(match)
@@ -309,8 +309,8 @@ class Controller:
     def _clear_table(self) -> None:
         if self.table:
             self.table.close()
-            if self.recent_play:
-                self.recent_play.forget(self.table)
+        if self.recent_play:
+            self.recent_play.forget()
         self.table = None
         self._tables_cleared += 1
 

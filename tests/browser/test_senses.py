@@ -21,7 +21,7 @@ speechSynthesis.speak = ({ text, lang }) => {
 FEEL = "window.felt = []; navigator.vibrate = (rhythm) => felt.push(rhythm);"
 GERMAN = translator("en").for_page() | {
     "language": "de",
-    "languages": {"en": "English", "de": "Deutsch"},
+    "languages": ["en", "de"],
     "messages": {"More": ["Mehr"], "{count} player": ["{count} Person", "{count} Personen"]},
 }
 

@@ -5,7 +5,7 @@ const COOKIE = "companion_language";
 const COOKIE_SECONDS = 400 * 24 * 3600;
 
 /** What /api/messages gave. Until then, and in the demo's own controls, everything is English. */
-export let catalogue = { language: "en", languages: {}, plural_forms: [], messages: {} };
+export let catalogue = { language: "en", languages: [], plural_forms: [], messages: {} };
 /** The language with this phone's region, such as "de-AT", for dates, numbers and the voice. */
 export let locale = "en";
 
@@ -43,4 +43,12 @@ export function plural(one, many, count, values) {
 function filled(template, values) {
   const shown = (value) => (typeof value === "number" ? value.toLocaleString(locale) : value);
   return template.replace(/\{(\w+)\}/g, (_, name) => shown(values[name]));
+}
+
+/** Each language of the table, as its code and its own name for itself. */
+export function languageNames() {
+  return catalogue.languages.map((code) => {
+    const name = new Intl.DisplayNames(code, { type: "language" }).of(code);
+    return [code, name[0].toUpperCase() + name.slice(1)];
+  });
 }

@@ -1,12 +1,12 @@
 // What each phone chooses for itself.
 
-import { catalogue, chooseLanguage, chosenLanguage, phrase } from "../lib/phrases.js";
+import { languageNames, chooseLanguage, chosenLanguage, phrase } from "../lib/phrases.js";
 import { canSpeak, speech, toggleSpeech } from "../lib/speech.js";
 import { panel, picker, toggle } from "./controls.js";
 import { flashing } from "./flash.js";
 
 export function thisPhone() {
-  const languages = [["", phrase("Same as the phone")], ...Object.entries(catalogue.languages)];
+  const languages = [["", phrase("Same as the phone")], ...languageNames()];
   return panel(
     phrase("This phone"),
     picker(phrase("Language"), languages, chosenLanguage(), chooseLanguage),

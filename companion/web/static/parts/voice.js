@@ -2,7 +2,7 @@
 
 import { send } from "../lib/commands.js";
 import { html } from "../lib/html.js";
-import { catalogue, phrase } from "../lib/phrases.js";
+import { languageNames, phrase } from "../lib/phrases.js";
 import { redraw } from "../lib/state.js";
 import { button, note, panel, picker, toggle } from "./controls.js";
 
@@ -27,7 +27,7 @@ export function voicePanel({ volume, muted, language, fault }) {
       <input type="range" min="0" max="100" step="5" value=${shown} oninput=${slide} onchange=${settle} />
     </label>`,
     toggle(phrase("Mute the table's voice"), muted, set("voice.muted")),
-    picker(phrase("The table's language"), Object.entries(catalogue.languages), language, set("table.language")),
+    picker(phrase("The table's language"), languageNames(), language, set("table.language")),
     html`<div class="choices">
       ${button(phrase("Test the voice"), () => send("test_voice"))}
       ${button(phrase("Say it again"), () => send("repeat"))}

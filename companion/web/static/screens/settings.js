@@ -3,7 +3,7 @@
 import { fetched } from "../lib/api.js";
 import { send } from "../lib/commands.js";
 import { html } from "../lib/html.js";
-import { catalogue, phrase } from "../lib/phrases.js";
+import { languageNames, phrase } from "../lib/phrases.js";
 import { change, redraw, state } from "../lib/state.js";
 import { listed } from "../lib/words.js";
 import { button, Input, linkRow, note, once, panel, picker, titleBar, toggle, words } from "../parts/controls.js";
@@ -47,7 +47,7 @@ function field({ key, label, type, value: stored, limits, choices }) {
   const set = (given) => change(unsaved, { [key]: given });
   if (type === "flag") return toggle(label, value, set);
   if (type === "choice") {
-    const titled = (choice) => [choice.value, catalogue.languages[choice.value] ?? choice.title];
+    const titled = (choice) => [choice.value, new Map(languageNames()).get(choice.value) ?? choice.title];
     return picker(label, choices.map(titled), value, set);
   }
   if (type === "file_only") {
