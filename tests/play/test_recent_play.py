@@ -1,4 +1,5 @@
 import json
+import shutil
 from zipfile import ZipFile
 
 import pytest
@@ -32,7 +33,7 @@ def played(tmp_path, simulated_profiles):
             alarm = simulation.controller.table.referee.alarm
             simulation.loop.ask(Command("undo"))
             simulation.step()
-            return simulation.events, recent.saved().result(), alarm
+            return simulation.events, shutil.copy(recent.saved().result(), tmp_path / "call.zip"), alarm
 
     return played
 
