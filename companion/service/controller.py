@@ -33,6 +33,7 @@ from companion.storage.settings import Settings
 from companion.vision.light import COVERED, is_covered
 from hardware.buzzer import Buzzer
 from hardware.camera import Frame
+from hardware.memory import give_back_free_memory
 from hardware.speaker import Speaker
 
 
@@ -311,8 +312,10 @@ class Controller:
             self.table.close()
         if self.recent_play:
             self.recent_play.forget()
-        self.table = None
+        watched, self.table = bool(self.table and self.table.observer), None
         self._tables_cleared += 1
+        if watched:
+            give_back_free_memory()
 
     def _put_away(self) -> None:
         self._clear_table()

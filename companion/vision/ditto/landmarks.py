@@ -19,7 +19,7 @@ from hardware.camera import Image
 _CARD_LENGTH = 96
 _MAX_SIZE = 900
 # SIFT needs some 240 bytes a pixel, so it works on tiles.
-_TILE, _TILE_MARGIN = 320, 24
+_TILE, _TILE_MARGIN = 225, 24
 _NEIGHBOURS = 4
 _MAX_VOTES, _MAX_GUESSES = 400, 8
 _SLANTS, _FORESHORTENING, _GUESSES_A_SLANT = (90, 0, 45, 135), 0.65, 5
