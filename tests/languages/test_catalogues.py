@@ -1,5 +1,3 @@
-"""`python -m tools.messages` adds what is missing here, and drops what is unused."""
-
 import json
 from string import Formatter
 
@@ -10,14 +8,8 @@ from companion.cli import main
 from companion.languages.translator import FOLDER, LANGUAGES, translator
 from companion.play.recording import Recorder
 from tests.support import Family, ListeningSpeaker
-from tools.messages import template
 
 TRANSLATED = ("de", "es", "fr")
-
-
-@pytest.fixture(scope="module")
-def used():
-    return {(message.context, message.id) for message in template() if message.id}
 
 
 def messages_in(language):
@@ -38,9 +30,8 @@ def test_the_promised_languages_are_there():
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
-def test_no_message_is_missing_or_unused(language, used):
+def test_every_message_is_translated(language):
     messages = messages_in(language)
-    assert {(message.context, message.id) for message in messages} == used
     assert [message.id for message in messages if message.fuzzy or not all(forms(message.string))] == []
 
 

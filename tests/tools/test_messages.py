@@ -1,8 +1,9 @@
 import pytest
 from babel.messages.catalog import Catalog
 
-from companion.languages.translator import Translator
+from companion.languages.translator import LANGUAGES, Translator
 from companion.phrases import phrase, plural
+from tests.languages.test_catalogues import messages_in
 from tools.messages import UnreadableCallError, calls_in_python, calls_in_script, template, update
 
 
@@ -48,3 +49,10 @@ def test_an_update_keeps_translations_and_drops_unused_messages(tmp_path):
     assert german.text(plural("A die", "{count} dice", 2)) == "2 dice"
     assert "Gone" not in path.read_text()
     assert "#: page.js\n" in path.read_text()
+
+
+def test_no_catalogue_has_a_message_missing_or_unused():
+    """`python -m tools.messages` adds what is missing, and drops what is unused."""
+    used = {(message.context, message.id) for message in template() if message.id}
+    for language in LANGUAGES[1:]:
+        assert {(message.context, message.id) for message in messages_in(language)} == used, language
