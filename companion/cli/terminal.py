@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.cli import keyboard, output
-from companion.core.events import Event, Json
+from companion.core.events import REPEATS, Event, Json
 from companion.errors import CompanionError
 from companion.play.table import Table
 from companion.service.loop import Loop
@@ -42,7 +42,7 @@ class _Screen:
 
     def show_events(self, _: Table, events: Sequence[Event]) -> None:
         for event in events:
-            if "repeats" not in event.data:
+            if REPEATS not in event.data:
                 output.show_event(replace(event, text=self._words.text(event.text)))
             self._last_said = event.text
 

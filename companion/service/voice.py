@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from concurrent.futures import Future
 
-from companion.core.events import REDO, UNDO, Event, Sound
+from companion.core.events import REDO, REPEATS, UNDO, Event, Sound
 from companion.errors import CompanionError
 from companion.languages.translator import Translator, translator
 from companion.phrases import phrase, sentences
@@ -54,7 +54,7 @@ class Voice:
             self._last = sentences(*self._waiting)
 
     def tell(self, events: Sequence[Event]) -> None:
-        news = [event for event in events if "repeats" not in event.data]
+        news = [event for event in events if REPEATS not in event.data]
         if any(event.sound is Sound.COUNTDOWN for event in news):
             # The tune is the countdown. Words after it would come late, and any before it are stale.
             self.hush()
