@@ -166,6 +166,7 @@ class GuidedSetUp:
 
     def view(self) -> Json:
         step = self.step
+        by_hand = step.hand_outline if step and self._may_outline else None
         working = (
             phrase("Waiting for hands to leave")
             if self._tapped
@@ -182,7 +183,8 @@ class GuidedSetUp:
             "instruction": step and step.instruction,
             "working": working,
             "problem": self._problem or None,
-            "corners_of": step.corners_of if step and self._may_outline else None,
+            "corners_of": by_hand and by_hand.name,
+            "how_to_outline": by_hand and by_hand.instruction,
             "summary": self.learned_set.summary if self.learned_set and not step else None,
             "pictures": [
                 {"name": name, "title": self._title(name), "attempt": attempt, "problem": self._faults.get(name)}
@@ -207,7 +209,7 @@ class GuidedSetUp:
     @property
     def _may_outline(self) -> bool:
         idle = not (self._job or self._tapped or self._doubt)
-        return bool(self._problem and idle and self.step and self.step.corners_of)
+        return bool(self._problem and idle and self.step and self.step.hand_outline)
 
     def _title(self, picture: str) -> str:
         return step.title if (step := self._learner.step_for(picture)) else picture

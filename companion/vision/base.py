@@ -82,14 +82,24 @@ class Hints:
 
 
 @dataclass(frozen=True)
+class HandOutline:
+    """What the owner can outline by hand if it is not found."""
+
+    name: str
+    instruction: str
+
+
+CARD_BY_HAND = HandOutline(phrase("the card"), phrase("Drag the four rings onto the corners of the card."))
+
+
+@dataclass(frozen=True)
 class Step:
     picture: str
     """The picture's name, such as "done-2": the same as its file's stem in a set-up folder."""
     title: str
     """What the screen calls the picture."""
     instruction: str
-    corners_of: str = ""
-    """What the owner can outline by hand if it is not found, such as "the grid"."""
+    hand_outline: HandOutline | None = None
     spare: bool = False
     """Whether the set can be learned without this one picture."""
     shows_white: bool = True

@@ -51,7 +51,7 @@ def test_a_game_with_an_overrule_from_the_first_card_to_the_history(lay_table, t
 
     tap(phone, "History", "link")
     tap(phone, "Standings")
-    expect(phone.get_by_role("listitem").first).to_have_text(re.compile(r"Ada.*Best \d+\.\d s.*1won of 1"))
+    expect(phone.get_by_role("listitem").first).to_have_text(re.compile(r"Ada.*Best \d+\.\d s.*1/1Games won"))
     with phone.expect_download() as download:
         tap(phone, "CSV", "link")
     assert "Ada" in download.value.path().read_text()

@@ -60,6 +60,7 @@ def test_corners_are_dragged_onto_a_picture_that_was_refused(lay_table, take_pho
     expect(phone.locator(".note.error")).to_have_text(table.simulation.panel.shown["setup"]["problem"])
 
     tap(phone, "myself")
+    expect(phone.locator(".banner")).to_have_text("Drag the four rings onto the corners of the 7x7 grid.")
     picture = phone.get_by_alt_text("The picture that was taken")
     expect_picture(picture)
     assert_fits_a_hand(phone)

@@ -10,7 +10,7 @@ from calibration.dittle import DittleSet, examples_as_arrays
 from calibration.errors import CalibrationError, PictureError
 from calibration.profile import Profile
 from companion.phrases import phrase, sentences
-from companion.vision.base import Check, Hints, LearnedSet, Learner, Progress, Step, Truth
+from companion.vision.base import Check, HandOutline, Hints, LearnedSet, Learner, Progress, Step, Truth
 from companion.vision.dittle.lessons import Marker
 from companion.vision.dittle.overlay import draw
 from companion.vision.dittle.sighting import START, BoardSighting, rows_of
@@ -26,7 +26,7 @@ _STEP = Step(
     PICTURE,
     phrase("Starting position"),
     phrase("Put each side's dice on its base row, 6 up and 3 toward their owner. Then take your hands away."),
-    corners_of=phrase("the 7x7 grid"),
+    HandOutline(phrase("the 7x7 grid"), phrase("Drag the four rings onto the corners of the 7x7 grid.")),
 )
 _COMFORTABLE_DIE = 1.4 * SMALLEST_DIE
 _COMFORTABLE_SHARE = 0.042  # of the picture's shorter side

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from calibration.ditto import BACK, NAMES, RULES
 from companion.phrases import phrase
-from companion.vision.base import Step
+from companion.vision.base import CARD_BY_HAND, Step
 
 EMPTY = "empty"
 FACES = tuple(name for name in NAMES if name != BACK)
@@ -13,7 +13,6 @@ FACES = tuple(name for name in NAMES if name != BACK)
 _PRINTED = {"ditto": "Ditto!", "flip-flop": "Flip-Flop!", "gotcha": "Gotcha!", "boom": "Boom!"}
 # As in `back-2`, or `back (2)` where a computer chose the name.
 _FURTHER = re.compile(r"(.+)-(?:\d+|\(\d+\))")
-_THE_CARD = phrase("the card")
 
 
 def card_in(picture: str) -> str | None:
@@ -42,7 +41,7 @@ def step_for(picture: str) -> Step | None:
         lay = phrase("Lay any card face down, alone in the middle.")
     else:
         lay = phrase("Lay the {card} card face up, alone in the middle.", card=_printed(card))
-    return Step(picture, title_of(card), lay, _THE_CARD, shows_white=False)
+    return Step(picture, title_of(card), lay, CARD_BY_HAND, shows_white=False)
 
 
 def next_picture(taken: Collection[str], enough: bool) -> str | None:
@@ -76,7 +75,7 @@ def _further_step(picture: str, card: str) -> Step:
         title, offer = phrase("Other decks' {card} cards", card=_printed(card)), phrase("Add other decks' faces")
         lay = phrase("Lay the {card} card from each other deck face up, well apart.", card=_printed(card))
         way_past = phrase("The rest look the same")
-    return Step(picture, title, lay, _THE_CARD, spare=True, shows_white=False, way_past=way_past, offer=offer)
+    return Step(picture, title, lay, CARD_BY_HAND, spare=True, shows_white=False, way_past=way_past, offer=offer)
 
 
 def _printed(card: str) -> str:

@@ -12,7 +12,17 @@ from calibration.errors import CalibrationError, PictureError
 from calibration.profile import Profile
 from calibration.schema import to_json
 from companion.phrases import listed, phrase, plural, sentences
-from companion.vision.base import Check, Hints, LearnedSet, Learner, Progress, Step, Truth
+from companion.vision.base import (
+    CARD_BY_HAND,
+    Check,
+    HandOutline,
+    Hints,
+    LearnedSet,
+    Learner,
+    Progress,
+    Step,
+    Truth,
+)
 from companion.vision.core.plane import whole
 from companion.vision.dotto.aiming import advise, fault_in_empty
 from companion.vision.dotto.analysis import Analysis, other_size
@@ -50,13 +60,13 @@ _FIXED_STEPS = (
         SKIP,
         phrase("Skip card"),
         phrase("Lay a skip card on top of the pile, and take your hands away."),
-        phrase("the card"),
+        CARD_BY_HAND,
     ),
     Step(
         REVERSE,
         phrase("Reverse card"),
         phrase("Lay a reverse card on top of the pile, and take your hands away."),
-        phrase("the card"),
+        CARD_BY_HAND,
     ),
 )
 
@@ -262,4 +272,5 @@ def _practice_step(name: str, lack: str = "") -> Step:
     title = phrase("Practice card {number}", number=number)
     instruction = sentences(build, phrase("Then take your hands away."))
     offer = phrase("Add practice card {number}", number=number)
-    return Step(name, title, instruction, phrase("the grid"), spare=True, offer=offer)
+    by_hand = HandOutline(phrase("the grid"), phrase("Drag the four rings onto the corners of the grid."))
+    return Step(name, title, instruction, by_hand, spare=True, offer=offer)

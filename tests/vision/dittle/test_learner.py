@@ -35,7 +35,7 @@ def through_a_wide_lens(image):
 def test_one_picture_is_asked_for():
     learner, pictures = DittleLearner(), {"start": Watched().scene.picture()}
     step = learner.next_step({}, Hints())
-    assert (step.picture, step.corners_of) == ("start", "the 7x7 grid")
+    assert (step.picture, step.hand_outline.name) == ("start", "the 7x7 grid")
     assert learner.next_step(pictures, Hints()) is None
     learned_set = learner.learn(pictures, Hints(), lambda _: None)
     assert learned_set.summary.endswith("White sits at the bottom of the picture.")

@@ -32,7 +32,7 @@ def assert_outlines(found, scene, card):
 def test_the_guided_set_up_asks_for_each_picture_once(pictures):
     learner, taken = DittoLearner(), {}
     while step := learner.next_step(taken, Hints()):
-        assert bool(step.corners_of) == (step.picture != "empty")
+        assert bool(step.hand_outline) == (step.picture != "empty")
         taken[step.picture] = pictures[step.picture]
     assert list(taken) == ["empty", *FACES, "back"]
     learned_set = learner.learn(taken, Hints(), lambda _: None)

@@ -90,7 +90,7 @@ function standing(player, everyone) {
     phrase("Best {best} s · average {mean} s", { best: tenths(best), mean: tenths(mean) }),
     plural("{count} timed turn", "{count} timed turns", timed),
   ];
-  const wins = html`<span class="score"><b>${won}</b><small>${phrase("won of {played}", { played })}</small></span>`;
+  const wins = html`<span class="score"><b>${won}/${played}</b><small>${phrase("Games won")}</small></span>`;
   return html`<li class="row">
     <span class=${classes("rank", { first: rank === 1 && won > 0 })}>${rank}</span>
     ${words(name, times && lines(times))}${played > 0 && wins}

@@ -63,9 +63,8 @@ function corners(setup) {
     outlining = null;
     redraw();
   };
-  outlining.of = setup.corners_of ?? outlining.of;
-  const instruction = phrase("Drag the four rings onto the corners of {thing}.", { thing: outlining.of });
-  return html`<div class="banner long"><p>${instruction}</p></div>
+  outlining.instruction = setup.how_to_outline ?? outlining.instruction;
+  return html`<div class="banner long"><p>${outlining.instruction}</p></div>
     ${outline(outlining.src, outlining.corners)}
     <div key="problem" role="alert">${setup.problem && note(setup.problem, { look: "error" })}</div>
     <div key="dock" class="dock">
