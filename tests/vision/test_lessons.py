@@ -163,5 +163,12 @@ def test_an_observer_says_when_it_has_never_seen_its_game(dotto, game):
     observer, scene = game.observer(dotto if game is DOTTO else profile()), scene_for(game.name)
     observer.watch(Frame(scene.painter.photograph(scene.room, [])[::2, ::2].copy(), 0.0))
     assert "was seen" in observer.never_seen
+    scene.scatter()
     observer.watch(Frame(scene.picture(), 0.1))
     assert observer.never_seen == ""
+
+
+def test_a_dittle_board_is_not_taken_for_a_game_of_dotto(dotto):
+    observer = DOTTO.observer(dotto)
+    observer.watch(Frame(scene_for("dittle").picture(), 0.0))
+    assert observer.never_seen

@@ -44,7 +44,7 @@ class Coverage:
         self.interrupted = False
         self.hidden_at_buzzer = False
         self.last_before_buzzer: tuple[float, ...] = ()
-        self._frame_at = self._grid_at = self._card_at = t
+        self._began = self._frame_at = self._grid_at = self._card_at = t
         self._hidden_at = -inf
 
     def see(self, sighting: DottoSighting, t: float, deadline: float) -> None:
@@ -66,4 +66,7 @@ class Coverage:
         return self.interrupted or t - self._frame_at > LONGEST_FRAME_GAP
 
     def saw_until(self, deadline: float) -> bool:
-        return not self.interrupted and self._frame_at >= deadline and deadline - self._grid_at < LONGEST_UNSEEN
+        # With the pile out of view no turn ever passes, and whoever started would always lose.
+        no_card = self._card_at == self._began and deadline - self._began >= LONGEST_UNSEEN
+        saw_grid = deadline - self._grid_at < LONGEST_UNSEEN
+        return saw_grid and not (no_card or self.interrupted) and self._frame_at >= deadline

@@ -44,7 +44,7 @@ class DottoObserver(Observer[DottoSighting]):
         self._refreshed: Profile | None = None
         self._unnamed: Streak[tuple[Cells, Cells]] = Streak()
         self._take(DottoSet.from_profile(profile))
-        self.never_seen = "No Dotto grid or card was seen."
+        self.never_seen = "No Dotto card or pattern was seen."
 
     def _take(self, learned: DottoSet) -> None:
         self._learned = learned
@@ -74,7 +74,8 @@ class DottoObserver(Observer[DottoSighting]):
                 named = self._grid(grid)
             self._watched = face, grid, empty
             self._sighting = replace(self._compared(card, named), empty_grid=empty)
-            if face or grid or empty:
+            # Any chequered board can pass for an empty grid.
+            if face or grid:
                 self.never_seen = ""
         sighting = self._sighting
         if face and grid and isinstance(face.seen, Reading):

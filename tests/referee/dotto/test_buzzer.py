@@ -120,22 +120,22 @@ def test_a_restart_costs_no_token():
     assert (table.tokens, table.view["phase"], table.view["turn"]) == ([3, 3, 3], "ready", 2)
 
 
-@pytest.mark.parametrize("fault", ["lost and back", "frozen", "grid out of view"])
+@pytest.mark.parametrize("fault", ["lost and back", "frozen", "grid out of view", "cards out of view"])
 def test_after_a_gap_in_sight_the_players_are_asked(fault):
-    table = Players()
+    table = Players(card=None if fault == "cards out of view" else "red")
     if fault == "lost and back":
         table.table.lose_sight()
     elif fault == "frozen":
         table.wait_for_buzzer(short_by=0.3)
         table.camera = False
-    else:
+    elif fault == "grid out of view":
         table.grid = None
     table.wait_for_buzzer(short_by=-1.5)
     assert (table.verdict, table.tokens, table.view["phase"]) == (("unwatched", None), [3, 3, 3], "asking")
 
 
 def test_a_loss_of_sight_that_is_noticed_late_gives_the_token_back():
-    table = Players(buzz_at=10.0)
+    table = Players(card="red", buzz_at=10.0)
     table.wait_for_buzzer()
     table.table.referee.on_sight(False, 9.5)
     assert (table.tokens, table.view["phase"]) == ([3, 3, 3], "asking")
@@ -165,7 +165,7 @@ def test_a_handicap_stops_the_timer_only_for_the_head_start_that_is_used():
 
 
 def test_a_buzzer_too_near_to_put_off_costs_a_handicapped_player_nothing():
-    table = Players(handicap="0,10,0")
+    table = Players(card="red", handicap="0,10,0")
     table.wait_for_buzzer(short_by=0.2)
     deadline = table.deadline
     table.obey("pass")

@@ -28,7 +28,7 @@ def test_any_call_of_a_finished_round_can_move_its_token(kind):
 
 
 def test_overruling_an_earlier_round_leaves_this_one_running():
-    table = Players()
+    table = Players(card="red")
     table.wait_for_buzzer()
     table.obey(TAP)
     deadline = table.deadline
@@ -37,7 +37,7 @@ def test_overruling_an_earlier_round_leaves_this_one_running():
 
 
 def test_the_buzz_that_ended_the_game_can_be_overruled():
-    table = Players(2, tokens="1,2")
+    table = Players(2, card="red", tokens="1,2")
     table.wait_for_buzzer()
     assert table.table.referee.outcome.winners == (2,)
     table.overrule(table.events("buzz")[0], "Player 2 loses the token")
@@ -68,7 +68,7 @@ def test_undo_does_not_play_the_top_card_again(card):
 
 
 def test_undoing_a_buzz_gives_the_token_back():
-    table = Players()
+    table = Players(card="red")
     table.wait_for_buzzer()
     table.obey("undo")
     assert (table.tokens, table.view["phase"]) == ([3, 3, 3], "ready")
