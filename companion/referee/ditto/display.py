@@ -105,6 +105,8 @@ class Display:
         match self.phase:
             case "over":
                 return words.game_result(match, state), ""
+            case "ready" if follower.miscount:
+                return follower.miscount, ""
             case "wager":
                 return words.wager_prompt(match, state)
             case "countdown":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from companion.core.events import Event, Sound
 from companion.phrases import phrase
-from companion.referee.ditto import duel
+from companion.referee.ditto import duel, words
 from companion.referee.ditto.calls import DittoCalls, Reveal
 from companion.referee.ditto.table_watch import Showing, TableWatch
 from companion.referee.ditto.thresholds import PATIENCE
@@ -29,6 +29,8 @@ class DittoFollower:
         self.face_down: dict[int, int | None] = {}
         """A wager stays counted when it is moved out of the way."""
         self.asking = False
+        self.miscount = ""
+        """What to do, while the first reveal shows another number of cards than there are players."""
         self._asked_for_wager = False
         self._unclear_since: dict[int, float] = {}
         self._folds_at: float | None = None
@@ -138,6 +140,7 @@ class DittoFollower:
             self.readings, self._unclear_since, self.asking = {}, {}, False
             return
         showing = self._showing(t)
+        self._check_the_players(t)
         self._count_wagers(showing, t)
         if not self.unknown and self.readings and (showing.complete or showing.everyone_played):
             showing = self._check_for_a_fold(showing, t)
@@ -165,6 +168,17 @@ class DittoFollower:
         self.readings = {player: card for player, card in showing.cards.items() if player in due}
         self.pixels = {player: [round(v) for v in showing.seen[player].at] for player in self.readings}
         return showing
+
+    def _check_the_players(self, t: float) -> None:
+        """A tap starts a game for last time's players, who may not be today's."""
+        record, players = self._calls.record, len(self._calls.players)
+        cards = self.watch.first_reveal_size(players) if record.settled <= 1 else None
+        if cards and cards < players and (record.seats or record.told):
+            cards = None
+        said, self.miscount = self.miscount, words.miscount(cards, players) if cards else ""
+        if self.miscount and not said:
+            data = {"cards": cards, "players": players}
+            self._calls.announce(Event(t, "miscount", self.miscount, data, Sound.QUESTION))
 
     def _count_wagers(self, showing: Showing, t: float) -> None:
         calls, unclear_since, self._unclear_since = self._calls, self._unclear_since, {}

@@ -52,6 +52,7 @@ class TableWatch:
         self._still, self._looking, self._spend_next = True, False, False
         self._laid: dict[SeatSpot, LaidCard] = {}
         self._last_reveal: list[LyingCard] = []
+        self._saw_too_many = False
 
     @property
     def counting(self) -> bool:
@@ -161,6 +162,18 @@ class TableWatch:
             seats=to_store,
         )
 
+    def first_reveal_size(self, players: int) -> int | None:
+        """How many cards were laid, once it is plain that this is not one each. Later, discards would count."""
+        judged = self._last_reveal
+        if self._table is None or any(card not in self._table.lying for card in judged):
+            return None
+        times = sorted(card.since for card in (*judged, *self._new_faces()) if card.name)
+        if (together := sum(since - times[0] < thresholds.TOGETHER for since in times)) > players:
+            self._saw_too_many = True
+            return together
+        too_few = not judged and 1 < len(times) < players and self._now - times[-1] >= thresholds.NO_MORE_COME
+        return len(times) if too_few else None
+
     def _take_in(self, sighting: DittoSighting, t: float) -> None:
         table, before = self._table, self._sighting
         unbroken = before is not None and (before.size, before.camera.since) == (
@@ -199,6 +212,8 @@ class TableWatch:
             return None
         earlier, latest = new[: -len(due)], new[-len(due) :]
         if earlier and latest[0].since - earlier[-1].since < thresholds.TOGETHER:
+            return None
+        if self._saw_too_many and latest and self._now - latest[0].since < thresholds.TOGETHER:
             return None
         if any(one.outline.covers(other.outline) for one, other in combinations(latest, 2)):
             return None

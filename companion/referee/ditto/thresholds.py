@@ -35,6 +35,8 @@ PATIENCE = 3.0
 """How long players have to lay their cards, let go or put them straight, before being asked."""
 TOGETHER = 1.5
 """Cards that are laid on one count come to rest within this."""
+NO_MORE_COME = 8.0
+"""A first reveal that stays short of cards for so long may have fewer players than the game."""
 HIDDEN_FOR = 1.0
 """A card that was let go counts again once it has been under a hand so long. Taking it back is quicker."""
 RECONSIDER = 0.19

@@ -165,3 +165,12 @@ def wager_prompt(match: Match, state: DittoState) -> tuple[str, str]:
     return question if stake else phrase("{name}, play on or fold?", name=name), phrase(
         "Tap to match. Hold to fold."
     )
+
+
+def miscount(cards: int, players: int) -> str:
+    return phrase(
+        "I see {cards} cards, but the game has {players} players. Lay one card each where I can see it, "
+        "or put the game away and start again with the right number.",
+        cards=cards,
+        players=players,
+    )

@@ -41,6 +41,47 @@ def test_a_late_card_is_waited_for_and_the_old_verdict_goes(play):
     assert play.verdicts[1:] == ["5 2 3"] and not play.events("question")
 
 
+def miscounts(play):
+    return [(event.data["cards"], event.data["players"]) for event in play.events("miscount")]
+
+
+def test_three_people_in_a_game_for_two_are_told_and_get_no_verdict():
+    play = Play(players=("Ann", "Bo"))
+    play.lay("2 4 3")
+    assert play.view["headline"].startswith("I see 3 cards, but the game has 2 players.")
+    play.show([], 1)
+    play.show(laid("5 2 -"), 0.5)
+    play.show(laid("5 2 1"), 2)
+    assert (miscounts(play), play.verdicts) == ([(3, 2)] * 2, [])
+    play.lay("5 2 -")
+    play.show(laid("5 2 -"), 1)
+    assert play.verdicts == ["5 2"]
+
+
+def test_an_extra_card_just_after_the_first_verdict_is_pointed_out():
+    play = Play(players=("Ann", "Bo"))
+    play.show([], 1)
+    play.show(laid("5 2 -"), 0.5)
+    play.show(laid("5 2 1"), 2)
+    assert miscounts(play) == [(3, 2)]
+
+
+def test_two_people_in_a_game_for_three_are_told_and_a_late_card_still_counts():
+    play = Play()
+    play.lay("2 4 -")
+    play.show(laid("2 4 -"), 5)
+    assert not miscounts(play)
+    play.show(laid("2 4 -"), 20)
+    play.show(laid("2 4 3"), 1)
+    assert (miscounts(play), play.verdicts) == ([(2, 3)], ["2 4 3"])
+
+
+def test_a_late_card_in_a_later_round_is_no_miscount(play):
+    play.lay("5 - 3")
+    play.show(laid("5 - 3"), 20)
+    assert not miscounts(play)
+
+
 def test_a_player_who_ran_out_sooner_than_was_counted_is_not_waited_for_in_vain(play):
     play.send("recount", player=2, cards=4)
     play.lay("5 - 3")
