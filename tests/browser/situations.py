@@ -188,6 +188,10 @@ def ditto(sit, players):
             for cards in ((), tie, (), won, (), tie):
                 game.wait(8, DittoSighting((1280, 960), cards))
             game.obey(TAP)
+            if players > 2:
+                game = sit("ditto", players)
+                for cards in ((), tie[:-1]):
+                    game.wait(10, DittoSighting((1280, 960), cards))
             game = sit("ditto", players)
             game.obey(Command("countdown"))
             game.wait(3, DittoSighting((1280, 960), (laid(0, "3"),)))
