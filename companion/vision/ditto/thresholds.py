@@ -11,8 +11,8 @@ MOST_STRETCH = 1.4
 """A factor between opposite sides, or on a card's shape, for the same camera."""
 SLANT = 1.3
 """Times those two, for a card seen from the side. It counts only if it fits plainly."""
-FRAME_INSETS = (0.0, 0.05, 0.1)
-"""Card widths. An outline may be a frame that is printed so far inside the edge."""
+FRAME_INSETS = (-0.04, 0.0, 0.05, 0.1)
+"""Card widths. An outline may be a frame that is printed so far inside the edge, or run just outside the edge."""
 SIZES = (0.4, 2.5)
 """A card's length over that at set-up, since the camera may have been moved."""
 
