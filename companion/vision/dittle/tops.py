@@ -46,7 +46,9 @@ class Top:
     @property
     def is_clear_if_a_die(self) -> bool:
         one_value = self.sureness >= thresholds.BEYOND_DOUBT * self.presence
-        return one_value and self.presence >= thresholds.PRESENT and self.symmetry >= thresholds.FLAWLESS
+        # Glare on one pip spoils the symmetry, and neither glare nor a finger can make a six of another face.
+        least_symmetry = thresholds.SYMMETRIC if self.value == 6 else thresholds.FLAWLESS
+        return one_value and self.presence >= thresholds.PRESENT and self.symmetry >= least_symmetry
 
     @property
     def may_lack_pips(self) -> bool:
